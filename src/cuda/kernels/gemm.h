@@ -24,7 +24,7 @@ typedef batchlas_status batchlas_expand_kernel(batchlas_gpu *, const batchlas_st
 
 batchlas_expand_kernel BATCHLAS_EACH_TYPE(batchlas_expand_factor);
 
-/* The most rows or columns of c that one block takes, in the uniform and the structured product. */
+/* The most rows or columns of c that one block of gemm/block.cuh takes. */
 static inline int batchlas_gemm_tile(batchlas_type type) { return type == BATCHLAS_C128 ? 32 : 64; }
 
 #ifdef __cplusplus

@@ -1,14 +1,19 @@
 #include "cuda/routes/blas.h"
 
-/* cuBLAS is at its best on whole tiles of 32, so it wins just below 32, loses just above, and then wins for
- * good. */
+/* cuBLAS is at its best on whole tiles of 32, so it wins just below each multiple and loses just above, until
+ * it wins for good. In double it is slower where columns do not begin on 16-byte units. */
 bool batchlas_gemm_prefers_vendor(const batchlas_gemm_task *task) {
-    static const struct thresholds {
-        int gap, last; /* ours below `gap`, and from 33 to `last` */
-    } table[] = {/* F32 */ {33, 54}, /* F64 */ {32, 37}, /* C64 */ {30, 49}, /* C128 */ {27, 36}};
-    const struct thresholds *t = &table[batchlas_type_index(task->c.type)];
+    static const int own[][3] = {
+        /* Ours serves from 1, from 33 and from 65, to these sizes. */
+        /* F32 */ {32, 52, 72},
+        /* F64 */ {27, 39, 0},
+        /* C64 */ {30, 52, 72},
+        /* C128 */ {28, 48, 0},
+    };
     const int64_t size = batchlas_max(batchlas_max(task->c.rows, task->c.cols), task->k);
-    return size > t->last || (size >= t->gap && size <= 32);
+    if (task->c.type == BATCHLAS_F64 && (task->a.ld | task->b.ld) % 2)
+        return size > 48;
+    return size > own[batchlas_type_index(task->c.type)][(size > 32) + (size > 64)];
 }
 
 /* cuBLAS leads on long columns that are not transposed. And ours gives an entry of y one warp at most, so a few

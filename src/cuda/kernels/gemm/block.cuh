@@ -40,7 +40,7 @@ template <class T, class Form> struct Plan {
     Tiling tiling;
     int slab;
     int items; // of a block
-    int b_offset, c_offset;
+    int b_offset, c_offset, stage_entries;
     Divisor down, patches; // in a full tile
     Reporter report;
 };
@@ -76,10 +76,14 @@ template <class T, class Form, class Patch> struct Block {
         }
     }
 
-    BATCHLAS_DEVICE_FUNCTION void run() const {
+    BATCHLAS_DEVICE_FUNCTION void report() const {
         if ((plan.report.info || size.info) && !corner.row && !corner.col)
             for (int slot = int(threadIdx.x); slot < items; slot += int(blockDim.x))
                 plan.report(first_item + slot, size.info);
+    }
+
+    BATCHLAS_DEVICE_FUNCTION void run() const {
+        report();
         const Staged<T> of_c = {plan.c, c, {first_item, corner.row, corner.col}, items, {m, n}};
         if (m <= 0 || n <= 0 || plan.form.skips(of_c))
             return;
@@ -114,17 +118,20 @@ __global__ void __launch_bounds__(most_threads, LeastBlocks)
     Block<T, Form, Patch>(plan).run();
 }
 
-// With `alone`, each block takes one item, whose size the form may reduce.
+template <class T> constexpr int usual_slab = sizeof(T) > 4 ? 32 : 64;
+
+// With `alone`, each block takes one item, whose size the form may reduce. The last two are upper limits.
 template <class T, class Form>
-Plan<T, Form> plan_for(const batchlas_gpu *gpu, const batchlas_gemm_task &task, const Form &form, bool alone) {
+Plan<T, Form> plan_for(const batchlas_gpu *gpu, const batchlas_gemm_task &task, const Form &form, bool alone,
+                       int tile, int slab) {
     Plan<T, Form> plan = {};
     plan.form = form;
     plan.m = task.c.rows;
     plan.n = task.c.cols;
     plan.batch = task.c.batch;
     plan.k = batchlas_is_zero(task.alpha) ? 0 : task.k;
-    plan.tiling = Tiling::of(task.c, batchlas_gemm_tile(task.c.type));
-    plan.slab = cut(plan.k, sizeof(T) > 4 ? 32 : 64);
+    plan.tiling = Tiling::of(task.c, tile);
+    plan.slab = cut(plan.k, slab);
     const int rows = plan.tiling.rows, cols = plan.tiling.cols;
     const bool whole = !alone && plan.tiling.count == 1 && plan.k <= plan.slab;
     plan.a = Panel<T>::of(task.a, task.trans_a != BATCHLAS_NO_TRANS, {rows, plan.slab}, whole);
@@ -146,11 +153,21 @@ template <class T, class Form> int run_multiple(const Plan<T, Form> &plan) {
     return multiple;
 }
 
+template <class T, class Form> void share_copies(Plan<T, Form> &plan, int threads) {
+    plan.a.share(plan.items, threads);
+    plan.b.share(plan.items, threads);
+    plan.c.share(plan.items, threads);
+}
+
+template <class Patch, class T, class Form> void count_patches(Plan<T, Form> &plan) {
+    plan.down = Divisor::of(ceil_div(plan.tiling.rows, Patch::rows));
+    plan.patches = Divisor::of(plan.down.value * ceil_div(plan.tiling.cols, Patch::cols));
+}
+
 template <class Patch, class T, class Form> batchlas_status start(batchlas_gpu *gpu, Plan<T, Form> &plan) {
     const int item_bytes =
         int(sizeof(T)) * (plan.a.shared_stride + plan.b.shared_stride + plan.c.shared_stride);
-    plan.down = Divisor::of(ceil_div(plan.tiling.rows, Patch::rows));
-    plan.patches = Divisor::of(plan.down.value * ceil_div(plan.tiling.cols, Patch::cols));
+    count_patches<Patch>(plan);
     // A small batch is spread over the card.
     const int64_t spread = ceil_div<int64_t>(plan.batch * plan.tiling.count, int64_t{4} * gpu->multiprocessors);
     const int items = int(lesser<int64_t>(lesser(spread, plan.batch), lesser(target_bytes / item_bytes, 1024)));
@@ -161,6 +178,7 @@ template <class Patch, class T, class Form> batchlas_status start(batchlas_gpu *
     const int patches = plan.items * plan.patches.value;
     const int rounds = ceil_div(patches, plan.items > 1 ? most_threads / 2 : most_threads);
     const int threads = round_up(ceil_div(patches, rounds), warp_size);
+    share_copies(plan, threads);
     return launch(gpu, product<T, Form, Patch, Form::least_blocks(sizeof(Patch::sum))>,
                   ceil_div<int64_t>(plan.batch, plan.items) * plan.tiling.count, threads,
                   size_t(plan.items) * item_bytes, plan);
@@ -173,12 +191,13 @@ template <int Width, class T, class Form> batchlas_status start(batchlas_gpu *gp
     return start<Patch<T, Width, 4, 2>>(gpu, plan);
 }
 
+// Whether every column in shared memory begins on a 16-byte unit.
+template <class T, class Form> bool has_wide_columns(const Plan<T, Form> &plan) {
+    return (plan.a.shared_ld | plan.b.shared_ld | plan.c.shared_ld) % per_16_bytes<T> == 0;
+}
+
 template <class T, class Form> batchlas_status multiply_in_blocks(batchlas_gpu *gpu, Plan<T, Form> plan) {
-    constexpr int wide = per_16_bytes<T>;
-    const bool aligned = (plan.a.shared_ld | plan.b.shared_ld | plan.c.shared_ld) % wide == 0;
-    if (aligned)
-        return start<wide>(gpu, plan);
-    return start<1>(gpu, plan);
+    return has_wide_columns(plan) ? start<per_16_bytes<T>>(gpu, plan) : start<1>(gpu, plan);
 }
 
 } // namespace

@@ -3,12 +3,9 @@
 #pragma once
 
 #include "cuda/kernels/gemm/tiling.cuh"
+#include "cuda/kernels/gemm/walk.cuh"
 
 namespace {
-
-struct Extent {
-    int rows, cols;
-};
 
 enum class Movement {
     run,     // whole packed items, as one run of 16-byte units, whatever their size
@@ -24,8 +21,9 @@ template <class T> struct Panel {
     int64_t ld, stride;
     bool transposed;
     Movement movement;
-    Divisor column_units, item_units; // of a stored tile
+    Extent tile;
     int shared_ld, shared_stride;
+    Walk by_entries[2] = {}, by_movement = {}; // from `share`
 
     // For tiles of op(view) of the given extent. `whole` promises that they are whole items of one size, taken
     // in runs whose length is a multiple of `wide`.
@@ -39,9 +37,6 @@ template <class T> struct Panel {
                                   : columns  ? Movement::columns
                                   : runs     ? Movement::run
                                              : Movement::entries;
-        const int column_units =
-            transposed ? tile.cols : ceil_div(tile.rows, movement == Movement::columns ? wide : 1);
-        const int item_units = column_units * (transposed ? tile.rows : tile.cols);
         // Odd numbers of units put neighbouring columns and items in different banks.
         const int shared_ld = movement == Movement::run ? tile.rows : (ceil_div(tile.rows, wide) | 1) * wide;
         const int entries = shared_ld * tile.cols;
@@ -50,10 +45,18 @@ template <class T> struct Panel {
                 view.stride,
                 transposed,
                 movement,
-                Divisor::of(column_units),
-                Divisor::of(item_units),
+                tile,
                 shared_ld,
                 movement == Movement::run ? entries : (entries / wide | 1) * wide};
+    }
+
+    // Deals the tiles of a block's items out to its threads.
+    void share(int items, int threads) {
+        const Steps straight = {1, shared_ld, shared_stride}, turned = {shared_ld, 1, shared_stride};
+        by_entries[0] = Walk::of(tile, 1, items, threads, straight, ld, stride);
+        by_entries[1] = Walk::of({tile.cols, tile.rows}, 1, items, threads, turned, ld, stride);
+        by_movement = movement == Movement::columns ? Walk::of(tile, wide, items, threads, straight, ld, stride)
+                                                    : by_entries[transposed];
     }
 
     BATCHLAS_DEVICE_FUNCTION T *corner(int64_t item, int64_t row, int64_t col) const {
@@ -76,18 +79,14 @@ template <class T> struct Panel {
             [](T *from, T *to) { *to = *from; });
     }
 
-  private:
-    // Calls `body` with the slot, stored row and stored column of each of this thread's units.
-    template <class Body> BATCHLAS_DEVICE_FUNCTION void each_unit(int items, int stored_cols, Body body) const {
-        const int end = (items - 1) * item_units.value + stored_cols * column_units.value;
-#pragma unroll 2
-        for (int unit = int(threadIdx.x); unit < end; unit += int(blockDim.x)) {
-            const int slot = item_units.quotient(unit), within = unit - slot * item_units.value;
-            const int col = column_units.quotient(within);
-            body(slot, within - col * column_units.value, col);
-        }
+    // As Walk, for every entry of tiles that are stored as the product sees them, or with `turned` transposed.
+    template <class Body>
+    BATCHLAS_DEVICE_FUNCTION void each_entry(T *shared, T *stored, int items, Extent active, bool turned,
+                                             Body body) const {
+        by_entries[turned](shared, stored, items, turned ? Extent{active.cols, active.rows} : active, body);
     }
 
+  private:
     template <class MoveUnit, class MoveEntry>
     BATCHLAS_DEVICE_FUNCTION void visit(T *shared, T *global, int items, Extent active, MoveUnit move_unit,
                                         MoveEntry move_entry) const {
@@ -98,19 +97,12 @@ template <class T> struct Panel {
                 move_unit(shared + i, global + i, wide);
             if (tail < entries)
                 move_entry(shared + tail, global + tail);
-        } else if (movement == Movement::columns) {
-            each_unit(items, active.cols, [&](int slot, int unit, int col) {
-                if (const int row = unit * wide; row < active.rows && col < active.cols)
-                    move_unit(shared + slot * shared_stride + col * shared_ld + row,
-                              global + slot * stride + col * ld + row, active.rows - row);
-            });
+        } else if (wide > 1 && movement == Movement::columns) {
+            by_movement(shared, global, items, active,
+                        [&](int row, int, T *inner, T *outer) { move_unit(inner, outer, active.rows - row); });
         } else {
-            each_unit(items, transposed ? active.rows : active.cols, [&](int slot, int i, int j) {
-                if (const int row = transposed ? j : i, col = transposed ? i : j;
-                    row < active.rows && col < active.cols)
-                    move_entry(shared + slot * shared_stride + col * shared_ld + row,
-                               global + slot * stride + j * ld + i);
-            });
+            by_movement(shared, global, items, transposed ? Extent{active.cols, active.rows} : active,
+                        [&](int, int, T *inner, T *outer) { move_entry(inner, outer); });
         }
     }
 };

@@ -6,11 +6,6 @@
 
 namespace {
 
-// Exact for the numbers in a block, and much cheaper than an integer division.
-BATCHLAS_DEVICE_FUNCTION int small_quotient(int x, int y) {
-    return int((float(x) + 0.5F) * rough_reciprocal(float(y)));
-}
-
 template <class T> struct Triangle {
     int side; // 1 if the product sees a lower triangle, and -1 for an upper one
     bool mirrors, unit, hermitian;
@@ -33,58 +28,30 @@ template <class T> struct Triangle {
     }
 
     // Calls body(depth, in shared memory, in global memory) for each entry. `stored` is the corner of the tile
-    // as it is stored, which with `turned` is its transpose. A thread keeps to one stored row, so that a step
-    // to the next column or item costs a few additions.
+    // as it is stored, which with `turned` is its transpose.
     template <class Body>
     BATCHLAS_DEVICE_FUNCTION void each_entry(const Staged<T> &tile, int corner, T *stored, bool turned,
                                              Body body) const {
-        const Panel<T> &p = tile.panel;
-        const int rows = turned ? tile.active.cols : tile.active.rows,
-                  cols = turned ? tile.active.rows : tile.active.cols;
-        const int down = turned ? p.shared_ld : 1, across = turned ? 1 : p.shared_ld,
-                  deeper = turned ? -side : side;
-        const int crews = greater(small_quotient(int(blockDim.x), rows), 1),
-                  crew = small_quotient(int(threadIdx.x), rows);
-        const int col_step = lesser(crews, cols), slot_step = small_quotient(crews, col_step);
-        const int first_slot = small_quotient(crew, col_step), first_col = crew - first_slot * col_step;
-        if (first_slot >= slot_step)
-            return;
-#pragma unroll 1
-        for (int row = int(threadIdx.x) - crew * rows; row < rows; row += int(blockDim.x)) {
-            int first_shared = first_slot * p.shared_stride + first_col * across + row * down;
-            T *first_global = stored + (first_slot * p.stride + first_col * p.ld + row);
-#pragma unroll 1
-            for (int slot = first_slot; slot < tile.items; slot += slot_step) {
-                T *shared = tile.shared + first_shared, *global = first_global;
-                int inside = corner + deeper * (row - first_col), col = first_col;
-#pragma unroll 1
-                do {
-                    body(inside, shared, global);
-                    col += col_step;
-                    inside -= deeper * col_step;
-                    shared += col_step * across;
-                    global += col_step * p.ld;
-                } while (col < cols);
-                first_shared += slot_step * p.shared_stride;
-                first_global += slot_step * p.stride;
-            }
-        }
+        const int deeper = turned ? -side : side;
+        tile.panel.each_entry(tile.shared, stored, tile.items, tile.active, turned,
+                              [&](int row, int col, T *shared, T *global) {
+                                  body(corner + deeper * (row - col), shared, global);
+                              });
     }
 
     // Fills the rest of the tile with zeros or the mirror image. An operand that is stored `whole` has no rest.
     BATCHLAS_DEVICE_FUNCTION void fetch(const Staged<T> &tile, bool whole) const {
-        whole |= includes(tile);
-        if (whole && tile.panel.movement != Movement::entries)
+        if (whole || includes(tile))
             return tile.fetch();
-        if (whole || !mirrors || !excludes(tile))
-            each_entry(tile, whole ? far : depth(tile), tile.global(), tile.panel.transposed,
+        if (!mirrors || !excludes(tile))
+            each_entry(tile, depth(tile), tile.global(), tile.panel.transposed,
                        [&](int inside, T *to, T *from) {
                            if (inside >= int(unit))
                                copy_async<sizeof(T)>(to, from);
                            else if (!mirrors)
                                *to = number<T>(inside ? 0 : 1);
                        });
-        if (!whole && mirrors)
+        if (mirrors)
             each_entry(tile, depth(tile), tile.panel.corner(tile.corner.item, tile.corner.col, tile.corner.row),
                        true, [](int inside, T *to, T *from) {
                            if (inside < 0)

@@ -8,7 +8,7 @@ namespace {
 
 // 2 x 2 blocks of 8 x 8 entries.
 template <class T> struct WarpPatch {
-    static constexpr int threads = warp_size, rows = 16, cols = 16;
+    static constexpr int threads = warp_size, width = 16, rows = 16, cols = 16;
 
     const int major = int(threadIdx.x) % warp_size / 4, minor = int(threadIdx.x) % 4;
     const int row, col, m, n;
@@ -41,7 +41,7 @@ template <class T> struct WarpPatch {
     }
 
     template <class Index>
-    BATCHLAS_DEVICE_FUNCTION void finish(Strided<T, Index> c, const Factors<T> &f, int) const {
+    BATCHLAS_DEVICE_FUNCTION void finish(Strided<T, Index> c, const Factors<T> &f, int = 0) const {
 #pragma unroll
         for (int block = 0; block < 4; block++)
 #pragma unroll
@@ -61,6 +61,9 @@ template <class T> struct WarpPatch {
 #pragma unroll
         for (int block = 0; block < 4; block++) {
             const int down = block % 2, across = block / 2;
+            // A single instruction costs less than the branch around it.
+            if (is_complex<T> && (row + 8 * down >= m || col + 8 * across >= n))
+                continue;
             const T x = of_a[down], y = choose(conjugates_b, conjugate(of_b[across]), of_b[across]);
             double(&real)[2] = re[down][across].at, (&imaginary)[2] = im[down][across].at;
             multiply_blocks(real, real_part(x), real_part(y));

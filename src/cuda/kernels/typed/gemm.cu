@@ -1,13 +1,16 @@
-// gemm on items of one size: the blocks of gemm/block.cuh, on operands that are stored whole.
-#include "cuda/kernels/gemm/block.cuh"
+// gemm on items of one size, with operands that are stored whole: the choice of block and patch.
+#include "cuda/kernels/gemm/resident.cuh"
+#include "cuda/kernels/gemm/warp_patch.cuh"
+#include "device/precision.cuh"
 
 namespace {
 
 using T = BATCHLAS_SCALAR;
 
 struct General {
-    // Blocks on a multiprocessor, given the bytes of a patch, as a limit on registers; 0 sets none.
-    static constexpr int least_blocks(size_t) { return 0; }
+    // Blocks on a multiprocessor, given the bytes of a patch, as a limit on registers; 0 sets none. The
+    // smallest patches serve the smallest items, which need many loads in flight.
+    static constexpr int least_blocks(size_t bytes) { return bytes <= 32 ? 4 : 0; }
 
     // The size of a block's items, given that of the views.
     BATCHLAS_DEVICE_FUNCTION batchlas_product size(batchlas_product capacity, int64_t) const {
@@ -21,8 +24,37 @@ struct General {
     BATCHLAS_DEVICE_FUNCTION void store(const Staged<T> &tile) const { tile.store(); }
 };
 
+// Resident blocks lead above these sizes of c, by measurement. Smaller items leave their patches part empty.
+template <class U> constexpr int resident_above = is_single<Real<U>> ? 16 : is_complex<U> ? 20 : 22;
+
+// The patch that was fastest on square items of each size.
+template <int Width, class U> batchlas_status multiply_resident(batchlas_gpu *gpu, Plan<U, General> &plan) {
+    const int size = greater(plan.tiling.rows, plan.tiling.cols);
+    if constexpr (is_single<U>) {
+        return size > 24 && size <= 32 ? start_resident<Patch<U, Width, 8, 4>, 80>(gpu, plan)
+                                       : start_resident<Patch<U, Width, 4, 6>, 72>(gpu, plan);
+    } else if constexpr (!is_complex<U>) {
+        return size > 32 && size <= 40 ? start_resident<Patch<U, Width, 4, 4>, 80>(gpu, plan)
+                                       : start_resident<WarpPatch<U>, 56>(gpu, plan);
+    } else if constexpr (is_single<Real<U>>) {
+        return start_resident<Patch<U, Width, 4, 3>, 72>(gpu, plan);
+    } else {
+        return start_resident<WarpPatch<U>, 72>(gpu, plan);
+    }
+}
+
 } // namespace
 
 batchlas_status BATCHLAS_TYPED(batchlas_gemm_uniform)(batchlas_gpu *gpu, const batchlas_gemm_task *task) {
-    return multiply_in_blocks(gpu, plan_for<T>(gpu, *task, General{}, false));
+    const batchlas_view &c = task->c;
+    const bool full_floats = is_single<T> && c.rows == 32 && c.cols == 32; // no patch of 4 x 4 is wasted
+    if (lesser(c.rows, c.cols) <= resident_above<T> || full_floats || !task->k || batchlas_is_zero(task->alpha))
+        return multiply_in_blocks(
+            gpu, plan_for<T>(gpu, *task, General{}, false, batchlas_gemm_tile(c.type), usual_slab<T>));
+    // Two slabs, and any tile of c that is read, fit the 99 KiB of shared memory that every card gives a block.
+    const bool large = greater(c.rows, c.cols) > 32;
+    const int tile = sizeof(T) < 16 ? 64 : 48, slab = large && !batchlas_is_zero(task->beta) ? 16 : 32;
+    Plan<T, General> plan = plan_for<T>(gpu, *task, General{}, large, tile, slab);
+    return has_wide_columns(plan) ? multiply_resident<per_16_bytes<T>>(gpu, plan)
+                                  : multiply_resident<1>(gpu, plan);
 }

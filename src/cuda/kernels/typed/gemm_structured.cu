@@ -78,7 +78,7 @@ batchlas_status run(batchlas_gpu *gpu, const batchlas_structured_task &t, bool q
                              batchlas_shape_of(&g.c),
                              a_transposed,
                              b_transposed};
-    Plan<T, Structured> plan = plan_for<T>(gpu, g, form, mixed);
+    Plan<T, Structured> plan = plan_for<T>(gpu, g, form, mixed, batchlas_gemm_tile(g.c.type), usual_slab<T>);
     // The fold reads along rows, so its columns are padded.
     if (t.form == BATCHLAS_FOLDED_TRIANGLE)
         plan.c = Panel<T>::of(g.c, false, {plan.tiling.rows, plan.tiling.cols}, false);
@@ -114,10 +114,13 @@ batchlas_status BATCHLAS_TYPED(batchlas_expand_factor)(batchlas_gpu *gpu, const 
                                                        const batchlas_view *whole) {
     const Tiling tiling = Tiling::of(*whole, batchlas_gemm_tile(whole->type));
     const Extent tile = {tiling.rows, tiling.cols};
-    const Expansion e = {triangle_of(*task, false),
-                         Panel<T>::of(task->right ? task->product.b : task->product.a, false, tile, false),
-                         Panel<T>::of(*whole, false, tile, false), tiling, whole->rows};
-    return launch(gpu, expand, (whole->stride ? whole->batch : 1) * tiling.count, most_threads / 2,
+    Expansion e = {triangle_of(*task, false),
+                   Panel<T>::of(task->right ? task->product.b : task->product.a, false, tile, false),
+                   Panel<T>::of(*whole, false, tile, false), tiling, whole->rows};
+    constexpr int threads = most_threads / 2;
+    e.from.share(1, threads);
+    e.to.share(1, threads);
+    return launch(gpu, expand, (whole->stride ? whole->batch : 1) * tiling.count, threads,
                   e.to.shared_stride * sizeof(T), e);
 }
 

@@ -277,9 +277,11 @@ batchlas_status start(batchlas_gpu *gpu, const batchlas_qr_task &task, const bat
     plan.quiet = step.quiet;
     plan.marks = step.marks;
     plan.report = Reporter::of(gpu, task.report);
+    const int block_threads = round_up(plan.items * plan.team.value, warp_size);
+    plan.target.share(plan.items, block_threads);
+    plan.reflectors.share(plan.items, block_threads);
     return launch(gpu, householder<Rows, Cols, Factors, Down, Team>, ceil_div<int64_t>(plan.batch, plan.items),
-                  round_up(plan.items * plan.team.value, warp_size),
-                  plan.exchange_offset + Lanes::exchange_bytes(plan.down.value), plan);
+                  block_threads, plan.exchange_offset + Lanes::exchange_bytes(plan.down.value), plan);
 }
 
 batchlas_status start_factoring(batchlas_gpu *gpu, const batchlas_qr_task &task, const batchlas_qr_step &step) {

@@ -1,0 +1,81 @@
+// How a block's threads go through the entries of a tile of each of its items. A thread keeps to one row, and
+// its inner loop runs over columns or items, whichever it has more of, so that an entry costs a few additions.
+// The host works the steps out, which leaves them in constant memory and not in registers.
+#pragma once
+
+#include "device/number.cuh"
+
+namespace {
+
+struct Extent {
+    int rows, cols;
+};
+
+struct Steps {
+    int row, col, item;
+};
+
+struct Walk {
+    struct Axis {
+        int step, shared;
+        int64_t global;
+    };
+
+    Divisor units, columns; // the threads down a column, and the columns that they take at once
+    int items;              // that they take at once
+    int width, shared_row;  // the rows of a unit, and the step from one row to the next
+    bool items_inside;
+    Axis inner, outer;
+    int shared_col, shared_item;
+    int64_t ld, stride;
+
+    // For tiles of up to `stored`, as they lie in global memory.
+    static Walk of(Extent stored, int width, int items, int threads, Steps shared, int64_t ld, int64_t stride) {
+        const int units = lesser(ceil_div(greater(stored.rows, 1), width), threads), crews = threads / units;
+        const int columns = lesser(crews, greater(stored.cols, 1)), at_once = crews / columns;
+        const Axis by_col = {columns, columns * shared.col, columns * ld};
+        const Axis by_item = {at_once, at_once * shared.item, at_once * stride};
+        const bool items_inside = items * columns > stored.cols * at_once;
+        return {Divisor::of(units),
+                Divisor::of(columns),
+                at_once,
+                width,
+                shared.row,
+                items_inside,
+                items_inside ? by_item : by_col,
+                items_inside ? by_col : by_item,
+                shared.col,
+                shared.item,
+                ld,
+                stride};
+    }
+
+    // Calls body(row, column, in shared memory, in global memory) for the first entry of each unit.
+    template <class T, class Body>
+    BATCHLAS_DEVICE_FUNCTION void operator()(T *shared, T *global, int count, Extent stored, Body body) const {
+        const int crew = units.quotient(int(threadIdx.x)), item = columns.quotient(crew),
+                  col = crew - item * columns.value;
+        if (item >= items)
+            return;
+        const int inner_first = items_inside ? item : col, inner_end = items_inside ? count : stored.cols;
+        const int outer_first = items_inside ? col : item, outer_end = items_inside ? stored.cols : count;
+#pragma unroll 1
+        for (int row = (int(threadIdx.x) - crew * units.value) * width; row < stored.rows;
+             row += units.value * width) {
+            T *first_shared = shared + (item * shared_item + col * shared_col + row * shared_row);
+            T *first_global = global + (item * stride + col * ld + row);
+#pragma unroll 1
+            for (int i = outer_first; i < outer_end; i += outer.step) {
+                T *to = first_shared, *from = first_global;
+#pragma unroll 1
+                for (int j = inner_first; j < inner_end;
+                     j += inner.step, to += inner.shared, from += inner.global)
+                    body(row, items_inside ? i : j, to, from);
+                first_shared += outer.shared;
+                first_global += outer.global;
+            }
+        }
+    }
+};
+
+} // namespace
