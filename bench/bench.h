@@ -68,7 +68,8 @@ struct problem {
 
 extern const operation gemm_op, gemm_padded_op, gemm_mixed_op, syev_op, syev_values_op, spmm_k1_op, spmm_k8_op,
     fill_op, fill_random_op, to_row_major_op, gemv_op, gemv_trans_op, trmm_op, hemm_op, herk_op, her2k_op,
-    potrf_op, getrf_op, gesv_op, getrs_op, geqrf_op, geqrf_tall_op, gels_tall_op, gesvd_op, syevx_op;
+    potrf_op, getrf_op, gesv_op, getrs_op, geqrf_op, geqrf_tall_op, gels_tall_op, gesvd_op, syevx_op,
+    syev_singular_op;
 
 #if BENCH_CUDA
 void compete_gemm(problem *p);

@@ -4,13 +4,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-const operation *const operations[] = {
-    &gemm_op,    &gemm_padded_op, &gemm_mixed_op, &syev_op,        &syev_values_op,
-    &spmm_k1_op, &spmm_k8_op,     &fill_op,       &fill_random_op, &to_row_major_op,
-    &gemv_op,    &gemv_trans_op,  &trmm_op,       &hemm_op,        &herk_op,
-    &her2k_op,   &potrf_op,       &getrf_op,      &gesv_op,        &getrs_op,
-    &geqrf_op,   &geqrf_tall_op,  &gels_tall_op,  &gesvd_op,       &syevx_op,
-    NULL};
+const operation *const operations[] = {&gemm_op,        &gemm_padded_op,   &gemm_mixed_op,
+                                       &syev_op,        &syev_singular_op, &syev_values_op,
+                                       &spmm_k1_op,     &spmm_k8_op,       &fill_op,
+                                       &fill_random_op, &to_row_major_op,  &gemv_op,
+                                       &gemv_trans_op,  &trmm_op,          &hemm_op,
+                                       &herk_op,        &her2k_op,         &potrf_op,
+                                       &getrf_op,       &gesv_op,          &getrs_op,
+                                       &geqrf_op,       &geqrf_tall_op,    &gels_tall_op,
+                                       &gesvd_op,       &syevx_op,         NULL};
 
 static const operation *const usual_operations[] = {&gemm_op, &syev_op, NULL};
 
@@ -33,6 +35,8 @@ static const struct {
     {MAIN, &syev_op, 64, {8, 32, 64, 128}},
     {MAIN, &syev_values_op, 16384, {3, 4, 8, 16, 24, 32}},
     {MAIN, &syev_values_op, 4096, {48, 64}},
+    {MAIN, &syev_singular_op, 16384, {8, 16, 32}},
+    {MAIN, &syev_singular_op, 4096, {64}},
     {SPARSE, &spmm_k1_op, 32768, {64}},
     {SPARSE, &spmm_k1_op, 4096, {1024}},
     {SPARSE, &spmm_k8_op, 32768, {64}},

@@ -275,7 +275,7 @@ DEVICE_TEST(alone_every_call_survives_a_full_card) {
 
 DEVICE_TEST(alone_syev_settles_for_the_memory_that_is_left) {
     shrink_a_simulated_card();
-    workload *o = workload_new(queue, 12, by_place(0, 20000, 260));
+    workload *o = workload_new(queue, 66, by_place(0, 1000, 12));
     batchlas_queue *starved = another_queue();
     assert_ok(batchlas_queue_set_route(queue, BATCHLAS_ROUTE_OWN));
     assert_ok(batchlas_queue_set_route(starved, BATCHLAS_ROUTE_OWN));

@@ -80,7 +80,7 @@ COMPOSITE_TEST(function_counts_the_eigenvalues_outside_its_domain) {
                  {POWER, 3, 0},   {LOGARITHM, 0, 2}, {EXPONENTIAL, 0, 0}};
     enum { N = 5 };
     for (int i = 0; i < 4 * COUNT(cases); i++) {
-        composite p = random_composite(cases[i / 4].routine, BATCHLAS_F32 + i % 4, N, 4);
+        composite p = random_composite(cases[i / 4].routine, type_for(i), N, 4);
         p.exponent = cases[i / 4].exponent;
         p.without_info = false;
         composite_prepare(queue, &p);

@@ -54,8 +54,10 @@ GPU_TEST(syev_of_every_spectrum_on_large_items) {
 DEVICE_TEST(syev_by_blocks_on_batches_that_fill_the_card) {
     FOR_EACH_TYPE(type) {
         eigenproblem e = {.routine = SYEVX, .type = type, .batch = by_place(0, 700, 140), .sample = 50};
-        e.k = e.n = by_place(0, 66, 17);
+        e.k = e.n = 66;
         e.values_only = type % 2;
+        if (test_place() == ON_STANDIN && type != BATCHLAS_F32)
+            continue;
         eigenproblem_test(queue, e);
         assert_string_equal(batchlas_queue_last_route(queue), "own_blocks");
     }

@@ -85,7 +85,7 @@ GPU_TEST(syev_on_batches_of_every_magnitude) {
     static const int64_t batches[] = {1, 31, 257, 2049};
     for (int i = 3; i < COUNT(orders); i++) {
         for (int j = 0; j < COUNT(batches); j++) {
-            eigenproblem e = random_eigenproblem(BATCHLAS_F32 + (i + j) % 4, orders[i], batches[j]);
+            eigenproblem e = random_eigenproblem(type_for(i + j), orders[i], batches[j]);
             e.all_kinds = e.batch < 1000;
             e.kind = SPECTRUM_RANDOM;
             e.sample = e.batch / 40 + 1;
@@ -188,7 +188,7 @@ TEST(syev_flags_an_item_whose_w_has_another_size) {
 /* The second run follows a call of another size, and finds NaN in the workspace. */
 ROUTE_TEST(syev_gives_the_same_bits_whatever_came_before) {
     assert_ok(batchlas_queue_set_workspace_cap(queue, (size_t)32 << 20));
-    for (int64_t n = 17; n <= 40; n += 23) {
+    for (int64_t n = 17; n <= 86; n += 23) {
         eigenproblem e = {
             .type = BATCHLAS_C64, .n = n, .batch = by_place(4, 512, 3), .sample = by_place(1, 7, 1)};
         eigenproblem other = {.type = BATCHLAS_F64, .n = 9, .batch = 5};

@@ -11,7 +11,7 @@ static void each_call(batchlas_queue *queue, void (*test)(batchlas_queue *, eige
     for (int i = 0; i < COUNT(orders); i++)
         for (int turn = 0; turn < by_place(2, 4, 1); turn++)
             for (eigen_routine routine = SYEVX; routine <= STEV; routine++)
-                test(queue, random_call(routine, BATCHLAS_F32 + (i + turn) % 4, orders[i], 3));
+                test(queue, random_call(routine, type_for(i + turn), orders[i], 3));
 }
 
 static void test_every_spectrum(batchlas_queue *queue, eigenproblem e) {
@@ -57,7 +57,7 @@ ROUTE_TEST(syevx_on_the_ends_of_the_spectrum) {
         const int64_t ranges[][2] = {{0, 0}, {n, 0}, {0, 1}, {n - 1, 1}, {0, n}};
         for (int i = 0; i < 2 * COUNT(ranges); i++)
             eigenproblem_test(queue, (eigenproblem){.routine = SYEVX,
-                                                    .type = BATCHLAS_F32 + i % 4,
+                                                    .type = type_for(i),
                                                     .n = n,
                                                     .first = ranges[i / 2][0],
                                                     .k = ranges[i / 2][1],

@@ -72,7 +72,7 @@ COMPOSITE_TEST(sygv_names_the_minor_of_b_that_is_not_definite) {
     static const int64_t orders[] = {2, 7, 40};
     for (int i = 0; i < 4 * COUNT(orders); i++) {
         const int64_t n = orders[i / 4], minor = random_int(1, n);
-        composite p = random_composite(SYGV, BATCHLAS_F32 + i % 4, n, 4);
+        composite p = random_composite(SYGV, type_for(i), n, 4);
         p.without_info = false;
         composite_prepare(queue, &p);
         operand_set(p.b, minor - 1, minor - 1, 1, -1);

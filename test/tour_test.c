@@ -4,7 +4,7 @@
 #include "support/svd_problem.h"
 
 DEVICE_TEST(tour_of_the_gemm_kernels) {
-    static const int64_t sizes[] = {4, 7, 25, 32, 68};
+    static const int64_t sizes[] = {4, 7, 18, 25, 32, 45, 68};
     assert_ok(batchlas_queue_set_route(queue, BATCHLAS_ROUTE_OWN));
     FOR_EACH_TYPE(type) {
         for (int i = 0; i < 4 * COUNT(sizes); i++) {
@@ -50,7 +50,8 @@ DEVICE_TEST(tour_of_the_syev_kernels) {
     assert_ok(batchlas_queue_set_route(queue, BATCHLAS_ROUTE_OWN));
     FOR_EACH_TYPE(type) {
         for (int i = 0; i < COUNT(orders); i++) {
-            eigenproblem e = {.type = type, .n = orders[i], .batch = orders[i] < 16 ? 35 : 3};
+            eigenproblem e = {
+                .type = type, .n = orders[i], .batch = orders[i] < 16 ? 35 : 5, .all_kinds = true};
             eigenproblem_test(queue, e);
             e.values_only = true;
             if (e.n < 8)

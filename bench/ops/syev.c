@@ -9,10 +9,12 @@
 static int64_t usual_batch(int64_t n) { return n <= 32 ? 16384 : clamped((1 << 24) / (n * n), 1, 4096); }
 
 static void prepare(problem *p) {
-    if (p->input) {
-        p->original = input_operand(p);
-    } else {
-        p->original = new_operand(p, p->type, p->n, p->n);
+    p->original = p->input ? input_operand(p) : new_operand(p, p->type, p->n, p->n);
+    if (p->op == &syev_singular_op) {
+        const batchlas_view x = random_operand(p, p->n, (p->n + 1) / 2, 1);
+        must(batchlas_gemm(p->queue, batchlas_real(1), x, x, batchlas_real(0), p->original,
+                           &(batchlas_gemm_options){.trans_b = BATCHLAS_CONJ_TRANS}));
+    } else if (!p->input) {
         must(batchlas_fill_random(p->queue, p->original, 1,
                                   &(batchlas_random_options){.structure = BATCHLAS_HERMITIAN}));
     }
@@ -64,7 +66,7 @@ static double error_of_values(problem *p, int64_t item) {
 }
 
 #define EIGENPROBLEM                                                                                           \
-    .takes_input = true, .needs_hermitian = true, .most_items = 1 << 20, .usual_batch = usual_batch,           \
+    .needs_hermitian = true, .most_items = 1 << 20, .usual_batch = usual_batch,                                \
     .usual_sizes = (const int[]){3, 4, 8, 16, 32, 64, 0}, .prepare = prepare, .restore = restore,              \
     .compete = ON_GPU(compete_syev)
 
@@ -73,13 +75,23 @@ const operation syev_op = {.name = "syev",
                            .variant = BATCHLAS_VECTORS,
                            .call = call,
                            .error = error_with_vectors,
+                           .takes_input = true,
                            EIGENPROBLEM};
+
+const operation syev_singular_op = {
+    .name = "syev_singular",
+    .summary = "the same for Gram matrices of half rank, whose eigenvalues cluster at 0",
+    .variant = BATCHLAS_VECTORS,
+    .call = call,
+    .error = error_with_vectors,
+    EIGENPROBLEM};
 
 const operation syev_values_op = {.name = "syev_values",
                                   .summary = "the eigenvalues alone",
                                   .variant = BATCHLAS_VALUES_ONLY,
                                   .call = call,
                                   .error = error_of_values,
+                                  .takes_input = true,
                                   EIGENPROBLEM};
 
 const operation syevx_op = {.name = "syevx",
@@ -87,4 +99,5 @@ const operation syevx_op = {.name = "syevx",
                             .variant = BATCHLAS_VECTORS,
                             .call = call_for_lowest,
                             .error = error_of_lowest,
+                            .takes_input = true,
                             EIGENPROBLEM};

@@ -15,23 +15,20 @@ batchlas_syevx_task batchlas_syevx_part(const batchlas_syevx_task *task, int64_t
 }
 
 batchlas_status batchlas_cuda_syevx(batchlas_queue *queue, const batchlas_syevx_task *task) {
+    static batchlas_syev_kernel *const fused[] = {BATCHLAS_EACH_TYPE(batchlas_syev_fused)};
+    batchlas_gpu *gpu = batchlas_gpu_of(queue);
     const int64_t n = task->a.cols;
-    const bool automatic = queue->route == BATCHLAS_ROUTE_AUTO, small = n <= BATCHLAS_SYEV_LARGEST;
-    const bool served = small || batchlas_syev_fits_blocks(batchlas_gpu_of(queue), task);
-    const bool blocks = automatic && batchlas_syev_prefers_blocks(task);
-    if (automatic ? !served || (!blocks && batchlas_syev_prefers_vendor(task))
-                  : batchlas_vendor_is_forced(queue))
+    const bool served = n <= BATCHLAS_SYEV_LARGEST || batchlas_syev_fits_blocks(gpu, task);
+    if (queue->route == BATCHLAS_ROUTE_AUTO ? !served : batchlas_vendor_is_forced(queue))
         return batchlas_syev_by_vendor(queue, task, batchlas_syev_prefers_jacobi(task));
     if (!served)
         return batchlas_fail(BATCHLAS_UNSUPPORTED,
                              "n is %" PRId64 ", more than our own kernels serve on this card", n);
     if (n <= BATCHLAS_SYEV_TINY)
-        return batchlas_syev_tiny(batchlas_gpu_of(queue), task);
-    if (!small || blocks)
-        return batchlas_syev_by_blocks(queue, task);
-    /* Two or three sweeps for each eigenvalue, each over half of the planes and in whole runs, with room to
-     * spare. */
-    return batchlas_syev_by_stages(queue, task, (int)(7 * n * n / 4 + 16 * n) / BATCHLAS_SYEV_RUN);
+        return batchlas_syev_tiny(gpu, task);
+    if (n <= BATCHLAS_SYEV_LARGEST)
+        return fused[batchlas_type_index(task->a.type)](gpu, task);
+    return batchlas_syev_by_blocks(queue, task);
 }
 
 batchlas_status batchlas_cuda_syev(batchlas_queue *queue, const batchlas_syev_task *task) {

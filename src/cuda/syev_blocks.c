@@ -96,8 +96,8 @@ static batchlas_status run_stages(batchlas_queue *queue, const batchlas_syevx_ta
     static batchlas_band_stage *const transform[] = {BATCHLAS_EACH_TYPE(batchlas_syev_transform)};
     batchlas_gpu *gpu = batchlas_gpu_of(queue);
     const int type = batchlas_type_index(task->a.type);
-    batchlas_status status = task->tridiagonal ? batchlas_syev_take_band(gpu, task, work->items, work->band, 1)
-                                               : tridiagonalise[type](gpu, task, work);
+    batchlas_status status =
+        (task->tridiagonal ? batchlas_syev_take_band : tridiagonalise[type])(gpu, task, work);
     if (status)
         return status;
     if (!task->vectors || !task->w.cols)

@@ -32,31 +32,34 @@ template <class R> BATCHLAS_DEVICE_FUNCTION Complex<R> reciprocal(Complex<R> x) 
     return reciprocal(squared_modulus(x)) * conjugate(x);
 }
 
-// The leading bits of |x|, as an integer that grows with it and is largest for Inf and NaN.
-BATCHLAS_DEVICE_FUNCTION int magnitude_of(float x) { return __float_as_int(x) & INT32_MAX; }
-BATCHLAS_DEVICE_FUNCTION int magnitude_of(double x) { return __double2hiint(x) & INT32_MAX; }
+// The sign, the exponent, and the start of the fraction.
+BATCHLAS_DEVICE_FUNCTION int leading_bits(float x) { return __float_as_int(x); }
+BATCHLAS_DEVICE_FUNCTION int leading_bits(double x) { return __double2hiint(x); }
+
+// An integer that grows with |x|, and is largest for Inf and NaN.
+template <class R> BATCHLAS_DEVICE_FUNCTION int magnitude_of(R x) { return leading_bits(x) & INT32_MAX; }
 template <class R> BATCHLAS_DEVICE_FUNCTION int magnitude_of(Complex<R> x) {
     return greater(magnitude_of(x.re), magnitude_of(x.im));
 }
 
 // The power of two that brings a number of the given magnitude near 1, and its inverse.
 template <class R> struct Scaling {
+    static constexpr int shift = is_single<R> ? 23 : 20, bias = is_single<R> ? 127 : 1023; // of the exponent
+
     bool finite;
     R scale, unscale;
 
     BATCHLAS_DEVICE_FUNCTION static Scaling of(int magnitude) {
-        constexpr int shift = is_single<R> ? 23 : 20, bias = is_single<R> ? 127 : 1023;
         const int exponent = magnitude >> shift, usable = greater(1, lesser(exponent, 2 * bias - 1));
-        return {exponent <= 2 * bias, from_leading((2 * bias - usable) << shift),
-                from_leading(usable << shift)};
+        return {exponent <= 2 * bias, power(2 * bias - usable), power(usable)};
     }
 
-  private:
-    BATCHLAS_DEVICE_FUNCTION static R from_leading(int bits) {
+    // 2^(biased - bias)
+    BATCHLAS_DEVICE_FUNCTION static R power(int biased) {
         if constexpr (is_single<R>)
-            return __int_as_float(bits);
+            return __int_as_float(biased << shift);
         else
-            return __hiloint2double(bits, 0);
+            return __hiloint2double(biased << shift, 0);
     }
 };
 

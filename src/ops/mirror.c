@@ -5,8 +5,8 @@ static batchlas_status run(batchlas_call *call, batchlas_view a, batchlas_uplo u
     batchlas_check_view(call, "a", &a, BATCHLAS_WRITE);
     const batchlas_mirror_task task = {
         a, BATCHLAS_FLAG(call, uplo, BATCHLAS_LOWER, BATCHLAS_UPPER) == BATCHLAS_UPPER, kind};
-    batchlas_require(call, kind < BATCHLAS_MIRROR_PLAIN || a.rows == a.cols,
-                     "a is %" PRId64 " x %" PRId64 ", not square", a.rows, a.cols);
+    if (kind >= BATCHLAS_MIRROR_PLAIN)
+        batchlas_check_square(call, "a", a.rows, a.cols);
     if (batchlas_ready(call, !batchlas_view_is_empty(&a)))
         call->status = call->queue->backend->mirror(call->queue, &task);
     return batchlas_end(call);

@@ -10,7 +10,7 @@ static void check_matrix_and_values(batchlas_call *call, const batchlas_view *a,
                                     const batchlas_view *w) {
     batchlas_check_view(call, "a", a, use);
     batchlas_check_view(call, "w", w, BATCHLAS_WRITE);
-    batchlas_require(call, a->rows == a->cols, "a is %" PRId64 " x %" PRId64 ", not square", a->rows, a->cols);
+    batchlas_check_square(call, "a", a->rows, a->cols);
     batchlas_check_type(call, "w", w->type, batchlas_real_type(a->type));
     batchlas_check_equal(call, "w", w->batch, "items", "a", a->batch, "items");
     batchlas_check_distinct(call, "w", w, "a", a);

@@ -6,6 +6,7 @@
 #include "core/random.h"
 #include "cuda/kernels/csr.cuh"
 #include "cuda/operations.h"
+#include "device/lanes.cuh"
 #include "device/report.cuh"
 
 namespace {
@@ -70,8 +71,7 @@ __global__ void __launch_bounds__(csr_threads) scan_counts(const Scan p) {
     long long needed = 0;
     for (int64_t row = lane; row < p.to.rows; row += warp_size)
         needed += offsets[row + 1];
-    for (int bit = 1; bit < warp_size; bit *= 2)
-        needed += shuffle_xor(needed, bit);
+    needed = sum_of_lanes(needed);
     const bool fits = needed <= p.to.capacity;
     const int64_t items_end = p.to.offset_stride ? pattern + 1 : p.to.batch;
     for (int64_t item = pattern + lane; item < items_end; item += warp_size)

@@ -2,6 +2,8 @@
 // or several that cut its interval at once where the card would otherwise be idle. All values cut the same
 // interval by the same rule, so they come out in order whatever the rounding.
 #include "cuda/kernels/syev/band.cuh"
+#include "cuda/kernels/syev/bounds.cuh"
+#include "cuda/kernels/syev/minors.cuh"
 
 namespace {
 
@@ -36,21 +38,13 @@ BATCHLAS_DEVICE_FUNCTION int count_below(const Pack<float, 2> *rows, int n, floa
 // Division is dear in double, but the range is wide enough for a run of leading minors.
 BATCHLAS_DEVICE_FUNCTION int count_below(const Pack<double, 2> *rows, int n, double x) {
     int count = 0;
-    unsigned signs = 0;
-    double minor = 1, before = 0;
+    Minors<double> minors;
     for (int first = 0; first < n; first += run) {
 #pragma unroll
-        for (int i = 0; i < run; i++) {
-            const Pack<double, 2> row = rows[first + i];
-            const double next = multiply_add(row.at[0] - x, minor, -row.at[1] * before);
-            before = minor;
-            minor = next;
-            signs = signs << 1 | unsigned(__double2hiint(next)) >> 31;
-        }
-        count += __popc((signs ^ signs >> 1) & ((1U << run) - 1));
-        const double scale = Scaling<double>::of(greater(magnitude_of(minor), magnitude_of(before))).scale;
-        minor *= scale;
-        before *= scale;
+        for (int i = 0; i < run; i++)
+            minors.advance(rows[first + i], x);
+        count += minors.sign_changes(run);
+        minors.rescale();
     }
     return count;
 }
@@ -64,15 +58,9 @@ __global__ void __launch_bounds__(most_threads) bisect(const __grid_constant__ B
     const int n = state.info ? 0 : state.order;
     const Pack<R, 2> *const band = b.stage.band(item);
 
-    // Gershgorin's bounds. Rows past the end lie above them.
-    R low = INFINITY, high = -INFINITY;
-    for (int i = lane; i < n; i += warp_size) {
-        const R radius = fabs(band[i].at[1]) + (i ? fabs(band[i - 1].at[1]) : 0);
-        low = lesser(low, band[i].at[0] - radius);
-        high = greater(high, band[i].at[0] + radius);
-    }
-    low = -warp_maximum(-low);
-    high = warp_maximum(high);
+    // Rows past the end lie above the bounds.
+    const Bounds<R> bounds = Bounds<R>::template of<warp_size>(band, n);
+    R low = bounds.low, high = bounds.high;
     Pack<R, 2> *const rows = shared_memory<Pack<R, 2>>();
     for (int i = int(threadIdx.x); i < round_up(n, run); i += int(blockDim.x)) {
         const R coupling = i && i < n ? band[i - 1].at[1] : 0;

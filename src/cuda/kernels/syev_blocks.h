@@ -1,4 +1,4 @@
-/* Our eigensolver with a block of threads for each item, which suits large items and small batches:
+/* Our eigensolver with a block of threads for each item, which suits large items:
  *
  *   tridiagonalise  A = Q T Q^H, with as much of A's triangle in shared memory as fits; or, for stev, take_band
  *   bisect          T's eigenvalues, where no vectors are wanted; and otherwise
@@ -78,7 +78,7 @@ BATCHLAS_INLINE int batchlas_reduction_extras(int n, int warps) { return (n + 7)
 typedef batchlas_status batchlas_band_stage(batchlas_gpu *, const batchlas_syevx_task *,
                                             const batchlas_band_work *);
 
-batchlas_band_stage BATCHLAS_EACH_TYPE(batchlas_syev_tridiagonalise);
+batchlas_band_stage BATCHLAS_EACH_TYPE(batchlas_syev_tridiagonalise), batchlas_syev_take_band;
 batchlas_band_stage batchlas_syev_bisect, batchlas_syev_divide, BATCHLAS_EACH_TYPE(batchlas_syev_transform);
 
 /* Whether the card's shared memory is enough for the task, and n within these kernels' limit. */

@@ -59,7 +59,7 @@ template <class R> struct Divider {
         R largest = R(0.5);
         for (int i = t % warp_size; i < n; i += warp_size)
             largest = greater<R>(largest, greater(fabs(band[i].at[0]), fabs(band[i].at[1])));
-        largest = warp_maximum(largest);
+        largest = maximum_of_lanes(largest);
         tolerance = 4 * epsilon<R> * largest;
         const auto coupling = [&](int i) {
             return i >= 0 && i < n && fabs(band[i].at[1]) > tolerance ? band[i].at[1] : 0;

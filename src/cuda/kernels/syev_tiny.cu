@@ -1,5 +1,5 @@
 // Cyclic Jacobi in one thread's registers, for the smallest orders.
-#include "cuda/kernels/syev/order.cuh"
+#include "cuda/kernels/syev/problem.cuh"
 
 namespace {
 
@@ -53,7 +53,9 @@ template <class T, int N, bool Vectors> struct Jacobi {
     // Zeroes a[p][q], and says whether that took a rotation.
     BATCHLAS_DEVICE_FUNCTION bool rotate(int p, int q) {
         const R squared = squared_modulus(a[p][q]);
-        if (negligible(squared, d[p], d[q], epsilon<R> * epsilon<R>))
+        // The item has been scaled to entries near 1, so epsilon^2 counts as nothing whatever the diagonal.
+        constexpr R small = epsilon<R> * epsilon<R>;
+        if (squared <= multiply_add(small, R(fabs(d[p] * d[q])), small * small))
             return false;
         const R half_gap = R(0.5) * (d[q] - d[p]), radicand = multiply_add(half_gap, half_gap, squared);
         const R run = half_gap + R(copysign(radicand * inverse_root(radicand), half_gap));

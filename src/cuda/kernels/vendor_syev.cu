@@ -59,21 +59,15 @@ template <class T> struct Chunk {
     }
 };
 
-BATCHLAS_DEVICE_FUNCTION double largest_in_warp(double x) {
-    for (int bit = 1; bit < warp_size; bit *= 2)
-        x = greater(x, shuffle_xor(x, bit));
-    return x;
-}
-
 // A kernel may call this once.
 BATCHLAS_DEVICE_FUNCTION double largest_in_block(double x) {
-    x = largest_in_warp(x);
+    x = maximum_of_lanes(x);
     double *of_warps = shared_memory<double>();
     if (threadIdx.x % warp_size == 0)
         of_warps[threadIdx.x / warp_size] = x;
     __syncthreads();
     const unsigned lane = threadIdx.x % warp_size;
-    return largest_in_warp(lane < blockDim.x / warp_size ? of_warps[lane] : x);
+    return maximum_of_lanes(lane < blockDim.x / warp_size ? of_warps[lane] : x);
 }
 
 template <class R> BATCHLAS_DEVICE_FUNCTION R size_of(R x) { return isnan(x) ? R(INFINITY) : x < 0 ? -x : x; }
@@ -173,9 +167,7 @@ BATCHLAS_DEVICE_FUNCTION void unpack_sorting(const Chunk<T> &c, unsigned n, unsi
         unsigned place = 0;
         for (unsigned i = lane; i < n; i += warp_size)
             place += i < j ? values[i] <= value : values[i] < value;
-        for (int bit = 1; bit < warp_size; bit *= 2)
-            place += shuffle_xor(place, bit);
-        place -= c.problem.first();
+        place = sum_of_lanes(place) - c.problem.first();
         if (place >= k)
             continue;
         if (!lane)

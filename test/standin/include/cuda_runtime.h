@@ -153,6 +153,9 @@ inline unsigned __brev(unsigned x) {
         reversed |= (x >> bit & 1) << (31 - bit);
     return reversed;
 }
+inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
+    return unsigned((uint64_t(high) << 32 | low) << shift % 32 >> 32);
+}
 inline unsigned __umulhi(unsigned x, unsigned y) { return unsigned(uint64_t(x) * y >> 32); }
 inline unsigned long long __umul64hi(unsigned long long x, unsigned long long y) {
     return uint64_t(__uint128_t(x) * y >> 64);

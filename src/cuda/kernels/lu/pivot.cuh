@@ -1,6 +1,7 @@
 // The choice of a pivot among lanes, and the row exchanges that follow from a list of pivots.
 #pragma once
 
+#include "device/lanes.cuh"
 #include "device/precision.cuh"
 
 namespace {
@@ -57,10 +58,7 @@ template <int Lanes, class T> BATCHLAS_DEVICE_FUNCTION int choose_pivot(T x, int
         return claim.best_tag_of_warp();
     // A weight's leading bits and its lane make one word, so that one reduction nearly always decides.
     const int key = (stands ? magnitude_of(weight_of(x)) & -warp_size : -warp_size) | lane;
-    int best = key;
-#pragma unroll
-    for (int bit = 1; bit < Lanes; bit *= 2)
-        best = greater(best, shuffle_xor(best, bit));
+    const int best = maximum_of_lanes<Lanes>(key);
     if (!__any_sync(all_lanes, stands && unsigned(key ^ best) - 1 < warp_size - 1))
         return shuffle(claim.tag, best & (warp_size - 1));
 #pragma unroll 1

@@ -26,11 +26,4 @@ template <class T> struct Stage {
     }
 };
 
-template <class R> BATCHLAS_DEVICE_FUNCTION R warp_maximum(R x) {
-#pragma unroll
-    for (int bit = 1; bit < warp_size; bit *= 2)
-        x = greater(x, shuffle_xor(x, bit));
-    return x;
-}
-
 } // namespace

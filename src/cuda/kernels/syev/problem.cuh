@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuda/kernels/syev.h"
+#include "device/lanes.cuh"
 #include "device/launch.cuh"
 #include "device/precision.cuh"
 #include "device/report.cuh"
@@ -28,7 +29,7 @@ template <class T> struct Problem {
         return item < shapes.a.batch ? batchlas_eigenpairs_of(&shapes, item) : batchlas_eigenpairs{};
     }
 
-    BATCHLAS_DEVICE_FUNCTION T stored(int64_t item, int row, int col) const {
+    BATCHLAS_DEVICE_FUNCTION const T &stored(int64_t item, int row, int col) const {
         return a[item * shapes.a.stride + col * shapes.a.ld + row];
     }
 
@@ -43,6 +44,21 @@ template <class T> struct Problem {
     BATCHLAS_DEVICE_FUNCTION T diagonal(int64_t item, int i) const { return stored(item, 0, i); }
     BATCHLAS_DEVICE_FUNCTION T coupling(int64_t item, int i) const {
         return e[item * shapes.e.stride + i * shapes.e.ld];
+    }
+
+    // Checks and scales a tridiagonal item, with each aligned run of `Lanes` lanes. Of the runs that share an
+    // item, the thread `rank` of `size` writes its share of the rows.
+    template <int Lanes>
+    BATCHLAS_DEVICE_FUNCTION Scaling<T> take_band(int64_t item, int n, Pack<T, 2> *rows, int rank,
+                                                  int size) const {
+        const auto below = [&](int i) { return i < n - 1 ? coupling(item, i) : 0; };
+        int magnitude = 0;
+        for (int i = rank % Lanes; i < n; i += Lanes)
+            magnitude = greater(magnitude, greater(magnitude_of(diagonal(item, i)), magnitude_of(below(i))));
+        const auto scaling = Scaling<T>::of(maximum_of_lanes<Lanes>(magnitude));
+        for (int i = rank; i < n; i += size)
+            rows[i] = {scaling.scale * diagonal(item, i), scaling.scale * below(i)};
+        return scaling;
     }
 
     BATCHLAS_DEVICE_FUNCTION bool is_band() const { return !is_complex<T> && shapes.tridiagonal; }
@@ -68,9 +84,9 @@ template <class T> struct Problem {
 template <class R>
 BATCHLAS_DEVICE_FUNCTION batchlas_syev_item item_state(batchlas_eigenpairs pairs, Scaling<R> scaling) {
     if (pairs.n < 0)
-        return {1, 0, 0, BATCHLAS_INFO_SHAPES_DISAGREE, false};
+        return {1, 0, 0, BATCHLAS_INFO_SHAPES_DISAGREE};
     return {scaling.unscale, int16_t(pairs.n), int16_t(pairs.k),
-            int16_t(scaling.finite ? 0 : BATCHLAS_INFO_NOT_FINITE), false};
+            int16_t(scaling.finite ? 0 : BATCHLAS_INFO_NOT_FINITE)};
 }
 
 } // namespace

@@ -1,0 +1,22 @@
+// Reductions over each aligned run of `Lanes` lanes. The whole warp takes part, and every lane gets the result.
+#pragma once
+
+#include "device/number.cuh"
+
+namespace {
+
+template <int Lanes = warp_size, class T> BATCHLAS_DEVICE_FUNCTION T sum_of_lanes(T x) {
+#pragma unroll
+    for (int bit = 1; bit < Lanes; bit *= 2)
+        x = x + shuffle_xor(x, bit);
+    return x;
+}
+
+template <int Lanes = warp_size, class T> BATCHLAS_DEVICE_FUNCTION T maximum_of_lanes(T x) {
+#pragma unroll
+    for (int bit = 1; bit < Lanes; bit *= 2)
+        x = greater(x, shuffle_xor(x, bit));
+    return x;
+}
+
+} // namespace
