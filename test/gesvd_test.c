@@ -29,7 +29,7 @@ SVD_TEST(gesvd_of_tall_and_wide_items) {
                                         {32, 9},  {33, 9},  {33, 32}, {4200, 3}, {300, 1}, {2048, 32}};
     for (int i = 0; i < 2 * (COUNT(shapes) - by_place(0, 0, 1)); i++) {
         const int64_t *shape = shapes[i / 2];
-        svd_problem p = random_svd_problem(BATCHLAS_F32 + (i + i / 4) % 4, shape[i % 2], shape[1 - i % 2], 2);
+        svd_problem p = random_svd_problem(type_for(i + i / 4), shape[i % 2], shape[1 - i % 2], 2);
         p.form = p.form == SVD_FULL && shape[0] > 100 ? SVD_THIN : p.form;
         svd_test(queue, p);
     }
@@ -130,7 +130,7 @@ SVD_TEST(gesvd_overflows_only_where_the_true_value_does) {
 SVD_TEST(gesvd_flags_an_item_that_is_not_finite) {
     static const int64_t shapes[][2] = {{1, 1}, {3, 3}, {4, 9}, {40, 9}, {33, 34}};
     for (int i = 0; i < 4 * COUNT(shapes); i++) {
-        svd_problem p = random_svd_problem(BATCHLAS_F32 + i % 4, shapes[i / 4][0], shapes[i / 4][1], 3);
+        svd_problem p = random_svd_problem(type_for(i), shapes[i / 4][0], shapes[i / 4][1], 3);
         svd_prepare(queue, &p);
         const double bad = i % 3 ? -INFINITY : NAN;
         operand_set(p.a, random_int(0, p.m - 1), random_int(0, p.n - 1), 1,

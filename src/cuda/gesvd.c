@@ -31,8 +31,15 @@ static batchlas_status sweep(batchlas_queue *queue, const batchlas_svd_problem *
     const batchlas_svd_plan plan = batchlas_svd_plan_for(batchlas_gpu_of(queue), p);
     const size_t parts = (size_t)(x->batch * plan.panels * plan.groups * plan.lanes),
                  part = BATCHLAS_SVD_PART_BYTES(batchlas_type_size(x->type), plan.entries, p->task.vectors);
-    void *parked = plan.panels > 2 ? batchlas_hold(queue, parts * part) : NULL;
-    return kernels[batchlas_type_index(x->type)](batchlas_gpu_of(queue), p, &plan, parked);
+    batchlas_svd_kernel *const kernel = kernels[batchlas_type_index(x->type)];
+    if (plan.panels == 2)
+        return kernel(batchlas_gpu_of(queue), p, &plan, NULL, NULL);
+    void *parked = batchlas_hold(queue, parts * part);
+    const batchlas_view progress =
+        batchlas_hold_view(queue, BATCHLAS_I32, 1, sizeof(batchlas_svd_progress) / sizeof(int32_t), x->batch);
+    const batchlas_status status =
+        batchlas_cuda_fill(queue, &(batchlas_fill_task){.a = progress, .uniform = true});
+    return status ? status : kernel(batchlas_gpu_of(queue), p, &plan, parked, progress.data);
 }
 
 /* Factors a copy of x as Q R, and leaves R^H as the problem, for the leading corners of u and vh. Returns the

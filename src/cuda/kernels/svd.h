@@ -43,7 +43,13 @@ typedef struct batchlas_svd_plan {
     int groups;  /* in a team, which has one item */
     int teams;   /* in a block of threads */
     int panels;  /* of `groups` columns each, an even number; a team holds two at a time */
+    int blocks;  /* that share an item, which needs more than two panels */
 } batchlas_svd_plan;
+
+/* How far the blocks that share an item have come. */
+typedef struct batchlas_svd_progress {
+    int32_t drawn, finished, unsettled_sweeps;
+} batchlas_svd_progress;
 
 /* A lane's entries come in multiples of this, up to four of them, or else number BATCHLAS_SVD_MOST_ENTRIES. */
 #define BATCHLAS_SVD_ENTRY_STEP(scalar_bytes) ((scalar_bytes) > 8 ? 2 : 4)
@@ -55,10 +61,11 @@ typedef struct batchlas_svd_plan {
 /* The most threads of a block that the registers hold. */
 #define BATCHLAS_SVD_MOST_THREADS(part_bytes) ((part_bytes) <= 144 ? 512 : (part_bytes) <= 208 ? 384 : 256)
 
-/* With more than two panels, x must come from a scaled copy, and `parked` has room for each part of each
- * column. */
+/* With more than two panels, x must come from a scaled copy, `parked` has room for each part of each
+ * column, and `progress` is zero for each item. */
 typedef batchlas_status batchlas_svd_kernel(batchlas_gpu *, const batchlas_svd_problem *,
-                                            const batchlas_svd_plan *, void *parked);
+                                            const batchlas_svd_plan *, void *parked,
+                                            batchlas_svd_progress *progress);
 batchlas_svd_kernel BATCHLAS_EACH_TYPE(batchlas_svd_sweep);
 
 #ifdef __cplusplus

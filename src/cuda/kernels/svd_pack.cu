@@ -1,5 +1,6 @@
 // The copies on either side of gesvd's QR factorisation, and of cuSOLVER. A block owns an item.
 #include "cuda/kernels/svd/operand.cuh"
+#include "device/lanes.cuh"
 
 namespace {
 
@@ -38,8 +39,7 @@ template <class T> __global__ void __launch_bounds__(most_threads) pack(const __
             own = greater(own, magnitude_of(p.from.get(item, row, col)));
         });
         int *of_warps = shared_memory<int>();
-        for (int bit = 1; bit < warp_size; bit *= 2)
-            own = greater(own, shuffle_xor(own, bit));
+        own = maximum_of_lanes(own);
         if (threadIdx.x % warp_size == 0)
             of_warps[threadIdx.x / warp_size] = own;
         __syncthreads();

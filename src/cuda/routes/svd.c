@@ -1,4 +1,4 @@
-/* The thresholds are estimates for an H100, from counts of instructions. */
+/* The thresholds come from counts of instructions. A sweep on an H100 holds them against the vendor. */
 #include "cuda/routes/svd.h"
 
 #include "cuda/vendor_routes.h"
@@ -54,5 +54,7 @@ batchlas_svd_plan batchlas_svd_plan_for(const batchlas_gpu *gpu, const batchlas_
         batchlas_min(BATCHLAS_SVD_MOST_THREADS(part), gpu->shared_per_block / (part + 8) / WARP * WARP);
     const int turns = (int)batchlas_ceil_div(pairs, threads / lanes);
     const int groups = (int)batchlas_ceil_div(pairs, turns);
-    return (batchlas_svd_plan){entries, lanes, groups, turns > 1 ? 1 : teams_for(groups * lanes), 2 * turns};
+    const int blocks = (int)batchlas_max(batchlas_min(turns, gpu->multiprocessors / task->a.batch), 1);
+    return (batchlas_svd_plan){entries,   lanes, groups, turns > 1 ? 1 : teams_for(groups * lanes),
+                               2 * turns, blocks};
 }

@@ -5,12 +5,12 @@
 // After each rotation a group passes one column to a neighbour through shared memory, to the left and to the
 // right in turn, which halves the traffic of keeping the item there. Small teams share a warp. An item that is
 // too wide for one block's registers is cut into panels, which wait in the workspace and meet two at a time.
+// Where the batch leaves multiprocessors idle, several blocks share those meetings.
 #include "cuda/kernels/svd/column.cuh"
 #include "cuda/kernels/svd/operand.cuh"
+#include "cuda/kernels/svd/schedule.cuh"
 
 namespace {
-
-constexpr int most_sweeps = 100;
 
 template <class T> struct Problem {
     Operand<T> x, left, right;
@@ -20,16 +20,18 @@ template <class T> struct Problem {
     batchlas_svd_plan plan;
     const int32_t *magnitudes;
     void *parked;
+    batchlas_svd_progress *progress;
     Reporter report;
 };
 
 // In shared memory, after a slot for each thread.
 struct Status {
     int magnitude;
-    int unsettled_sweeps;
+    int unsettled_sweeps; // or with more than two panels, the block's ticket
 };
 
-template <class T, int Entries, bool Vectors> struct Team {
+// With `Turns`, the item has more than two panels.
+template <class T, int Entries, bool Vectors, bool Turns> struct Team {
     using R = Real<T>;
     using Part = Column<T, Entries, Vectors>;
     static constexpr int part_bytes = BATCHLAS_SVD_PART_BYTES(sizeof(T), Entries, Vectors);
@@ -37,12 +39,16 @@ template <class T, int Entries, bool Vectors> struct Team {
     static_assert(sizeof(Part) <= part_bytes);
 
     const Problem<T> &p;
-    int thread = int(threadIdx.x), lanes = p.plan.lanes, groups = p.plan.groups, panels = p.plan.panels;
+    int thread = int(threadIdx.x), lanes = p.plan.lanes, groups = p.plan.groups,
+        panels = Turns ? p.plan.panels : 2;
     int team = thread / (lanes * groups), rank = thread - team * lanes * groups;
     int group = rank / lanes, lane = rank & (lanes - 1);
     Part x = {}, y = {};
 
-    BATCHLAS_DEVICE_FUNCTION int64_t item() const { return int64_t(blockIdx.x) * p.plan.teams + team; }
+    BATCHLAS_DEVICE_FUNCTION int64_t first_item() const {
+        return Turns ? blockIdx.x / p.plan.blocks : int64_t(blockIdx.x) * p.plan.teams;
+    }
+    BATCHLAS_DEVICE_FUNCTION int64_t item() const { return first_item() + team; }
 
     // Threads without an item go through the motions on zeros.
     BATCHLAS_DEVICE_FUNCTION bool has_item() const { return team < p.plan.teams && item() < p.batch; }
@@ -54,11 +60,11 @@ template <class T, int Entries, bool Vectors> struct Team {
         return reinterpret_cast<Status *>(&slot(int(blockDim.x)))[team];
     }
     BATCHLAS_DEVICE_FUNCTION Part &parked(int index) const {
-        return static_cast<Part *>(p.parked)[(int64_t(blockIdx.x) * panels * groups + index) * lanes + lane];
+        return static_cast<Part *>(p.parked)[(first_item() * panels * groups + index) * lanes + lane];
     }
 
     // Whether the columns in hand should be parked, and others fetched.
-    BATCHLAS_DEVICE_FUNCTION bool takes_turns() const { return panels > 2 && !team; }
+    BATCHLAS_DEVICE_FUNCTION bool takes_turns() const { return Turns && !team; }
 
     BATCHLAS_DEVICE_FUNCTION void park() const {
         if (takes_turns()) {
@@ -150,31 +156,46 @@ template <class T, int Entries, bool Vectors> struct Team {
         return large;
     }
 
-    // Returns whether the item converged. Once it has, its columns only move, so the others in the block have
-    // no effect on its bits.
-    BATCHLAS_DEVICE_FUNCTION bool iterate() {
+    BATCHLAS_DEVICE_FUNCTION Schedule schedule() const {
+        return {p.progress + first_item(), panels, p.plan.blocks == 1};
+    }
+    BATCHLAS_DEVICE_FUNCTION int draw() const {
+        return schedule().draw(reinterpret_cast<Status *>(&slot(int(blockDim.x)))->unsettled_sweeps);
+    }
+
+    enum class Outcome { converged, failed, left_to_another_block };
+
+    // Once an item has converged, its columns only move, so the others in the block have no effect on its bits.
+    // Without panels to take turns, a ticket is a sweep.
+    BATCHLAS_DEVICE_FUNCTION Outcome iterate(int ticket) {
         bool active = has_item();
 #pragma unroll 1
-        for (int sweep = 0; sweep < most_sweeps; sweep++) {
-            bool unsettled = false;
-#pragma unroll 1
-            for (int first = 0; first < panels; first++) {
-#pragma unroll 1
-                for (int second = first + 1; second < panels; second++) {
-                    fetch(first, second);
-                    unsettled |= refresh(x, active, sweep);
-                    unsettled |= refresh(y, active, sweep);
-                    unsettled |= circulate(are_twins(first, second), active);
-                    park();
-                }
+        for (;;) {
+            const Meeting meeting = Turns ? schedule().meeting(ticket) : Meeting{ticket - 1, 0, 1};
+            if (Turns && meeting.sweep >= schedule().sweeps()) {
+                schedule().finish(false, 0);
+                return ticket - 1 != schedule().sweeps() * schedule().per_sweep()
+                           ? Outcome::left_to_another_block
+                       : schedule().unsettled_sweeps() < most_sweeps ? Outcome::converged
+                                                                     : Outcome::failed;
+            }
+            fetch(meeting.first, meeting.second);
+            bool unsettled = refresh(x, active, meeting.sweep);
+            unsettled |= refresh(y, active, meeting.sweep);
+            unsettled |= circulate(are_twins(meeting.first, meeting.second), active);
+            park();
+            if (Turns) {
+                schedule().finish(unsettled, meeting.sweep);
+                ticket = draw();
+                continue;
             }
             if (unsettled)
-                atomicMax(&status().unsettled_sweeps, sweep + 1);
-            if (!__syncthreads_or(unsettled))
-                return true;
-            active = status().unsettled_sweeps > sweep;
+                atomicMax(&status().unsettled_sweeps, ticket);
+            const bool any = __syncthreads_or(unsettled);
+            active = status().unsettled_sweeps >= ticket;
+            if (!any || ticket++ == most_sweeps)
+                return active ? Outcome::failed : Outcome::converged;
         }
-        return !active;
     }
 
     // The slots are free by now.
@@ -231,22 +252,37 @@ template <class T, int Entries, bool Vectors> struct Team {
             write(y, scaling.unscale, info);
         }
     }
+
+    BATCHLAS_DEVICE_FUNCTION void run() {
+        int ticket = Turns ? draw() : 0;
+        if (!ticket) {
+            __syncthreads();
+            load();
+            if (Turns)
+                schedule().finish(false, 0);
+            ticket = Turns ? draw() : 1;
+        }
+        if (const Outcome outcome = iterate(ticket); outcome != Outcome::left_to_another_block)
+            store(outcome == Outcome::converged);
+    }
 };
 
-template <class T, int Entries, bool Vectors>
-__global__ void __launch_bounds__(Team<T, Entries, Vectors>::most_threads)
+template <class T, int Entries, bool Vectors, bool Turns>
+__global__ void __launch_bounds__(Team<T, Entries, Vectors, Turns>::most_threads)
     decompose(const __grid_constant__ Problem<T> problem) {
-    Team<T, Entries, Vectors> team = {problem};
-    team.load();
-    team.store(team.iterate());
+    Team<T, Entries, Vectors, Turns>{problem}.run();
 }
 
 template <class T, int Entries, bool Vectors> batchlas_status start(batchlas_gpu *gpu, const Problem<T> &p) {
     const int size = p.plan.groups * p.plan.lanes, threads = round_up(p.plan.teams * size, warp_size);
-    const size_t bytes = size_t(threads) * Team<T, Entries, Vectors>::part_bytes +
+    const size_t bytes = size_t(threads) * Team<T, Entries, Vectors, false>::part_bytes +
                          size_t(ceil_div(threads, size)) * sizeof(Status);
-    return launch(gpu, decompose<T, Entries, Vectors>, batchlas_ceil_div(p.batch, p.plan.teams), threads, bytes,
-                  p);
+    // Columns that are short for their lanes always fit two panels.
+    constexpr bool long_columns = Entries > 2 * BATCHLAS_SVD_ENTRY_STEP(sizeof(T));
+    return launch(gpu,
+                  p.plan.panels > 2 ? decompose<T, Entries, Vectors, long_columns>
+                                    : decompose<T, Entries, Vectors, false>,
+                  batchlas_ceil_div(p.batch, p.plan.teams) * p.plan.blocks, threads, bytes, p);
 }
 
 template <class T, bool Vectors> batchlas_status start(batchlas_gpu *gpu, const Problem<T> &p) {
@@ -268,7 +304,8 @@ template <class T, bool Vectors> batchlas_status start(batchlas_gpu *gpu, const 
 } // namespace
 
 batchlas_status BATCHLAS_TYPED(batchlas_svd_sweep)(batchlas_gpu *gpu, const batchlas_svd_problem *problem,
-                                                   const batchlas_svd_plan *plan, void *parked) {
+                                                   const batchlas_svd_plan *plan, void *parked,
+                                                   batchlas_svd_progress *progress) {
     using T = BATCHLAS_SCALAR;
     const batchlas_gesvd_task &task = problem->task;
     const auto x = Operand<T>::of(problem->x), u = Operand<T>::of(task.u), v = Operand<T>::of(task.vh, true);
@@ -282,6 +319,7 @@ batchlas_status BATCHLAS_TYPED(batchlas_svd_sweep)(batchlas_gpu *gpu, const batc
                           *plan,
                           problem->magnitudes,
                           parked,
+                          progress,
                           Reporter::of(gpu, task.report)};
     return task.vectors ? start<T, true>(gpu, p) : start<T, false>(gpu, p);
 }
