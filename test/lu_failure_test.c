@@ -108,7 +108,7 @@ DEVICE_TEST(lu_flags_one_large_item) {
 TEST(lu_flags_rectangles) {
     static const int64_t shapes[][2] = {{7, 3}, {3, 7}, {40, 18}, {18, 40}, {540, 4}};
     for (int i = 0; i < COUNT(shapes); i++) {
-        lu_problem p = {GETRF, BATCHLAS_F32 + i % 4, shapes[i][0], shapes[i][1], .batch = 3};
+        lu_problem p = {GETRF, type_for(i), shapes[i][0], shapes[i][1], .batch = 3};
         lu_prepare(queue, &p);
         FOR_EACH_ENTRY(p.original, row, col, item)
             if (col == 1 && item)

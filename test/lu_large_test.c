@@ -29,6 +29,13 @@ TEST(lu_finds_pivots_in_the_last_rows_of_a_tall_panel) {
     lu_run(queue, &p);
 }
 
+/* These fit in shared memory, but there are enough of them to be factored in place. */
+GPU_TEST(lu_of_many_items_that_fill_shared_memory) {
+    lu_solve(queue, &(lu_problem){GESV, BATCHLAS_C128, .n = 89, .sides = 1, .batch = 270});
+    test_release();
+    lu_solve(queue, &(lu_problem){GETRF, BATCHLAS_F64, .m = 130, .n = 121, .batch = 270});
+}
+
 TEST_ON(ON_HOST | ON_GPU, lu_with_524281_right_hand_sides) {
     lu_solve(queue, &(lu_problem){GESV, BATCHLAS_F32, .n = 2, .sides = 524281, .batch = 1});
 }

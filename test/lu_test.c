@@ -22,7 +22,7 @@ ROUTE_TEST(lu_of_every_order_to_70) {
     for (int64_t n = 1 + (thins ? route % 4 : 0); n <= 70; n += thins && route != BATCHLAS_ROUTE_AUTO ? 7 : 1)
         FOR_EACH_LU_ROUTINE(routine)
     if (!thins || n <= 17 || (routine != GETRI && routine != INVERSE) || n % 8 == routine / 4)
-        solve(queue, (lu_problem){routine, BATCHLAS_F32 + (n + routine) % 4, .n = n, .sides = 1 + n % 3,
+        solve(queue, (lu_problem){routine, type_for(n + routine), .n = n, .sides = 1 + n % 3,
                                   .batch = n <= 8    ? by_place(3, 67, 9)
                                            : n <= 16 ? 5
                                                      : by_place(2, 2, 1)});
@@ -57,7 +57,7 @@ TEST(lu_of_rectangles) {
                                         {600, 5}, {530, 20}, {7, 600}, {1500, 40}, {40, 1500}};
     for (int i = 0; i < COUNT(shapes); i++)
         for (int round = 0; round < by_place(4, 4, 1); round++)
-            solve(queue, (lu_problem){GETRF, BATCHLAS_F32 + (i + round) % 4, shapes[i][0], shapes[i][1],
+            solve(queue, (lu_problem){GETRF, type_for(i + round), shapes[i][0], shapes[i][1],
                                       .batch = shapes[i][0] + shapes[i][1] < 64 ? 9 : by_place(2, 2, 1)});
 }
 
@@ -106,7 +106,7 @@ ROUTE_TEST(lu_factors_serve_lapack) {
     static const int64_t orders[] = {4, 15, 32, 67};
     for (int i = 0; i < COUNT(orders); i++) {
         const int64_t n = orders[i];
-        lu_problem p = {GETRF, BATCHLAS_F32 + (i + route) % 4, .n = n, .batch = 1, .packed = true};
+        lu_problem p = {GETRF, type_for(i + route), .n = n, .batch = 1, .packed = true};
         lu_solve(queue, &p);
         operand *b = operand_random(queue, p.type, n, 2, 1, PACKED);
         operand_fetch(b);

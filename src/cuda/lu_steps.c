@@ -8,7 +8,8 @@
 batchlas_status batchlas_lu_factor_by_block(batchlas_queue *queue, const batchlas_lu_job *job) {
     static batchlas_lu_team_kernel *const kernels[] = {BATCHLAS_EACH_TYPE(batchlas_lu_factor)};
     const batchlas_view *a = &job->task.a;
-    return kernels[batchlas_type_index(a->type)](batchlas_gpu_of(queue), job, batchlas_lu_team_for(a));
+    batchlas_gpu *gpu = batchlas_gpu_of(queue);
+    return kernels[batchlas_type_index(a->type)](gpu, job, batchlas_lu_team_for(gpu, a));
 }
 
 static batchlas_status divide(batchlas_queue *queue, batchlas_view a, bool upper, batchlas_trans trans,

@@ -21,8 +21,14 @@ bool batchlas_lu_prefers_trsm(const batchlas_view *b) {
     return b->cols > 16 || (b->cols && b->rows > 512 && b->batch < 64);
 }
 
-batchlas_lu_team batchlas_lu_team_for(const batchlas_view *a) {
+/* An item that takes over half of the shared memory leaves a multiprocessor one block, which then waits on
+ * every pivot search. Given enough items, several blocks that work in place do better. */
+batchlas_lu_team batchlas_lu_team_for(const batchlas_gpu *gpu, const batchlas_view *a) {
     const int64_t bytes = a->rows * a->cols * (int64_t)batchlas_type_size(a->type);
-    const int threads = bytes > 75 * 1024 ? 256 : bytes > 24 * 1024 ? 128 : 64;
-    return (batchlas_lu_team){(int)batchlas_max(threads, batchlas_min(a->rows, 512)), true};
+    const bool in_place = 2 * bytes > gpu->shared_per_block && a->cols > batchlas_lu_panel_columns(a) &&
+                          a->batch > 2 * (int64_t)gpu->multiprocessors;
+    const int threads = bytes <= 24 * 1024                                   ? 64
+                        : bytes <= 75 * 1024 || (in_place && a->rows <= 100) ? 128
+                                                                             : 256;
+    return (batchlas_lu_team){(int)batchlas_max(threads, batchlas_min(a->rows, 512)), !in_place};
 }

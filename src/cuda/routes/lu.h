@@ -15,4 +15,4 @@ int batchlas_lu_panel_columns(const batchlas_view *a);
 /* Whether two calls of trsm beat the kernels that take a right-hand side at a time. */
 bool batchlas_lu_prefers_trsm(const batchlas_view *b);
 
-batchlas_lu_team batchlas_lu_team_for(const batchlas_view *a);
+batchlas_lu_team batchlas_lu_team_for(const batchlas_gpu *gpu, const batchlas_view *a);

@@ -10,7 +10,16 @@ namespace {
 
 using T = BATCHLAS_SCALAR;
 
-constexpr int threads = 128;
+constexpr int threads = 128, wide = per_16_bytes<T>;
+using Unit = Pack<T, wide>;
+
+// The longest complex rows travel through shared memory, 16 bytes at a time. As shuffles of 4 bytes, their code
+// would outgrow the instruction cache.
+template <int N> constexpr bool shares_rows = is_complex<T> &&N > 24;
+
+// The first right-hand side goes through the elimination as one more column. On short rows that would slow
+// getrf.
+template <int N> constexpr bool carries_side = N > 16;
 
 template <int N> constexpr int lanes_for = N % 3 ? N : N / 3 * 4;
 
@@ -69,14 +78,38 @@ template <int N, bool Factors> struct Team {
                 body(row[k], reinterpret_cast<T *>(entry));
     }
 
-    // Subtracts a multiple of the row in `lane`, after column k.
+    // Subtracts a multiple of the row in `lane`, after column k. Even and odd steps have a copy each, so one
+    // barrier is enough.
     BATCHLAS_DEVICE_FUNCTION void subtract(T multiplier, int lane, int k) {
+        if (!shares_rows<N> || N - k <= 2 * wide) {
 #pragma unroll
-        for (int j = k + 1; j < N; j++)
-            row[j] = multiply_add(-multiplier, shuffle(row[j], lane), row[j]);
+            for (int j = k + 1; j < N; j++)
+                row[j] = multiply_add(-multiplier, shuffle(row[j], lane), row[j]);
+            return;
+        }
+        Unit *const copy = shared_memory<Unit>() + (threadIdx.x / lanes * 2 + k % 2) * (N / wide);
+        if (leader + rank == lane) {
+#pragma unroll
+            for (int u = (k + 1) / wide; u < N / wide; u++) {
+                Unit unit;
+#pragma unroll
+                for (int i = 0; i < wide; i++)
+                    unit.at[i] = row[u * wide + i];
+                copy[u] = unit;
+            }
+        }
+        __syncwarp();
+#pragma unroll
+        for (int u = (k + 1) / wide; u < N / wide; u++) {
+            const Unit unit = copy[u];
+#pragma unroll
+            for (int i = 0; i < wide; i++)
+                if (u * wide + i > k)
+                    row[u * wide + i] = multiply_add(-multiplier, unit.at[i], row[u * wide + i]);
+        }
     }
 
-    BATCHLAS_DEVICE_FUNCTION void factor() {
+    BATCHLAS_DEVICE_FUNCTION void factor(T &side) {
         int left_position = 0; // that this row had when it became the pivot
 #pragma unroll
         for (int k = 0; k < N; k++) {
@@ -100,6 +133,8 @@ template <int N, bool Factors> struct Team {
             const T multiplier = choose(position > k, Divider<T>::of(pivot)(row[k]), T{});
             row[k] = choose(position > k, multiplier, row[k]);
             subtract(multiplier, lane, k);
+            if constexpr (carries_side<N>)
+                side = multiply_add(-multiplier, shuffle(side, lane), side);
         }
         // The inverse stores no factors, and finds what is not finite in its result.
         if (!has_row || plan.shapes.inverts)
@@ -150,10 +185,13 @@ template <int N, bool Factors> struct Team {
         do {
             T x = next;
             next = side(col + 1);
-            if (!Factors && plan.transposed)
+            if (!Factors && plan.transposed) {
                 x = sweep<false, false>(sweep<true, true>(x, divide), divide);
-            else
-                x = sweep<false, true>(sweep<true, false>(Factors ? x : from_rank(x, origin), divide), divide);
+            } else {
+                if (!Factors || !carries_side<N> || col)
+                    x = sweep<true, false>(Factors ? x : from_rank(x, origin), divide);
+                x = sweep<false, true>(x, divide);
+            }
             taint.see(x);
             if (has_row && col < size.sides)
                 *plan.b.at(place, col, item) = plan.oriented(x);
@@ -182,9 +220,9 @@ template <int N, bool Factors> struct Team {
 
     BATCHLAS_DEVICE_FUNCTION void run() {
         each_entry(index, !Factors && plan.transposed, [](T &own, const T *entry) { own = *entry; });
-        const T first_side = side(0);
+        T first_side = side(0);
         if constexpr (Factors)
-            factor();
+            factor(first_side);
         else
             read_pivots();
         if (!Factors || plan.shapes.solves)
@@ -204,7 +242,8 @@ template <int N, bool Factors> batchlas_status start(batchlas_gpu *gpu, const ba
         if (greater(job.task.a.rows, job.task.a.cols) > N)
             return start<N + (N < 16 ? 4 : 8), Factors>(gpu, job);
     return launch(gpu, fused<N, Factors>, ceil_div<int64_t>(job.task.a.batch, threads / lanes_for<N>), threads,
-                  0, LuPlan<T>::of(gpu, job));
+                  Factors && shares_rows<N> ? threads / lanes_for<N> * 2 * N * sizeof(T) : 0,
+                  LuPlan<T>::of(gpu, job));
 }
 
 } // namespace
