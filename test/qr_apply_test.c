@@ -150,7 +150,7 @@ Q_TEST(EVERYWHERE, ormqr_and_orgqr_flag_an_item_that_is_not_finite) {
     static const qr_shape sizes[] = {{3, 2}, {20, 17}, {290, 9}, {4100, 2}};
     for (int turn = 0; turn < 3 * COUNT(sizes); turn++) {
         const qr_shape size = sizes[turn / 3];
-        qr_problem p = {BATCHLAS_F32 + turn % 4, size.m, size.n, 3, .any_layout = true};
+        qr_problem p = {type_for(turn), size.m, size.n, 3, .any_layout = true};
         qr_prepare(queue, &p);
         qr_take_lapacks_factors(&p, p.n);
         operand *c = new_c(queue, &p, choice(turn).side, 2), *const operands[] = {p.a, p.tau, c},

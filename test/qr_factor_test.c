@@ -59,7 +59,7 @@ ROUTE_TEST(geqrf_of_tall_and_wide_items) {
 ROUTE_TEST(geqrf_of_large_items) {
     static const qr_shape sizes[] = {{130, 130}, {1100, 70}, {100, 700}, {290, 260}};
     for (int i = 0; i < COUNT(sizes); i++) {
-        const batchlas_type type = BATCHLAS_F32 + (i + route) % 4;
+        const batchlas_type type = type_for(i + route);
         factor_and_check(queue, (qr_problem){type, sizes[i].m, sizes[i].n, i < 3 ? by_place(1, 2, 1) : 1,
                                              .any_layout = true});
     }
@@ -157,7 +157,7 @@ ROUTE_TEST(geqrf_factors_serve_lapack) {
 
 DEVICE_TEST(geqrf_of_a_few_large_items_goes_to_cusolver) {
     for (int kind = 0; kind < by_place(0, QR_KIND_COUNT, 3); kind++) {
-        const batchlas_type type = BATCHLAS_F32 + kind % 4;
+        const batchlas_type type = type_for(kind);
         qr_problem p = {type, 5000, 16, 2, .first_kind = kind, .kinds = QR_KIND_COUNT, .any_layout = true};
         qr_prepare(queue, &p);
         if (!kind)

@@ -135,8 +135,7 @@ ROUTE_TEST(gels_flags_a_rank_deficient_item) {
 ROUTE_TEST(gels_flags_an_item_that_is_not_finite) {
     static const qr_shape sizes[] = {{3, 2}, {2, 3}, {128, 8}, {9, 40}, {4100, 2}};
     for (int turn = 0; turn < 4 * COUNT(sizes); turn++) {
-        qr_problem p = {BATCHLAS_F32 + (turn + turn / 4) % 4, sizes[turn / 4].m, sizes[turn / 4].n, 3,
-                        .any_layout = true};
+        qr_problem p = {type_for(turn + turn / 4), sizes[turn / 4].m, sizes[turn / 4].n, 3, .any_layout = true};
         qr_prepare(queue, &p);
         operand *b = new_b(queue, &p, 2), *spoilt = turn % 2 ? b : p.a;
         operand_set(spoilt, p.m - 1, 1, 1, turn / 2 % 2 ? NAN : INFINITY);

@@ -186,7 +186,7 @@ static void check_recipe(batchlas_queue *queue, recipe r, int64_t n) {
 TEST(spmm_every_order) {
     for (int64_t order = 1; order <= 70; order++) {
         const recipe r = {order, random_int(1, 70), 3, .least = 1, .most = random_int(1, 9)};
-        const product p = product_random(queue, BATCHLAS_F32 + order % 4, &r, random_int(1, 3),
+        const product p = product_random(queue, type_for(order), &r, random_int(1, 3),
                                          transposes[order % 3 ? 0 : random_int(1, 2)]);
         check_routes(queue, &p);
         test_release();

@@ -53,7 +53,7 @@ static batchlas_status gram_then_syev(batchlas_queue *queue, operand *x, operand
 GRAPH_TEST(graph_of_gemm_then_syev_replays_on_new_data) {
     static const int64_t orders[] = {3, 8, 16, 20, 32, 40, 64, 80};
     for (int i = 0; i < by_place(0, COUNT(orders), 4); i++) {
-        const batchlas_type type = BATCHLAS_F32 + i % 4;
+        const batchlas_type type = type_for(i);
         const int64_t n = orders[i], batch = by_place(0, i % 2 ? 600 : 40, 3);
         test_case("%s, n %d, batch %d", type_name(type), (int)n, (int)batch);
         operand *x = operand_random(queue, type, n, n + 1, batch, PACKED);
@@ -191,7 +191,7 @@ DEVICE_TEST(graph_capture_refuses_the_vendors_gesvd) {
 /* trmm in place, at an order that needs the workspace on every route. */
 GRAPH_TEST(graph_of_gemv_and_structured_products_replays) {
     FOR_EACH_STRUCTURED(routine) {
-        structured s = random_structured(routine, BATCHLAS_F32 + routine % 4, routine == TRMM ? 66 : 9, 5, 3);
+        structured s = random_structured(routine, type_for(routine), routine == TRMM ? 66 : 9, 5, 3);
         product p = {.as_gemv = true, .type = s.type, .m = 9, .n = 1, .k = 5, .batch = 3, .alpha = 1};
         s.alpha = 2;
         s.in_place = true;
@@ -244,7 +244,7 @@ GPU_TEST(graph_of_the_vendor_syev_replays_up_to_its_limit) {
 GRAPH_TEST(graph_of_each_eigensolver_replays) {
     const int64_t orders[] = {4, 9, 70, is_vendor(route) ? 100 : by_place(0, 300, 33)};
     for (int i = 0; i < 3 * COUNT(orders); i++) {
-        eigenproblem e = random_call((eigen_routine)(i % 3), BATCHLAS_F32 + (i + i / 4) % 4, orders[i / 3], 2);
+        eigenproblem e = random_call((eigen_routine)(i % 3), type_for(i + i / 4), orders[i / 3], 2);
         replay(queue, captured(queue, &e));
         eigenproblem_check(&e);
         test_release();

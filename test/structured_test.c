@@ -230,8 +230,7 @@ TWO_ROUTE_TEST_ON(ON_GPU | ON_STANDIN, structured_cuts_the_batch_to_fit_the_work
 
 TWO_ROUTE_TEST_ON(ON_GPU, structured_beyond_the_grid_limits_and_32_bit_offsets) {
     FOR_EACH_STRUCTURED(routine) {
-        structured_test(queue,
-                        plain(routine, BATCHLAS_F32 + routine % 4, 2, 2, routine == SYRK ? 524281 : 65536));
+        structured_test(queue, plain(routine, type_for(routine), 2, 2, routine == SYRK ? 524281 : 65536));
         structured s = plain(routine, BATCHLAS_F32, 3, 2, 8209);
         structured_prepare(queue, &s);
         spread_past_32_bits(queue, s.views);

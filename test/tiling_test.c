@@ -104,7 +104,7 @@ DEVICE_TEST(tiling_gives_the_hosts_bits) {
     for (int k = 0; k < COUNT(shapes); k++) {
         for (step s = 0; s < (shapes[k][0] == shapes[k][1] ? STEPS : RANDOM_HERMITIAN); s++) {
             for (int l = 0; l < COUNT(layouts); l++) {
-                const batchlas_type type = BATCHLAS_F32 + (k + (int)s + l) % 4;
+                const batchlas_type type = type_for(k + (int)s + l);
                 test_case("shape %d, step %d, layout %d, type %d", k, s, l, type);
                 compare(queue, s, type, shapes[k], layouts[l], l == 3);
             }
@@ -117,7 +117,7 @@ DEVICE_TEST(tiling_joins_the_norms_of_pieces) {
                                 {17000, 2, 2}, {2, 17000, 2}, {3, 7, 70}};
     for (int k = 0; k < 4 * COUNT(large); k++) {
         const int64_t *shape = large[k / 4];
-        const batchlas_type type = BATCHLAS_F32 + k % 4;
+        const batchlas_type type = type_for(k);
         const bool single = type == BATCHLAS_F32 || type == BATCHLAS_C64;
         const twins a = twins_new(queue, type, shape[0], shape[1], shape[2], PADDED, k % 3 == 0);
         for (batchlas_norm_options o = {BATCHLAS_NORM_FROBENIUS}; o.kind <= BATCHLAS_NORM_MAX; o.kind++) {
