@@ -40,6 +40,8 @@ DEVICE_TEST(tour_of_the_lu_kernels) {
                                               .batch = batch_for(orders[i]), .trans = BATCHLAS_NO_TRANS});
             test_release();
         }
+    lu_solve(queue, &(lu_problem){GESV, BATCHLAS_F32, .n = 43, .sides = 2, .batch = 2});
+    lu_solve(queue, &(lu_problem){GESV, BATCHLAS_F64, .n = 35, .sides = 2, .batch = 2});
     lu_solve(queue, &(lu_problem){GESV, BATCHLAS_C128, .n = 130, .sides = 17, .batch = 1});
     lu_solve(queue, &(lu_problem){GETRF, BATCHLAS_F32, .m = 1400, .n = 66, .batch = 1});
 }

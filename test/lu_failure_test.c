@@ -4,7 +4,7 @@
 #include "support/trial.h"
 
 /* Orders for teams of lanes, for a warp, for a block, and for the route through gemm. */
-static const int64_t orders[] = {3, 20, 35, 300};
+static const int64_t orders[] = {3, 20, 35, 66, 300};
 
 static int order_count(lu_routine routine) {
     return COUNT(orders) - (test_place() == ON_STANDIN || (routine != GETRF && routine != GESV));

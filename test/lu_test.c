@@ -28,6 +28,17 @@ ROUTE_TEST(lu_of_every_order_to_70) {
                                                      : by_place(2, 2, 1)});
 }
 
+/* Each side of every kernel with two rows for a lane. */
+DEVICE_TEST(lu_in_registers_above_a_warp) {
+    static const int64_t orders[] = {33, 36, 37, 40, 41, 44, 45};
+    for (int i = 0; i < COUNT(orders); i++)
+        for (batchlas_type type = BATCHLAS_F32; type <= BATCHLAS_F64; type++) {
+            const int64_t n = orders[i], less = random_int(1, n - 1);
+            solve(queue, (lu_problem){GESV, type, .n = n, .sides = 1 + i % 3, .batch = by_place(1, 9, 1)});
+            solve(queue, (lu_problem){GETRF, type, .m = i % 2 ? n : less, .n = i % 2 ? less : n, .batch = 2});
+        }
+}
+
 /* Around the ends of shared memory, of a block for each item, and of a thread for each row. */
 ROUTE_TEST_ON(ON_HOST | ON_GPU, lu_of_large_orders) {
     static const int64_t orders[][4] = {{89, 128, 128, 89},   {128, 168, 169, 119}, {239, 169, 168, 120},
@@ -81,7 +92,7 @@ TEST(lu_solves_long_columns) {
 }
 
 TEST(lu_of_mixed_sizes) {
-    static const int64_t orders[] = {3, 8, 13, 32, 45, 130};
+    static const int64_t orders[] = {3, 8, 13, 32, 45, 66, 130};
     for (int i = 0; i < COUNT(orders); i++)
         FOR_EACH_LU_ROUTINE(routine) {
             const int64_t n = orders[i], batch = n <= 13   ? by_place(20, 300, 20)

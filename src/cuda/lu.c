@@ -201,8 +201,7 @@ batchlas_status batchlas_cuda_lu(batchlas_queue *queue, const batchlas_lu_task *
     static batchlas_lu_kernel *const fused[] = {BATCHLAS_EACH_TYPE(batchlas_lu_fused)};
     route r;
     batchlas_call call = {.queue = queue, .status = choose(queue, t, &r)};
-    if (!call.status && r.factor <= KERNEL && r.solve <= KERNEL &&
-        batchlas_max(t->a.rows, t->a.cols) <= BATCHLAS_LU_REGISTERS)
+    if (!call.status && r.factor <= KERNEL && r.solve <= KERNEL && batchlas_lu_fits_registers(t))
         return fused[batchlas_type_index(t->a.type)](batchlas_gpu_of(queue),
                                                      &(batchlas_lu_job){.task = *t, .sides = t->b});
     room w = {0};

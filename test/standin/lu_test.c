@@ -21,7 +21,7 @@ STANDIN_TEST(lu_launches_are_fixed_whatever_the_sizes) {
         assert_int_equal(launches_of(queue, p), 1);
         p.mixed = true;
         assert_int_equal(launches_of(queue, p), 1);
-        p.n = 33;
+        p.n = 65;
         p.batch = 3;
         assert_int_equal(launches_of(queue, p), on_chip[routine]);
     }

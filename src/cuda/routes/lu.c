@@ -4,6 +4,14 @@ static const struct thresholds {
     int one_block; /* a block for each item, to this many rows and columns */
 } table[] = {/* F32 */ {288}, /* F64 */ {288}, /* C64 */ {288}, /* C128 */ {288}};
 
+bool batchlas_lu_fits_registers(const batchlas_lu_task *task) {
+    const batchlas_view *a = &task->a;
+    const int most = !task->factors || batchlas_is_complex(a->type) ? BATCHLAS_LU_REGISTERS
+                     : a->type == BATCHLAS_F32                      ? BATCHLAS_LU_FLOAT_REGISTERS
+                                                                    : BATCHLAS_LU_DOUBLE_REGISTERS;
+    return batchlas_max(a->rows, a->cols) <= most;
+}
+
 bool batchlas_lu_prefers_cusolver(const batchlas_view *a) {
     return batchlas_min(a->rows, a->cols) >= 256 * a->batch;
 }

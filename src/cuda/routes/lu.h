@@ -3,7 +3,11 @@
 
 #include "cuda/kernels/lu.h"
 
-/* All but the last are for items of one size. */
+bool batchlas_lu_fits_registers(const batchlas_lu_task *task);
+
+batchlas_lu_team batchlas_lu_team_for(const batchlas_gpu *gpu, const batchlas_view *a);
+
+/* The rest are for items of one size. */
 
 /* Whether cuSOLVER, taking an item at a time, beats our routes. */
 bool batchlas_lu_prefers_cusolver(const batchlas_view *a);
@@ -14,5 +18,3 @@ int batchlas_lu_panel_columns(const batchlas_view *a);
 
 /* Whether two calls of trsm beat the kernels that take a right-hand side at a time. */
 bool batchlas_lu_prefers_trsm(const batchlas_view *b);
-
-batchlas_lu_team batchlas_lu_team_for(const batchlas_gpu *gpu, const batchlas_view *a);
