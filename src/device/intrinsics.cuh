@@ -22,6 +22,13 @@ template <int Bytes> __device__ __forceinline__ void copy_async(void *to, const 
     __pipeline_memcpy_async(to, from, Bytes);
 }
 
+// The same through the L1 cache, which 16-byte copies otherwise bypass. That is faster where neighbouring
+// threads write far apart.
+template <int Bytes> __device__ __forceinline__ void scatter_async(void *to, const void *from) {
+    const unsigned address = unsigned(__cvta_generic_to_shared(to));
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(address), "l"(from), "n"(Bytes) : "memory");
+}
+
 // Closes this thread's group of copies.
 __device__ __forceinline__ void commit_copies() { __pipeline_commit(); }
 

@@ -67,7 +67,7 @@ template <class T> struct Panel {
     BATCHLAS_DEVICE_FUNCTION void fetch(T *shared, T *global, int items, Extent active) const {
         visit(
             shared, global, items, active, [](T *to, T *from, int) { copy_async<16>(to, from); },
-            [](T *to, T *from) { copy_async<sizeof(T)>(to, from); });
+            [](T *to, T *from) { scatter_async<sizeof(T)>(to, from); });
     }
 
     BATCHLAS_DEVICE_FUNCTION void store(T *shared, T *global, int items, Extent active) const {

@@ -21,6 +21,8 @@ template <int Bytes> void copy_async(void *to, const void *from) {
     standin::start_copy(to, from, Bytes);
 }
 
+template <int Bytes> void scatter_async(void *to, const void *from) { copy_async<Bytes>(to, from); }
+
 inline void commit_copies() { standin::commit_copies(); }
 
 template <int Pending = 0> void wait_for_copies() { standin::finish_copies(Pending); }
