@@ -264,8 +264,8 @@ DEVICE_TEST(graph_capture_refuses_the_vendor_syev_above_its_limit) {
 }
 
 GRAPH_TEST(graph_keeps_its_workspace_when_the_queue_grows) {
-    eigenproblem small = {.type = BATCHLAS_F32, .n = 7, .batch = 5};
-    eigenproblem large = {.type = BATCHLAS_C128, .n = 12, .batch = by_place(0, 500, 70)};
+    eigenproblem small = {.type = BATCHLAS_F32, .n = 65, .batch = 2};
+    eigenproblem large = {.type = BATCHLAS_C128, .n = 66, .batch = by_place(0, 100, 3)};
     cudaGraphExec_t graph = captured(queue, &small);
     const size_t bytes = batchlas_queue_workspace_bytes(queue);
     eigenproblem_solve(queue, &large);
@@ -349,7 +349,7 @@ DEVICE_TEST(graph_of_fills_copies_and_norms_equals_the_direct_calls) {
 }
 
 GRAPH_TEST(graph_capture_survives_calls_that_would_wait_or_allocate) {
-    eigenproblem e = {.type = BATCHLAS_F32, .n = 12, .batch = 3};
+    eigenproblem e = {.type = BATCHLAS_F32, .n = 65, .batch = 3};
     eigenproblem_prepare(queue, &e);
     begin_capture(queue);
     const batchlas_status waited = batchlas_queue_wait(queue), checked = batchlas_queue_check(queue);

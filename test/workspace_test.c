@@ -8,8 +8,8 @@
 /* Every route needs workspace for it. A bad item late in the batch shows that pieces count items rightly. */
 static eigenproblem prepared(batchlas_queue *queue, bool with_info) {
     eigenproblem e = {.type = BATCHLAS_F64,
-                      .n = 9,
-                      .batch = by_place(5, 1001, 201),
+                      .n = 65,
+                      .batch = by_place(5, 201, 5),
                       .all_kinds = true,
                       .with_info = with_info,
                       .layout_w = PADDED};
@@ -27,8 +27,8 @@ static void solve(batchlas_queue *queue, const eigenproblem *e) {
         assert_ok(batchlas_queue_wait(queue));
     else
         assert_status(batchlas_queue_wait(queue), BATCHLAS_NUMERICAL_FAILURE,
-                      test_place() == ON_GPU ? "1 item failed; the first, item 999 "
-                                             : "1 item failed; the first, item 199 ");
+                      test_place() == ON_GPU ? "1 item failed; the first, item 199 "
+                                             : "1 item failed; the first, item 3 ");
     eigenproblem_check(e);
 }
 
