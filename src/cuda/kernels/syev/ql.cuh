@@ -21,10 +21,11 @@ template <class Team> struct Ql {
     uint64_t coupled = 0; // in the first thread, bit i: rows i and i + 1 have not split
 
     BATCHLAS_DEVICE_FUNCTION void start() {
-        for (int i = team.rank; team.vectors && i < n; i += Team::size)
+        for (int i = team.rank; team.vectors && i < n; i += Team::size) {
 #pragma unroll 4
             for (int j = 0; j < n; j++)
                 z[j * ld + i] = R(j == i);
+        }
 #pragma unroll 4
         for (int i = team.rank ? -1 : n - 2; i >= 0; i--)
             coupled = coupled << 1 | uint64_t{fabs(rows[i].at[1]) > negligible};

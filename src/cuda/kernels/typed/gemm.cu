@@ -55,6 +55,7 @@ batchlas_status BATCHLAS_TYPED(batchlas_gemm_uniform)(batchlas_gpu *gpu, const b
     const bool large = greater(c.rows, c.cols) > 32;
     const int tile = sizeof(T) < 16 ? 64 : 48, slab = large && !batchlas_is_zero(task->beta) ? 16 : 32;
     Plan<T, General> plan = plan_for<T>(gpu, *task, General{}, large, tile, slab);
-    return has_wide_columns(plan) ? multiply_resident<per_16_bytes<T>>(gpu, plan)
-                                  : multiply_resident<1>(gpu, plan);
+    if (has_wide_columns(plan))
+        return multiply_resident<per_16_bytes<T>>(gpu, plan);
+    return multiply_resident<1>(gpu, plan);
 }
