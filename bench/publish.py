@@ -62,7 +62,7 @@ def table(cases: list[Case], op: str) -> str:
     columns = [[case for case in cases if (case.op, case.type) == (op, letter)] for letter in TYPES]
     if not all(columns) or len({tuple(case.n for case in column) for column in columns}) > 1:
         raise SystemExit(f"the results do not have the same sizes of {op} in all four types")
-    rows = list(zip(*columns, strict=True))
+    rows = sorted(zip(*columns, strict=True), key=lambda row: (row[0].n, row[0].batch))
     fixed = all(case.batch == row[0].batch for row in rows for case in row)
     names = ["n", *(["batch"] if fixed else []), *TYPES.values()]
     text = table_line(names) + "|---" * len(names) + "|\n"
@@ -82,7 +82,7 @@ def draw(axes: Axes, cases: list[Case], letter: str) -> None:
             axes.plot(*zip(*points, strict=True), "o-", markersize=3, label=op)
     axes.axhline(1, color="black", linewidth=0.8)
     axes.set(xscale="log", yscale="log", xlabel="n", ylabel="times the vendor's speed", title=TYPES[letter])
-    sizes, speedups = [2**k for k in range(1, 10)], [1, 2, 5, 10, 20, 50, 100, 200]
+    sizes, speedups = [2**k for k in range(1, 10)], [1, 2, 5, 10, 20, 50, 100, 200, 500]
     axes.set_xticks(sizes, [str(n) for n in sizes])
     axes.set_yticks(speedups, [str(x) for x in speedups])
     axes.minorticks_off()
