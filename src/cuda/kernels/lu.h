@@ -10,7 +10,9 @@ extern "C" {
 
 /* The most rows and columns that are kept in registers, for any task and for one that factors real items.
  * Beyond these the unrolled elimination outgrows the instruction cache, and a block for each item is faster. */
-enum { BATCHLAS_LU_REGISTERS = 32, BATCHLAS_LU_FLOAT_REGISTERS = 44, BATCHLAS_LU_DOUBLE_REGISTERS = 36 };
+enum { BATCHLAS_LU_REGISTERS = 32 };
+#define BATCHLAS_LU_MOST_ORDER(factors, is_complex, is_single)                                                 \
+    (!(factors) || (is_complex) ? BATCHLAS_LU_REGISTERS : (is_single) ? 44 : 36)
 
 /* What an inspection has found in an item; the larger mark wins. Between 0 and these two lies
  * BATCHLAS_LU_NOT_FINITE - k, for a zero at U(k, k). */

@@ -6,9 +6,8 @@ static const struct thresholds {
 
 bool batchlas_lu_fits_registers(const batchlas_lu_task *task) {
     const batchlas_view *a = &task->a;
-    const int most = !task->factors || batchlas_is_complex(a->type) ? BATCHLAS_LU_REGISTERS
-                     : a->type == BATCHLAS_F32                      ? BATCHLAS_LU_FLOAT_REGISTERS
-                                                                    : BATCHLAS_LU_DOUBLE_REGISTERS;
+    const int most =
+        BATCHLAS_LU_MOST_ORDER(task->factors, batchlas_is_complex(a->type), a->type == BATCHLAS_F32);
     return batchlas_max(a->rows, a->cols) <= most;
 }
 

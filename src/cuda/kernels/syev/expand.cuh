@@ -8,9 +8,8 @@ namespace {
 template <class T, int N> struct Expander : Team<T, N> {
     using R = Real<T>;
     using Base = Team<T, N>;
+    using Base::ld, Base::lines, Base::size, Base::split, Base::width;
     using Base::line, Base::part, Base::rank, Base::room, Base::sync;
-    using Base::lines, Base::size, Base::split, Base::width;
-    static constexpr int ld = Tridiagonal<R, N>::ld;
 
     const Problem<T> &problem;
     T z[lines][N / 4][width];

@@ -9,7 +9,7 @@ namespace {
 template <class Team> struct Ql {
     using R = typename Team::R;
     using Row = Pack<R, 2>;
-    static constexpr int held = Team::held, ld = Team::order + 1;
+    static constexpr int held = Team::held, ld = Team::ld;
     static constexpr int sweeps_per_value = 30; // LAPACK's limit
 
     const Team &team;

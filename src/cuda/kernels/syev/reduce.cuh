@@ -10,9 +10,8 @@ namespace {
 template <class T, int N> struct Reducer : Team<T, N> {
     using R = Real<T>;
     using Base = Team<T, N>;
-    using Base::across, Base::lanes, Base::lines, Base::split, Base::width;
+    using Base::across, Base::lanes, Base::ld, Base::lines, Base::split, Base::width;
     using Base::line, Base::part, Base::position, Base::rank, Base::room, Base::sync, Base::vectors;
-    static constexpr int ld = Tridiagonal<R, N>::ld;
 
     const Problem<T> &problem;
     const int capacity = int(problem.shapes.a.cols);

@@ -30,7 +30,7 @@ template <int N> BATCHLAS_ANYWHERE constexpr int reflector_start(int pivot) {
 // would take too many registers, `split` neighbours share them, each holding `width` of every 4 entries.
 template <class T, int N> struct Team {
     using R = Real<T>;
-    static constexpr int order = N;
+    static constexpr int order = N, ld = Tridiagonal<R, N>::ld;
     static constexpr int lines = N % 3 ? 2 : 3;
     static constexpr int across = N / lines;
     static constexpr int words = lines * N * int(sizeof(T)) / 4;
@@ -58,7 +58,7 @@ template <class T, int N> struct Team {
         const int shift = size * sizeof(R) < 128 ? size * sizeof(R) : 16;
         const size_t needed =
             vectors ? sizeof(Room) : sizeof(Room::t) - sizeof(Room::t.vectors) + 3 * N * sizeof(T);
-        const int bytes = int(greater(needed, N * (N + 1) * sizeof(T)));
+        const int bytes = int(greater(needed, N * ld * sizeof(T)));
         return round_up(bytes - shift, 128) + shift;
     }
 

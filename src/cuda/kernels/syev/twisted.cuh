@@ -11,7 +11,7 @@ namespace {
 template <class Team> struct Twister {
     using R = typename Team::R;
     using Row = Pack<R, 2>;
-    static constexpr int held = Team::held, ld = Team::order + 1;
+    static constexpr int held = Team::held, ld = Team::ld;
 
     // In residuals: the least gap, which keeps Gram-Schmidt stable.
     static constexpr R least_gap = 16;

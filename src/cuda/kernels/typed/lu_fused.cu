@@ -13,10 +13,7 @@ using T = BATCHLAS_SCALAR;
 constexpr int threads = 128, wide = per_16_bytes<T>;
 using Unit = Pack<T, wide>;
 
-template <bool Factors>
-constexpr int largest = !Factors || is_complex<T> ? BATCHLAS_LU_REGISTERS
-                        : is_single<T>            ? BATCHLAS_LU_FLOAT_REGISTERS
-                                                  : BATCHLAS_LU_DOUBLE_REGISTERS;
+template <bool Factors> constexpr int largest = BATCHLAS_LU_MOST_ORDER(Factors, is_complex<T>, is_single<T>);
 
 template <int N> constexpr int depth_for = N > warp_size ? 2 : 1; // rows of a lane
 template <int N> constexpr int lanes_for = N > warp_size ? warp_size : N % 3 ? N : N / 3 * 4;
