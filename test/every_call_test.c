@@ -125,7 +125,7 @@ static void replay_on_new_data(batchlas_queue *queue, const call *c, workload *o
 }
 
 DEVICE_TEST(every_call_that_does_not_wait_replays_from_a_graph) {
-    static const int64_t orders[] = {9, 40, 70};
+    static const int64_t orders[] = {9, 44, 100};
     for (int i = 0; i < by_place(0, COUNT(orders), 1); i++) {
         workload *o = workload_new(queue, orders[i], 3);
         FOR_EACH_ENQUEUING_CALL(c) {
@@ -275,7 +275,7 @@ DEVICE_TEST(alone_every_call_survives_a_full_card) {
 
 DEVICE_TEST(alone_syev_settles_for_the_memory_that_is_left) {
     shrink_a_simulated_card();
-    workload *o = workload_new(queue, 66, by_place(0, 1000, 12));
+    workload *o = workload_new(queue, 98, by_place(0, 500, 12));
     batchlas_queue *starved = another_queue();
     assert_ok(batchlas_queue_set_route(queue, BATCHLAS_ROUTE_OWN));
     assert_ok(batchlas_queue_set_route(starved, BATCHLAS_ROUTE_OWN));

@@ -51,7 +51,7 @@ static batchlas_status gram_then_syev(batchlas_queue *queue, operand *x, operand
 }
 
 GRAPH_TEST(graph_of_gemm_then_syev_replays_on_new_data) {
-    static const int64_t orders[] = {3, 8, 16, 20, 32, 40, 64, 80};
+    static const int64_t orders[] = {3, 8, 16, 20, 32, 40, 64, 80, 100};
     for (int i = 0; i < by_place(0, COUNT(orders), 4); i++) {
         const batchlas_type type = type_for(i);
         const int64_t n = orders[i], batch = by_place(0, i % 2 ? 600 : 40, 3);
@@ -156,7 +156,7 @@ GRAPH_TEST(graph_of_qr_routines_replays_on_new_data) {
 
 /* Directly, after QR, and by panels. */
 DEVICE_TEST(graph_of_gesvd_replays_on_new_data) {
-    static const int64_t sizes[][3] = {{9, 5, 30}, {6, 90, 3}, {40, 40, 3}, {70, 70, 2}};
+    static const int64_t sizes[][3] = {{9, 5, 30}, {6, 90, 3}, {44, 44, 3}, {70, 70, 2}};
     for (int i = 0; i < by_place(0, COUNT(sizes), 2); i++) {
         svd_problem p = {BATCHLAS_F32 + i, sizes[i][0], sizes[i][1], .batch = sizes[i][2]};
         svd_solve(queue, &p);
@@ -242,7 +242,7 @@ GPU_TEST(graph_of_the_vendor_syev_replays_up_to_its_limit) {
 }
 
 GRAPH_TEST(graph_of_each_eigensolver_replays) {
-    const int64_t orders[] = {4, 9, 70, is_vendor(route) ? 100 : by_place(0, 300, 33)};
+    const int64_t orders[] = {4, 9, 98, is_vendor(route) ? 100 : by_place(0, 300, 33)};
     for (int i = 0; i < 3 * COUNT(orders); i++) {
         eigenproblem e = random_call((eigen_routine)(i % 3), type_for(i + i / 4), orders[i / 3], 2);
         replay(queue, captured(queue, &e));
@@ -264,8 +264,8 @@ DEVICE_TEST(graph_capture_refuses_the_vendor_syev_above_its_limit) {
 }
 
 GRAPH_TEST(graph_keeps_its_workspace_when_the_queue_grows) {
-    eigenproblem small = {.type = BATCHLAS_F32, .n = 65, .batch = 2};
-    eigenproblem large = {.type = BATCHLAS_C128, .n = 66, .batch = by_place(0, 100, 3)};
+    eigenproblem small = {.type = BATCHLAS_F32, .n = 97, .batch = 2};
+    eigenproblem large = {.type = BATCHLAS_C128, .n = 98, .batch = by_place(0, 100, 3)};
     cudaGraphExec_t graph = captured(queue, &small);
     const size_t bytes = batchlas_queue_workspace_bytes(queue);
     eigenproblem_solve(queue, &large);
@@ -349,7 +349,7 @@ DEVICE_TEST(graph_of_fills_copies_and_norms_equals_the_direct_calls) {
 }
 
 GRAPH_TEST(graph_capture_survives_calls_that_would_wait_or_allocate) {
-    eigenproblem e = {.type = BATCHLAS_F32, .n = 65, .batch = 3};
+    eigenproblem e = {.type = BATCHLAS_F32, .n = 97, .batch = 3};
     eigenproblem_prepare(queue, &e);
     begin_capture(queue);
     const batchlas_status waited = batchlas_queue_wait(queue), checked = batchlas_queue_check(queue);

@@ -54,7 +54,7 @@ static void solve_every_way(batchlas_queue *queue, const eigen_file *s, eigen_ro
     }
 }
 
-/* Above 64 the automatic choice takes our own kernels, though with cuBLAS's gemm, and both of the vendor's
+/* Above 64 the automatic choice takes our own kernels, at most with another gemm, and both of the vendor's
  * routes call cuSOLVER. */
 static bool repeats(const eigen_file *s, batchlas_route route) {
     return s->n > 64 && (route == BATCHLAS_ROUTE_VENDOR_POINTERS ||

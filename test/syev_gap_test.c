@@ -48,7 +48,7 @@ static void test_gap(batchlas_queue *queue, batchlas_type type, int n, pattern p
 }
 
 DEVICE_TEST(syev_keeps_vectors_orthogonal_at_every_gap) {
-    static const int orders[] = {6, 15, 32, 61};
+    static const int orders[] = {6, 15, 32, 61, 79};
     for (batchlas_type type = BATCHLAS_F32; type <= BATCHLAS_F64; type++)
         for (int i = 0; i < COUNT(orders); i++)
             for (pattern p = 0; p < PATTERNS; p++)

@@ -1,12 +1,13 @@
-/* syev above 64, and what only the kernels with a block for each item do. */
+/* syev past the orders that a team of threads takes, and what only the kernels with a block for each item do.
+ */
 #include "support/eigenproblem.h"
 #include "support/held.h"
 #include "support/routes.h"
 
 /* The tree gains a level, and a column takes twice the lanes, after each power of two. */
 DEVICE_TEST(syev_on_each_side_of_every_boundary) {
-    static const int64_t orders[] = {95, 96, 97, 127, 128, 129, 193, 255, 256, 257, 385, 511, 512, 513};
-    for (int i = 0; i < by_place(0, COUNT(orders), 6); i++) {
+    static const int64_t orders[] = {97, 127, 128, 129, 193, 255, 256, 257, 385, 511, 512, 513};
+    for (int i = 0; i < by_place(0, COUNT(orders), 4); i++) {
         FOR_EACH_TYPE(type) {
             if ((test_place() == ON_STANDIN || orders[i] > 200) && (type + i) % 4)
                 continue;
@@ -16,6 +17,18 @@ DEVICE_TEST(syev_on_each_side_of_every_boundary) {
             eigenproblem_test(queue, e);
             assert_string_equal(batchlas_queue_last_route(queue),
                                 e.n > OWN_SYEV_LIMIT ? "cusolver" : "own_blocks");
+        }
+    }
+}
+
+DEVICE_TEST(syev_passes_from_teams_to_blocks) {
+    static const int64_t largest[] = {96, 80, 80, 64};
+    FOR_EACH_TYPE(type) {
+        for (int more = 0; more < 2; more++) {
+            eigenproblem e = random_eigenproblem(type, largest[type - BATCHLAS_F32] + more, by_place(0, 3, 1));
+            e.values_only = false;
+            eigenproblem_test(queue, e);
+            assert_string_equal(batchlas_queue_last_route(queue), more ? "own_blocks" : "own");
         }
     }
 }
@@ -54,7 +67,7 @@ GPU_TEST(syev_of_every_spectrum_on_large_items) {
 DEVICE_TEST(syev_by_blocks_on_batches_that_fill_the_card) {
     FOR_EACH_TYPE(type) {
         eigenproblem e = {.routine = SYEVX, .type = type, .batch = by_place(0, 700, 140), .sample = 50};
-        e.k = e.n = 66;
+        e.k = e.n = 98;
         e.values_only = type % 2;
         if (test_place() == ON_STANDIN && type != BATCHLAS_F32)
             continue;
@@ -64,8 +77,8 @@ DEVICE_TEST(syev_by_blocks_on_batches_that_fill_the_card) {
 }
 
 TEST(syev_by_blocks_stays_within_every_cap) {
-    eigenproblem problem = {.type = BATCHLAS_C64, .n = 65, .batch = 5, .all_kinds = true, .with_info = true};
-    for (size_t cap = 100000; cap < 300000; cap *= 2) {
+    eigenproblem problem = {.type = BATCHLAS_C64, .n = 97, .batch = 5, .all_kinds = true, .with_info = true};
+    for (size_t cap = 200000; cap < 600000; cap *= 2) {
         assert_ok(batchlas_queue_set_workspace_cap(queue, cap));
         problem.orders = random_orders(problem.n, problem.batch, true);
         eigenproblem_test(queue, problem);

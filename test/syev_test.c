@@ -4,7 +4,7 @@
 #include "support/routes.h"
 
 /* One order for each of our kernels for small items, and one beyond them. */
-static const int64_t orders[] = {1, 2, 3, 4, 7, 16, 19, 32, 41, 64, 67};
+static const int64_t orders[] = {1, 2, 3, 4, 7, 16, 19, 32, 41, 64, 67, 78, 93, 99};
 
 /* The stand-in takes its time over our larger kernels, so there each such order gets one type in four. */
 static bool affordable(batchlas_type type, int64_t n, int64_t turn) {
@@ -35,7 +35,7 @@ ROUTE_TEST(syev_gives_known_eigenvalues) {
 }
 
 ROUTE_TEST(syev_at_every_size) {
-    for (int64_t n = 1; n <= 70; n++) {
+    for (int64_t n = 1; n <= by_place(70, 98, 82); n++) {
         FOR_EACH_TYPE(type) {
             if (!affordable(type, n, n))
                 continue;
@@ -70,7 +70,7 @@ ROUTE_TEST(syev_vectors_of_every_spectrum) { test_every_spectrum(queue, false); 
 ROUTE_TEST(syev_values_of_every_spectrum) { test_every_spectrum(queue, true); }
 
 ROUTE_TEST(syev_on_random_options_and_layouts) {
-    static const int64_t largest[] = {4, 8, 16, 32, 70}, batches[] = {300, 100, 40, 10, 3};
+    static const int64_t largest[] = {4, 8, 16, 32, 100}, batches[] = {300, 100, 40, 10, 3};
     FOR_EACH_TYPE(type) {
         for (int round = 0; round < by_place(20, 30, 5); round++) {
             const int64_t n = random_int(1, largest[round % COUNT(largest)]);
@@ -188,7 +188,7 @@ TEST(syev_flags_an_item_whose_w_has_another_size) {
 /* The second run follows a call of another size, and finds NaN in the workspace. */
 ROUTE_TEST(syev_gives_the_same_bits_whatever_came_before) {
     assert_ok(batchlas_queue_set_workspace_cap(queue, (size_t)32 << 20));
-    for (int64_t n = 17; n <= 86; n += 23) {
+    for (int64_t n = 17; n <= 98; n += 27) {
         eigenproblem e = {
             .type = BATCHLAS_C64, .n = n, .batch = by_place(4, 512, 3), .sample = by_place(1, 7, 1)};
         eigenproblem other = {.type = BATCHLAS_F64, .n = 9, .batch = 5};

@@ -3,7 +3,7 @@
 #include "support/ratios.h"
 #include "support/routes.h"
 
-static const int64_t orders[] = {1, 2, 3, 4, 7, 16, 19, 41, 67};
+static const int64_t orders[] = {1, 2, 3, 4, 7, 16, 19, 41, 67, 99};
 
 /* Calls `test` on a random call of each routine at each order: in every type on a GPU, and elsewhere in turn.
  */

@@ -8,7 +8,7 @@
 /* Every route needs workspace for it. A bad item late in the batch shows that pieces count items rightly. */
 static eigenproblem prepared(batchlas_queue *queue, bool with_info) {
     eigenproblem e = {.type = BATCHLAS_F64,
-                      .n = 65,
+                      .n = 81,
                       .batch = by_place(5, 201, 5),
                       .all_kinds = true,
                       .with_info = with_info,

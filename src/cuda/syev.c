@@ -18,7 +18,8 @@ batchlas_status batchlas_cuda_syevx(batchlas_queue *queue, const batchlas_syevx_
     static batchlas_syev_kernel *const fused[] = {BATCHLAS_EACH_TYPE(batchlas_syev_fused)};
     batchlas_gpu *gpu = batchlas_gpu_of(queue);
     const int64_t n = task->a.cols;
-    const bool served = n <= BATCHLAS_SYEV_LARGEST || batchlas_syev_fits_blocks(gpu, task);
+    const bool fits_team = n <= BATCHLAS_SYEV_LARGEST(batchlas_type_size(task->a.type));
+    const bool served = fits_team || batchlas_syev_fits_blocks(gpu, task);
     if (queue->route == BATCHLAS_ROUTE_AUTO ? !served : batchlas_vendor_is_forced(queue))
         return batchlas_syev_by_vendor(queue, task, batchlas_syev_prefers_jacobi(task));
     if (!served)
@@ -26,7 +27,7 @@ batchlas_status batchlas_cuda_syevx(batchlas_queue *queue, const batchlas_syevx_
                              "n is %" PRId64 ", more than our own kernels serve on this card", n);
     if (n <= BATCHLAS_SYEV_TINY)
         return batchlas_syev_tiny(gpu, task);
-    if (n <= BATCHLAS_SYEV_LARGEST)
+    if (fits_team)
         return fused[batchlas_type_index(task->a.type)](gpu, task);
     return batchlas_syev_by_blocks(queue, task);
 }

@@ -9,7 +9,10 @@
 extern "C" {
 #endif
 
-enum { BATCHLAS_SYEV_TINY = 4, BATCHLAS_SYEV_LARGEST = 64 };
+enum { BATCHLAS_SYEV_TINY = 4 };
+
+/* The largest order for a team of threads. Past it, too few items share a multiprocessor. */
+#define BATCHLAS_SYEV_LARGEST(scalar_bytes) ((scalar_bytes) > 8 ? 64 : (scalar_bytes) > 4 ? 80 : 96)
 
 typedef struct batchlas_syev_item {
     double unscale; /* from the scaled item's eigenvalues to the caller's */

@@ -2,6 +2,7 @@
 // thread makes a sweep, and then each thread applies its rotations to some rows of the vectors.
 #pragma once
 
+#include "cuda/kernels/syev/bits.cuh"
 #include "device/precision.cuh"
 
 namespace {
@@ -9,6 +10,7 @@ namespace {
 template <class Team> struct Ql {
     using R = typename Team::R;
     using Row = Pack<R, 2>;
+    using Bits = typename Team::Bits;
     static constexpr int held = Team::held, ld = Team::ld;
     static constexpr int sweeps_per_value = 30; // LAPACK's limit
 
@@ -18,7 +20,7 @@ template <class Team> struct Ql {
     Row *const rows = team.room->t.rows, *const rotations = team.room->t.spare;
     int *const block = team.room->t.marks; // the sweep's top and bottom rows
     R *const z = team.room->t.vectors;
-    uint64_t coupled = 0; // in the first thread, bit i: rows i and i + 1 have not split
+    Bits coupled = 0; // in the first thread, bit i: rows i and i + 1 have not split
 
     BATCHLAS_DEVICE_FUNCTION void start() {
         for (int i = team.rank; team.vectors && i < n; i += Team::size) {
@@ -28,7 +30,7 @@ template <class Team> struct Ql {
         }
 #pragma unroll 4
         for (int i = team.rank ? -1 : n - 2; i >= 0; i--)
-            coupled = coupled << 1 | uint64_t{fabs(rows[i].at[1]) > negligible};
+            coupled = coupled << 1 | Bits{fabs(rows[i].at[1]) > negligible};
     }
 
     // The eigenvalue of the leading 2 x 2 block that is nearer to its first entry.
@@ -44,7 +46,7 @@ template <class Team> struct Ql {
     BATCHLAS_DEVICE_FUNCTION void sweep(int top, int bottom) {
         R below = rows[bottom].at[0], g = below - shift(top);
         R s = 1, c = 1, p = 0;
-        uint64_t split = 0;
+        Bits split = 0;
         Row next = rows[bottom - 1];
 #pragma unroll 2
         for (int i = bottom - 1; i >= top; i--) {
@@ -60,11 +62,11 @@ template <class Team> struct Ql {
             p = s * r;
             rows[i + 1] = {lowered + p, squared * inverse};
             rotations[i] = {c, s};
-            split = split << 1 | uint64_t{squared * inverse <= negligible};
+            split = split << 1 | Bits{squared * inverse <= negligible};
             below = d;
         }
         rows[top] = {below - p, g};
-        coupled &= ~((split << 1 | uint64_t{fabs(g) <= negligible}) << top);
+        coupled &= ~((split << 1 | Bits{fabs(g) <= negligible}) << top);
     }
 
     BATCHLAS_DEVICE_FUNCTION void rotate(int top, int bottom) const {
@@ -105,8 +107,8 @@ template <class Team> struct Ql {
         for (int sweeps = 0; team.any_in_block(coupled && sweeps < sweeps_per_value * n); sweeps++) {
             if (!team.rank) {
                 const bool busy = coupled && sweeps < sweeps_per_value * n;
-                const int top = busy ? __ffsll(int64_t(coupled)) - 1 : 0;
-                const int bottom = busy ? top + __ffsll(int64_t(~(coupled >> top))) - 1 : 0;
+                const int top = busy ? lowest_bit(coupled) : 0;
+                const int bottom = busy ? top + lowest_bit(~(coupled >> top)) : 0;
                 block[0] = top;
                 block[1] = bottom;
                 if (busy)
@@ -117,7 +119,7 @@ template <class Team> struct Ql {
                 rotate(block[0], block[1]);
         }
         if (!team.rank)
-            block[2] = __popcll(coupled);
+            block[2] = count_bits(coupled);
         for (int j = team.rank; j < n; j += Team::size) {
             team.room->t.values[j] = rows[j].at[0];
             team.room->t.scales[j] = 1;

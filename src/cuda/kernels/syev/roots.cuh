@@ -3,6 +3,7 @@
 // dozen evaluations in either precision.
 #pragma once
 
+#include "cuda/kernels/syev/bounds.cuh"
 #include "cuda/kernels/syev/minors.cuh"
 
 namespace {
@@ -54,7 +55,8 @@ template <class Team> struct RootFinder {
 
     const Team &team;
     const int n;
-    const R low, high; // bounds on the spectrum
+    const Bounds<R> bounds;
+    const R low = bounds.low, high = bounds.high;
     const int padded = round_up(n, run);
     Pack<R, 2> *const rows = team.room->t.spare;
     int least = INT32_MAX;
@@ -134,7 +136,7 @@ template <class Team> struct RootFinder {
 #pragma unroll
         for (int h = 0; h < held; h++)
             searches[h] = first_bracket(team.pair(h));
-        const R floor = R(0.5) * epsilon<R> * greater(-low, high);
+        const R floor = R(0.5) * epsilon<R> * bounds.norm();
         for (bool busy = team.rank < n; busy;) {
 #pragma unroll
             for (int h = 0; h < held; h++)

@@ -2,6 +2,7 @@
 // shared memory in between.
 #pragma once
 
+#include "cuda/kernels/syev/bits.cuh"
 #include "cuda/kernels/syev/problem.cuh"
 
 namespace {
@@ -34,13 +35,15 @@ template <class T, int N> struct Team {
     static constexpr int lines = N % 3 ? 2 : 3;
     static constexpr int across = N / lines;
     static constexpr int words = lines * N * int(sizeof(T)) / 4;
-    static constexpr int split = words <= 144 ? 1 : words <= 288 ? 2 : 4;
+    // Above 64, only four to a line make whole warps.
+    static constexpr int split = N > 64 || words > 288 ? 4 : words > 144 ? 2 : 1;
     static constexpr int width = 4 / split;
     static constexpr int size = across * split;
     static constexpr int threads = greater(size, warp_size);
     static constexpr int items = threads / size;
     static constexpr int lanes = lesser(size, warp_size);
     static constexpr int held = ceil_div(N, size); // of T's eigenpairs, by one thread
+    using Bits = BitsFor<N>;
 
     struct alignas(lesser<size_t>(16, width * sizeof(T))) Part {
         T at[width];

@@ -4,6 +4,7 @@
 // so the bounds say which pairs need Gram-Schmidt, and which items need another method.
 #pragma once
 
+#include "cuda/kernels/syev/bits.cuh"
 #include "device/precision.cuh"
 
 namespace {
@@ -11,6 +12,7 @@ namespace {
 template <class Team> struct Twister {
     using R = typename Team::R;
     using Row = Pack<R, 2>;
+    using Bits = typename Team::Bits;
     static constexpr int held = Team::held, ld = Team::ld;
 
     // In residuals: the least gap, which keeps Gram-Schmidt stable.
@@ -153,14 +155,14 @@ template <class Team> struct Twister {
     }
 
     // Bit i: vector i, which comes before j, may overlap it too much.
-    BATCHLAS_DEVICE_FUNCTION uint64_t neighbours_of(int j) const {
+    BATCHLAS_DEVICE_FUNCTION Bits neighbours_of(int j) const {
         const Row own = found[j];
         const R slope = tolerated * epsilon<R> * R(n), reach = multiply_add(slope, own.at[0], -own.at[1]);
-        uint64_t near = 0;
+        Bits near = 0;
 #pragma unroll 4
         for (int i = j - 1; i >= 0; i--) {
             const Row other = found[i];
-            near = near << 1 | uint64_t{multiply_add(slope, other.at[0], other.at[1]) > reach};
+            near = near << 1 | Bits{multiply_add(slope, other.at[0], other.at[1]) > reach};
         }
         return near;
     }
@@ -184,7 +186,7 @@ template <class Team> struct Twister {
     // In each round, a vector takes its next neighbour if that one is finished. A thread's vectors take turns,
     // lowest first.
     BATCHLAS_DEVICE_FUNCTION void orthogonalise() const {
-        uint64_t near[held];
+        Bits near[held];
 #pragma unroll
         for (int h = 0; h < held; h++)
             near[h] = team.pair(h) < n ? neighbours_of(team.pair(h)) : 0;
@@ -202,7 +204,7 @@ template <class Team> struct Twister {
             int i = -1, j = 0;
 #pragma unroll
             for (int h = 0; h < held; h++)
-                if (const int next = __ffsll(int64_t(near[h])) - 1; i < 0 && near[h] && !unfinished[next]) {
+                if (const int next = lowest_bit(near[h]); i < 0 && near[h] && !unfinished[next]) {
                     i = next, j = team.pair(h);
                     near[h] &= near[h] - 1;
                 }

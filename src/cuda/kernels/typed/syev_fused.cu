@@ -50,7 +50,7 @@ template <int N> struct Solver {
     BATCHLAS_DEVICE_FUNCTION bool solve_by_roots(const Bounds<R> &bounds) const {
         const R norm = bounds.norm();
         const bool suited = suits_roots(norm);
-        const bool rooted = RootFinder<Team>{team, suited ? order() : 0, bounds.low, bounds.high}.find();
+        const bool rooted = RootFinder<Team>{team, suited ? order() : 0, bounds}.find();
         const bool has_values = !team.any(!rooted) && suited;
         if (!team.vectors)
             return has_values;
@@ -112,9 +112,9 @@ __global__ void __launch_bounds__(Team<T, N>::threads, 65536 / (Team<T, N>::thre
 
 template <int N> batchlas_status start(batchlas_gpu *gpu, const batchlas_syevx_task *task) {
     using Shape = Team<T, N>;
-    if constexpr (N < BATCHLAS_SYEV_LARGEST)
+    if constexpr (N < BATCHLAS_SYEV_LARGEST(sizeof(T)))
         if (task->a.cols > N)
-            return start<N + (N < 32 ? 8 : 16)>(gpu, task);
+            return start<N + (N < 32 || N == 64 || N == 72 ? 8 : 16)>(gpu, task);
     return launch(gpu, fused<N>, batchlas_ceil_div(task->a.batch, Shape::items), Shape::threads,
                   Shape::items * Shape::room_bytes(task->vectors),
                   Plan{Problem<T>::of(gpu, task), task->vectors});

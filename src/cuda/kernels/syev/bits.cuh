@@ -1,0 +1,23 @@
+// A word with a bit for each row of an item.
+#pragma once
+
+#include "device/number.cuh"
+
+#include <type_traits>
+
+namespace {
+
+template <int N> using BitsFor = std::conditional_t<(N > 64), __uint128_t, uint64_t>;
+
+// -1 if there is none.
+BATCHLAS_DEVICE_FUNCTION int lowest_bit(uint64_t bits) { return __ffsll(int64_t(bits)) - 1; }
+BATCHLAS_DEVICE_FUNCTION int lowest_bit(__uint128_t bits) {
+    const auto low = uint64_t(bits), high = uint64_t(bits >> 64);
+    return low || !high ? lowest_bit(low) : 64 + lowest_bit(high);
+}
+
+BATCHLAS_DEVICE_FUNCTION int count_bits(__uint128_t bits) {
+    return __popcll(uint64_t(bits)) + __popcll(uint64_t(bits >> 64));
+}
+
+} // namespace
