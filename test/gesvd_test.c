@@ -1,13 +1,10 @@
 /* gesvd's results, on every route. */
+#include "support/card.h"
 #include "support/svd_problem.h"
-
-#ifdef BATCHLAS_STANDIN
-#include "device/gpu.h"
-#endif
 
 SVD_TEST(gesvd_of_every_kind) {
     static const int64_t shapes[][2] = {{1, 1}, {2, 2}, {3, 3},  {4, 4},   {1, 5},   {7, 2},
-                                        {7, 7}, {5, 9}, {60, 3}, {12, 40}, {32, 32}, {65, 64}};
+                                        {7, 7}, {5, 9}, {60, 3}, {12, 44}, {40, 40}, {65, 64}};
     for (int i = 0; i < COUNT(shapes) - by_place(0, is_vendor(route), 2); i++)
         FOR_EACH_TYPE(type)
             for (svd_form form = SVD_THIN; form <= SVD_VALUES; form++)
@@ -26,7 +23,7 @@ SVD_TEST(gesvd_at_every_order) {
 /* Each side of the limits of the direct route. */
 SVD_TEST(gesvd_of_tall_and_wide_items) {
     static const int64_t shapes[][2] = {{256, 4}, {257, 4}, {256, 5}, {64, 8},   {65, 8},  {64, 9},
-                                        {32, 9},  {33, 9},  {33, 32}, {4200, 3}, {300, 1}, {2048, 32}};
+                                        {40, 9},  {41, 9},  {41, 32}, {4200, 3}, {300, 1}, {2048, 32}};
     for (int i = 0; i < 2 * (COUNT(shapes) - by_place(0, 0, 1)); i++) {
         const int64_t *shape = shapes[i / 2];
         svd_problem p = random_svd_problem(type_for(i + i / 4), shape[i % 2], shape[1 - i % 2], 2);
@@ -37,14 +34,11 @@ SVD_TEST(gesvd_of_tall_and_wide_items) {
 
 /* Many items get fewer lanes each than a few do, and so other kernels. */
 DEVICE_TEST(gesvd_of_batches_that_fill_the_card) {
-    static const int64_t orders[] = {3, 6, 8, 11, 16, 24, 32, 48};
-#ifdef BATCHLAS_STANDIN
-    batchlas_gpu_of(queue)->multiprocessors = 1;
-#endif
-    for (int i = 0; i < COUNT(orders) - by_place(0, 0, 1); i++) {
+    static const int64_t orders[] = {3, 6, 8, 11, 16, 17, 24, 32, 35, 48, 67, 83};
+    for (int i = 0; i < COUNT(orders) - by_place(0, 0, 3); i++) {
         FOR_EACH_TYPE(type) {
             for (int values = 0; values < 2; values++) {
-                const int64_t n = orders[i], batch = 1 + by_place(0, 132, 1) * (n > 16 ? 130 : 260) / n;
+                const int64_t n = orders[i], batch = 1 + fill_the_card(queue, n > 16 ? 130 : 260) / n;
                 double complex *a = test_memory((size_t)(n * n), sizeof *a);
                 svd_fill(values ? SVD_GEOMETRIC : SVD_ZERO_ROWS, type, n, n, a);
                 svd_test(queue, (svd_problem){type, n, n, batch, values ? SVD_VALUES : SVD_THIN, .given = a});
@@ -73,7 +67,7 @@ SVD_TEST(gesvd_of_large_items) {
 }
 
 SVD_TEST(gesvd_finds_known_values_at_any_condition) {
-    static const int64_t shapes[][2] = {{6, 6}, {5, 14}, {40, 10}};
+    static const int64_t shapes[][2] = {{6, 6}, {5, 14}, {44, 10}};
     FOR_EACH_TYPE(type) {
         for (int round = 0; round < 4 * COUNT(shapes); round++) {
             const int64_t m = shapes[round / 4][0], n = shapes[round / 4][1], k = m < n ? m : n;
@@ -105,7 +99,7 @@ SVD_TEST(gesvd_ends_on_a_matrix_that_has_hung_others) {
 
 SVD_TEST(gesvd_gives_exact_zeros_for_a_zero_item) {
     FOR_EACH_TYPE(type) {
-        svd_problem p = {type, type % 2 ? 40 : 6, 10, .batch = 1, SVD_THIN, SVD_ZERO};
+        svd_problem p = {type, type % 2 ? 44 : 6, 10, .batch = 1, SVD_THIN, SVD_ZERO};
         svd_solve(queue, &p);
         assert_true(operand_get(p.s, 0, 0, 0) == 0);
     }
@@ -128,7 +122,7 @@ SVD_TEST(gesvd_overflows_only_where_the_true_value_does) {
 }
 
 SVD_TEST(gesvd_flags_an_item_that_is_not_finite) {
-    static const int64_t shapes[][2] = {{1, 1}, {3, 3}, {4, 9}, {40, 9}, {33, 34}};
+    static const int64_t shapes[][2] = {{1, 1}, {3, 3}, {4, 9}, {44, 9}, {41, 42}};
     for (int i = 0; i < 4 * COUNT(shapes); i++) {
         svd_problem p = random_svd_problem(type_for(i), shapes[i / 4][0], shapes[i / 4][1], 3);
         svd_prepare(queue, &p);

@@ -23,7 +23,7 @@ DEVICE_TEST(tour_of_the_syev_kernels_with_a_block_for_each_item) {
     FOR_EACH_TYPE(type) {
         for (int values_only = 0; values_only < 2; values_only++)
             eigenproblem_test(queue, (eigenproblem){.type = type,
-                                                    .n = 67,
+                                                    .n = 99,
                                                     .batch = 2,
                                                     .kind = SPECTRUM_GLUED,
                                                     .all_kinds = true,
@@ -34,7 +34,7 @@ DEVICE_TEST(tour_of_the_syev_kernels_with_a_block_for_each_item) {
 }
 
 DEVICE_TEST(tour_of_stev_and_syevx) {
-    static const int64_t orders[] = {3, 9, 70};
+    static const int64_t orders[] = {3, 9, 98};
     for (int i = 0; i < COUNT(orders); i++)
         for (eigen_routine routine = SYEVX; routine <= STEV; routine++)
             eigenproblem_test(queue, (eigenproblem){.routine = routine,
@@ -46,7 +46,7 @@ DEVICE_TEST(tour_of_stev_and_syevx) {
 }
 
 DEVICE_TEST(tour_of_the_syev_kernels) {
-    static const int64_t orders[] = {2, 3, 4, 7, 13, 18, 25, 33, 49};
+    static const int64_t orders[] = {2, 3, 4, 7, 13, 18, 25, 33, 49, 65, 73, 81};
     assert_ok(batchlas_queue_set_route(queue, BATCHLAS_ROUTE_OWN));
     FOR_EACH_TYPE(type) {
         for (int i = 0; i < COUNT(orders); i++) {
@@ -65,5 +65,6 @@ DEVICE_TEST(tour_of_the_gesvd_kernels) {
         svd_test(queue, (svd_problem){type, 6, 5, 7, .all_kinds = true});
         svd_test(queue, (svd_problem){type, 4, 12, 2, type % 2 ? SVD_FULL : SVD_VALUES, .kind = SVD_ONES});
     }
+    svd_test(queue, (svd_problem){BATCHLAS_C128, 17, 17, by_place(0, 700, 2), .kind = SVD_DIAGONAL});
     svd_test(queue, (svd_problem){BATCHLAS_C128, 66, 66, 1, .kind = SVD_DIAGONAL});
 }

@@ -30,7 +30,7 @@ static batchlas_status sweep(batchlas_queue *queue, const batchlas_svd_problem *
     const batchlas_view *x = &p->x.view;
     const batchlas_svd_plan plan = batchlas_svd_plan_for(batchlas_gpu_of(queue), p);
     const size_t parts = (size_t)(x->batch * plan.panels * plan.groups * plan.lanes),
-                 part = BATCHLAS_SVD_PART_BYTES(batchlas_type_size(x->type), plan.entries, p->task.vectors);
+                 part = batchlas_type_size(x->type) * (size_t)(plan.entries * (1 + p->task.vectors));
     batchlas_svd_kernel *const kernel = kernels[batchlas_type_index(x->type)];
     if (plan.panels == 2)
         return kernel(batchlas_gpu_of(queue), p, &plan, NULL, NULL);

@@ -61,7 +61,7 @@ typedef struct batchlas_svd_progress {
 /* The most threads of a block that the registers hold. */
 #define BATCHLAS_SVD_MOST_THREADS(part_bytes) ((part_bytes) <= 144 ? 512 : (part_bytes) <= 208 ? 384 : 256)
 
-/* With more than two panels, x must come from a scaled copy, `parked` has room for each part of each
+/* With more than two panels, x must come from a scaled copy, `parked` has room for the entries of each
  * column, and `progress` is zero for each item. */
 typedef batchlas_status batchlas_svd_kernel(batchlas_gpu *, const batchlas_svd_problem *,
                                             const batchlas_svd_plan *, void *parked,

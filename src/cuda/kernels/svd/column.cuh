@@ -14,13 +14,29 @@ template <class R> struct Levels {
     static constexpr R lost = filler / 16384;                // the length below which a column is lost
 };
 
-// The sum over each aligned run of `lanes` lanes. All of them get the same bits.
-template <class T> BATCHLAS_DEVICE_FUNCTION T sum_over_group(T x, int lanes) {
+// A run of lanes that holds two columns. A warp has as many as fit, whatever their length.
+struct Group {
+    int lanes;
+    int lane = int(threadIdx.x) % warp_size % lanes, first = int(threadIdx.x) % warp_size - lane;
+
+    // All the lanes get the same bits. Each step joins two halves, of which the second may be short or empty.
+    template <class T> BATCHLAS_DEVICE_FUNCTION T sum(T x) const {
 #pragma unroll 1
-    for (int bit = 1; bit < lanes; bit *= 2)
-        x = x + shuffle_xor(x, bit);
-    return x;
-}
+        for (int bit = 1; bit < lanes; bit *= 2) {
+            const int other = (lane ^ bit) & -bit;
+            const T half = shuffle(x, first + other);
+            x = choose(other < lanes, x + half, x);
+        }
+        return x;
+    }
+
+    // The thread's number in the block, where the lanes that are left over in each warp come last.
+    BATCHLAS_DEVICE_FUNCTION int thread() const {
+        const int warp = int(threadIdx.x) / warp_size, spare = warp_size % lanes, used = warp_size - spare;
+        return first < used ? warp * used + first + lane
+                            : int(blockDim.x) / warp_size * used + warp * spare + lane;
+    }
+};
 
 // A lane's part of a column: every lanes-th entry of it, and then the same of the product of the rotations.
 template <class T, int Entries, bool Vectors> struct alignas(16) Column {
@@ -40,7 +56,35 @@ template <class T, int Entries, bool Vectors> struct alignas(16) Column {
         index = other.index;
     }
 
-    BATCHLAS_DEVICE_FUNCTION void measure(int lanes) {
+    // In the workspace a column is its entries alone, and the lanes take turns at 16 bytes.
+    using Unit = Pack<T, per_16_bytes<T>>;
+    static constexpr int units = held / per_16_bytes<T>;
+
+    BATCHLAS_DEVICE_FUNCTION void park(Unit *columns, Group group) const {
+        Unit *to = columns + (index * units * group.lanes + group.lane);
+#pragma unroll
+        for (int u = 0; u < units; u++, to += group.lanes) {
+            Unit unit;
+#pragma unroll
+            for (int i = 0; i < per_16_bytes<T>; i++)
+                unit.at[i] = at[u * per_16_bytes<T> + i];
+            *to = unit;
+        }
+    }
+
+    BATCHLAS_DEVICE_FUNCTION void fetch(const Unit *columns, Group group, int which) {
+        index = which;
+        const Unit *from = columns + (index * units * group.lanes + group.lane);
+#pragma unroll
+        for (int u = 0; u < units; u++, from += group.lanes) {
+            const Unit unit = *from;
+#pragma unroll
+            for (int i = 0; i < per_16_bytes<T>; i++)
+                at[u * per_16_bytes<T> + i] = unit.at[i];
+        }
+    }
+
+    BATCHLAS_DEVICE_FUNCTION void measure(Group group) {
         R sums[2] = {};
 #pragma unroll
         for (int i = 0; i < Entries; i++) {
@@ -48,17 +92,17 @@ template <class T, int Entries, bool Vectors> struct alignas(16) Column {
             if constexpr (is_complex<T>)
                 sums[i % 2] = multiply_add(at[i].im, at[i].im, sums[i % 2]);
         }
-        squares = sum_over_group(sums[0] + sums[1], lanes);
+        squares = group.sum(sums[0] + sums[1]);
     }
 
     // A lost column has no direction to give a singular vector. So it is replaced by one that is far too short
     // to change the result, which the rotations then make orthogonal to the rest: a unit vector in the first
     // sweep, and noise if that was lost too.
-    BATCHLAS_DEVICE_FUNCTION void refill(int lane, int lanes, int rows, int sweep) {
-        auto noise = unsigned(batchlas_mix(batchlas_random_counter(1, lane, index, sweep)));
+    BATCHLAS_DEVICE_FUNCTION void refill(Group group, int rows, int sweep) {
+        auto noise = unsigned(batchlas_mix(batchlas_random_counter(1, group.lane, index, sweep)));
 #pragma unroll
         for (int i = 0; i < Entries; i++) {
-            const int row = lane + i * lanes;
+            const int row = group.lane + i * group.lanes;
             noise = noise * 1664525U + 1013904223U;
             const float entry = sweep ? float(int(noise)) * 0x1p-31F : float(row == index);
             at[i] = number<T>(Vectors && row < rows ? Levels<R>::filler * entry : 0);
@@ -109,15 +153,14 @@ template <class T> struct Rotation {
 // Makes x and y orthogonal, if `wanted`; or with `swap`, exchanges them in the same instructions. Returns
 // whether the rotation was large.
 template <class T, int Entries, bool Vectors>
-BATCHLAS_DEVICE_FUNCTION bool rotate(Column<T, Entries, Vectors> &x, Column<T, Entries, Vectors> &y, int lanes,
-                                     bool wanted, bool swap) {
+BATCHLAS_DEVICE_FUNCTION bool rotate(Column<T, Entries, Vectors> &x, Column<T, Entries, Vectors> &y,
+                                     Group group, bool wanted, bool swap) {
     using R = Real<T>;
     T sums[2] = {};
 #pragma unroll
     for (int i = 0; i < Entries; i++)
         sums[i % 2] = multiply_add(conjugate(x.at[i]), y.at[i], sums[i % 2]);
-    auto rotation =
-        Rotation<T>::of(x.squares, y.squares, sum_over_group(sums[0] + sums[1], lanes), wanted && !swap);
+    auto rotation = Rotation<T>::of(x.squares, y.squares, group.sum(sums[0] + sums[1]), wanted && !swap);
     // Cancellation leaves an estimate no better than this bound.
     const R xx = greater(x.squares - rotation.transfer, epsilon<R> * x.squares),
             yy = greater(y.squares + rotation.transfer, epsilon<R> * y.squares);

@@ -39,10 +39,11 @@ template <class T, int Entries, bool Vectors, bool Turns> struct Team {
     static_assert(sizeof(Part) <= part_bytes);
 
     const Problem<T> &p;
-    int thread = int(threadIdx.x), lanes = p.plan.lanes, groups = p.plan.groups,
-        panels = Turns ? p.plan.panels : 2;
+    Group mates = {p.plan.lanes};
+    int thread = mates.thread(), lane = mates.lane, lanes = mates.lanes;
+    int groups = p.plan.groups, panels = Turns ? p.plan.panels : 2;
     int team = thread / (lanes * groups), rank = thread - team * lanes * groups;
-    int group = rank / lanes, lane = rank & (lanes - 1);
+    int group = rank / lanes;
     Part x = {}, y = {};
 
     BATCHLAS_DEVICE_FUNCTION int64_t first_item() const {
@@ -59,8 +60,9 @@ template <class T, int Entries, bool Vectors, bool Turns> struct Team {
     BATCHLAS_DEVICE_FUNCTION Status &status() const {
         return reinterpret_cast<Status *>(&slot(int(blockDim.x)))[team];
     }
-    BATCHLAS_DEVICE_FUNCTION Part &parked(int index) const {
-        return static_cast<Part *>(p.parked)[(first_item() * panels * groups + index) * lanes + lane];
+    BATCHLAS_DEVICE_FUNCTION auto *parked() const {
+        return static_cast<typename Part::Unit *>(p.parked) +
+               first_item() * panels * groups * lanes * Part::units;
     }
 
     // Whether the columns in hand should be parked, and others fetched.
@@ -68,8 +70,8 @@ template <class T, int Entries, bool Vectors, bool Turns> struct Team {
 
     BATCHLAS_DEVICE_FUNCTION void park() const {
         if (takes_turns()) {
-            parked(x.index).take(x);
-            parked(y.index).take(y);
+            x.park(parked(), mates);
+            y.park(parked(), mates);
         }
         __syncthreads();
     }
@@ -80,8 +82,8 @@ template <class T, int Entries, bool Vectors, bool Turns> struct Team {
     BATCHLAS_DEVICE_FUNCTION void fetch(int first, int second) {
         if (takes_turns()) {
             const int index = first * groups + (are_twins(first, second) ? 2 * group : group);
-            x.take(parked(index));
-            y.take(parked(are_twins(first, second) ? index + 1 : second * groups + group));
+            x.fetch(parked(), mates, index);
+            y.fetch(parked(), mates, are_twins(first, second) ? index + 1 : second * groups + group);
         }
     }
 
@@ -124,12 +126,12 @@ template <class T, int Entries, bool Vectors, bool Turns> struct Team {
 
     // Measures the column, and returns whether it had to be replaced.
     BATCHLAS_DEVICE_FUNCTION bool refresh(Part &column, bool active, int sweep) const {
-        column.measure(lanes);
+        column.measure(mates);
         const bool lost = active && column.index < p.cols && column.squares < Levels<R>::lost * Levels<R>::lost;
         if (__any_sync(all_lanes, lost)) {
             if (lost)
-                column.refill(lane, lanes, p.rows, sweep);
-            column.measure(lanes);
+                column.refill(mates, p.rows, sweep);
+            column.measure(mates);
         }
         return Vectors && lost;
     }
@@ -144,11 +146,11 @@ template <class T, int Entries, bool Vectors, bool Turns> struct Team {
         bool large = false;
 #pragma unroll 1
         for (int turns = all_pairs ? groups : (groups + 1) / 2; turns > 0; turns--) {
-            large |= rotate(x, y, lanes, active, false);
+            large |= rotate(x, y, mates, active, false);
             own.take(y);
             __syncthreads();
             y.take(next);
-            large |= rotate(x, y, lanes, active, all_pairs && last);
+            large |= rotate(x, y, mates, active, all_pairs && last);
             next.take(x);
             __syncthreads();
             x.take(own);
@@ -202,7 +204,7 @@ template <class T, int Entries, bool Vectors, bool Turns> struct Team {
     BATCHLAS_DEVICE_FUNCTION R *all_squares() const { return shared_memory<R>() + team * panels * groups; }
 
     BATCHLAS_DEVICE_FUNCTION void publish(Part &column) const {
-        column.measure(lanes);
+        column.measure(mates);
         if (has_item() && !lane)
             all_squares()[column.index] = column.squares;
     }
@@ -274,7 +276,8 @@ __global__ void __launch_bounds__(Team<T, Entries, Vectors, Turns>::most_threads
 }
 
 template <class T, int Entries, bool Vectors> batchlas_status start(batchlas_gpu *gpu, const Problem<T> &p) {
-    const int size = p.plan.groups * p.plan.lanes, threads = round_up(p.plan.teams * size, warp_size);
+    const int size = p.plan.groups * p.plan.lanes;
+    const int threads = ceil_div(p.plan.teams * p.plan.groups, warp_size / p.plan.lanes) * warp_size;
     const size_t bytes = size_t(threads) * Team<T, Entries, Vectors, false>::part_bytes +
                          size_t(ceil_div(threads, size)) * sizeof(Status);
     // Columns that are short for their lanes always fit two panels.
