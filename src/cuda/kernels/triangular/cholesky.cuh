@@ -50,14 +50,14 @@ template <class T> struct Factorisations {
 // An odd number of 16-byte units, so that neighbouring columns or tiles start in different banks.
 template <class T> BATCHLAS_ANYWHERE constexpr int staggered(int entries) { return entries | per_16_bytes<T>; }
 
-// Loads a row's entries up to the diagonal, which is at `diagonal` (negative for no row), and zeros the rest.
-// Returns whether they are finite.
+// Loads a row's entries up to `last` (negative for no row), and zeros the rest. Returns whether they are
+// finite.
 template <class T, int N, class Entry>
-BATCHLAS_DEVICE_FUNCTION bool load_row(T (&x)[N], int diagonal, Entry entry) {
+BATCHLAS_DEVICE_FUNCTION bool load_row(T (&x)[N], int last, int diagonal, Entry entry) {
     int magnitude = 0;
 #pragma unroll
     for (int j = 0; j < N; j++) {
-        x[j] = j <= diagonal ? entry(j) : T{};
+        x[j] = j <= last ? entry(j) : T{};
         x[j] = number<T>(real_part(x[j]), j == diagonal ? 0 : imaginary_part(x[j]));
         magnitude = greater(magnitude, magnitude_of(x[j]));
     }

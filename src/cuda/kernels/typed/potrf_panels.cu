@@ -27,33 +27,41 @@ BATCHLAS_DEVICE_FUNCTION void await_block() {
     __syncthreads();
 }
 
-// Each panel from its diagonal block down, column-major.
+// Each panel from its diagonal block down, column-major. The narrow panel is the first, where it has no earlier
+// columns to subtract and saves the most room. It is stored behind the others.
 struct OnChip {
     static constexpr int most_threads = 256, least_blocks = 0; // no cap on registers
 
     Stepped<T> a;
     int n;
 
-    BATCHLAS_ANYWHERE static int ld(int n, int left) { return staggered<T>(round_up(n, width) - left); }
-    BATCHLAS_ANYWHERE static int entries(int n, int columns) {
-        return columns * (ld(n, 0) - (columns - width) / 2);
-    }
+    BATCHLAS_ANYWHERE static int first_columns(int n) { return ((n - 1) & (width - 1)) + 1; }
+    BATCHLAS_ANYWHERE static int ld(int rows) { return staggered<T>((rows + width - 1) & -width); }
+    // Of the whole panels that have at most so many rows.
+    BATCHLAS_ANYWHERE static int entries_to(int rows) { return rows * (ld(width) + (rows - width) / 2); }
+    static int entries(int n) { return n ? entries_to(n - first_columns(n)) + first_columns(n) * ld(n) : 0; }
+
+    BATCHLAS_DEVICE_FUNCTION int columns(int left) const { return first_columns(n - left); }
 
     // The panel that begins in the column `left`, to be indexed by the item's rows.
-    BATCHLAS_DEVICE_FUNCTION T *panel(int left) const { return rest_of_shared() + (entries(n, left) - left); }
-    BATCHLAS_DEVICE_FUNCTION T &at(int row, int left, int j) const {
-        return panel(left)[j * ld(n, left) + row];
+    BATCHLAS_DEVICE_FUNCTION T *panel(int left) const {
+        const int end = left + columns(left);
+        return rest_of_shared() + (entries_to(n - end) + width - end);
+    }
+    BATCHLAS_DEVICE_FUNCTION auto entries_of(int row, int left) const {
+        return [first = panel(left) + row, step = ld(n - left)](int j) -> T & { return first[j * step]; };
     }
 
     // Teams as wide as a tile take the tiles in turn.
     template <class Move> BATCHLAS_DEVICE_FUNCTION void each_tile(Move move) const {
         const int teams = int(blockDim.x) / width;
         int below = int(threadIdx.x) / width * width;
-        for (int left = 0; left < n; below -= round_up(n, width) - left, left += width)
-            for (; left + below < n; below += teams * width)
-                move(panel(left) + left + below, ld(n, left), a.from(left + below, left),
-                     Region{lesser(width, n - left - below), lesser(width, n - left), below ? whole_tile : 0},
-                     int(threadIdx.x) % width);
+        for (int left = 0, end; left < n; below -= n - end + width, left = end)
+            for (end = left + columns(left); end + below <= n; below += teams * width) {
+                const int top = below ? end + below - width : left;
+                move(panel(left) + top, ld(n - left), a.from(top, left),
+                     Region{end + below - top, end - left, below ? whole_tile : 0}, int(threadIdx.x) % width);
+            }
     }
 
     BATCHLAS_DEVICE_FUNCTION void begin() const {
@@ -66,10 +74,17 @@ struct OnChip {
     }
 
     BATCHLAS_DEVICE_FUNCTION void update(T (&x)[width], int row, int left, bool busy) const {
-        for (int earlier = 0; busy && earlier < left; earlier += width) {
-            const T *column = panel(earlier);
+        if (!busy || !left)
+            return;
+        const int narrow = n % width;
+        const T *column = panel(0);
+#pragma unroll 1
+        for (int k = 0; k < narrow; k++, column += ld(n))
+            subtract_column(x, column[row], column + left, 0);
+        for (int earlier = narrow; earlier < left; earlier += width) {
+            column = panel(earlier);
 #pragma unroll 4
-            for (int k = 0; k < width; k++, column += ld(n, earlier))
+            for (int k = 0; k < width; k++, column += ld(n - earlier))
                 subtract_column(x, column[row], column + left, 0);
         }
     }
@@ -82,7 +97,10 @@ struct InPlace {
     Stepped<T> a;
     int n;
 
-    BATCHLAS_DEVICE_FUNCTION T &at(int row, int left, int j) const { return a(row, left + j); }
+    BATCHLAS_DEVICE_FUNCTION int columns(int left) const { return lesser(width, n - left); }
+    BATCHLAS_DEVICE_FUNCTION auto entries_of(int row, int left) const {
+        return [this, row, left](int j) -> T & { return a(row, left + j); };
+    }
     BATCHLAS_DEVICE_FUNCTION void begin() const {}
     BATCHLAS_DEVICE_FUNCTION void end() const {}
 
@@ -90,11 +108,11 @@ struct InPlace {
         constexpr int ahead = sizeof(T) > 8 ? 4 : 8;
         T *const staged = rest_of_shared();
         for (int first = 0; first < left; first += int(blockDim.x)) {
-            const int columns = lesser(int(blockDim.x), left - first), own = int(threadIdx.x) / width * width;
+            const int count = lesser(int(blockDim.x), left - first), own = int(threadIdx.x) / width * width;
             __syncthreads();
-            if (own < columns)
+            if (own < count)
                 fetch_tile(staged + own * tile_ld, tile_ld, a.from(left, first + own),
-                           {lesser(width, n - left), width, whole_tile}, int(threadIdx.x) % width);
+                           {columns(left), width, whole_tile}, int(threadIdx.x) % width);
             T next[ahead];
             const auto load = [&](int k) {
 #pragma unroll
@@ -104,12 +122,12 @@ struct InPlace {
             if (busy)
                 load(0);
             await_block();
-            for (int k = 0; busy && k < columns; k += ahead) {
+            for (int k = 0; busy && k < count; k += ahead) {
                 T factors[ahead];
 #pragma unroll
                 for (int i = 0; i < ahead; i++)
                     factors[i] = next[i];
-                if (k + ahead < columns)
+                if (k + ahead < count)
                     load(k + ahead);
 #pragma unroll
                 for (int i = 0; i < ahead; i++)
@@ -131,20 +149,22 @@ __global__ void __launch_bounds__(Storage::most_threads, Storage::least_blocks)
     int32_t failed = 0;
 
     item.begin();
-    for (int left = 0; left < n; left += width) {
+    for (int left = 0; left < n; left += item.columns(left)) {
+        const int columns = item.columns(left);
         for (int top = left; top < n; top += int(blockDim.x)) {
-            const int row = top + rank, last = row < n ? row - left : -1;
+            const int row = top + rank, last = row < n ? lesser(row - left, columns - 1) : -1;
+            const auto entry = item.entries_of(row, left);
             const bool busy = row - rank % warp_size < n, leads = top == left && rank < warp_size;
             T x[width];
             if (busy)
-                finite &= load_row(x, last, [&](int j) { return item.at(row, left, j); });
+                finite &= load_row(x, last, row - left, entry);
             item.update(x, lesser(row, n - 1), left, busy);
             if (leads) {
-                eliminate<warp_size>(x, diagonal.tile, tile_ld, rank, n - left);
+                eliminate<warp_size>(x, diagonal.tile, tile_ld, rank, columns);
                 if (rank < width) {
                     const Real<T> root = real_part(diagonal.tile[rank * (tile_ld + 1)]);
                     diagonal.inverses[rank] = reciprocal(root);
-                    failed = graver(failed, row < n && !(root > 0) ? row + 1 : 0);
+                    failed = graver(failed, rank < columns && !(root > 0) ? row + 1 : 0);
                 }
             }
             if (top == left)
@@ -161,7 +181,7 @@ __global__ void __launch_bounds__(Storage::most_threads, Storage::least_blocks)
 #pragma unroll
             for (int j = 0; j < width; j++)
                 if (j <= last)
-                    item.at(row, left, j) = x[j];
+                    entry(j) = x[j];
         }
         __syncthreads();
     }
@@ -178,7 +198,7 @@ batchlas_status BATCHLAS_TYPED(batchlas_potrf_by_panels)(batchlas_gpu *gpu, cons
     const Factorisations<T> f = Factorisations<T>::of(gpu, *step);
     const int n = int(lesser<int64_t>(f.a_shape.rows, 1024)); // far past what fits
     const int64_t batch = f.a_shape.batch;
-    const size_t whole = sizeof(Diagonal) + sizeof(T) * OnChip::entries(n, round_up(n, width));
+    const size_t whole = sizeof(Diagonal) + sizeof(T) * OnChip::entries(n);
     // Warps fall idle as the panels shorten, so once the card is full, smaller blocks are better.
     const bool full = batch > int64_t(InPlace::least_blocks) * gpu->multiprocessors;
     if (step->on_chip && whole <= size_t(gpu->shared_per_block)) {

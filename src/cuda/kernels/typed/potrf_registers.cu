@@ -56,7 +56,8 @@ __global__ void __launch_bounds__(threads) factor_in_registers(const __grid_cons
     fetch_tile(tile, ld, f.triangle(item), {n, n, 0}, lane);
     await_tiles();
     T x[N];
-    const bool finite = load_row(x, lane < n ? lane : -1, [&](int j) { return tile[j * ld + lane]; });
+    const int last = lane < n ? lane : -1;
+    const bool finite = load_row(x, last, last, [&](int j) { return tile[j * ld + lane]; });
     eliminate<lanes>(x, tile, ld, lane);
     store_tile(tile, ld, f.triangle(item), {n, n, 0}, lane);
 
@@ -85,5 +86,5 @@ template <int N, int... Larger> batchlas_status start(batchlas_gpu *gpu, const F
 
 batchlas_status BATCHLAS_TYPED(batchlas_potrf_in_registers)(batchlas_gpu *gpu,
                                                             const batchlas_potrf_step *step) {
-    return start<4, 8, 12, 16, 24, BATCHLAS_POTRF_REGISTERS>(gpu, Factorisations<T>::of(gpu, *step));
+    return start<4, 8, 12, 16, 20, 24, 28, BATCHLAS_POTRF_REGISTERS>(gpu, Factorisations<T>::of(gpu, *step));
 }
