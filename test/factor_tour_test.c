@@ -6,7 +6,7 @@
 #include "support/structured.h"
 #include "support/triangular_problem.h"
 
-static const int64_t orders[] = {3, 7, 10, 16, 22, 31, 54, 89};
+static const int64_t orders[] = {3, 7, 10, 16, 19, 22, 27, 31, 38, 54, 89};
 
 static int64_t batch_for(int64_t n) { return n < 16 ? 19 : 2; }
 

@@ -1,4 +1,5 @@
 /* The LU routines past the limits of grids and of 32-bit offsets, and on public matrices. */
+#include "support/card.h"
 #include "support/held.h"
 #include "support/lu_problem.h"
 #include "support/lu_ratios.h"
@@ -34,6 +35,14 @@ GPU_TEST(lu_of_many_items_that_fill_shared_memory) {
     lu_solve(queue, &(lu_problem){GESV, BATCHLAS_C128, .n = 89, .sides = 1, .batch = 270});
     test_release();
     lu_solve(queue, &(lu_problem){GETRF, BATCHLAS_F64, .m = 130, .n = 121, .batch = 270});
+}
+
+/* So many items get one warp each, though they have more rows than it has lanes. */
+DEVICE_TEST(lu_of_many_items_of_a_few_rows_over_32) {
+    const int64_t batch = fill_the_card(queue, 16);
+    lu_solve(queue, &(lu_problem){GESV, BATCHLAS_C64, .n = 33, .sides = 1, .batch = batch});
+    test_release();
+    lu_solve(queue, &(lu_problem){GETRF, BATCHLAS_F64, .m = 44, .n = 39, .batch = batch, .mixed = true});
 }
 
 TEST_ON(ON_HOST | ON_GPU, lu_with_524281_right_hand_sides) {

@@ -16,7 +16,7 @@ using Unit = Pack<T, wide>;
 template <bool Factors> constexpr int largest = BATCHLAS_LU_MOST_ORDER(Factors, is_complex<T>, is_single<T>);
 
 template <int N> constexpr int depth_for = N > warp_size ? 2 : 1; // rows of a lane
-template <int N> constexpr int lanes_for = N > warp_size ? warp_size : N % 3 ? N : N / 3 * 4;
+template <int N> constexpr int lanes_for = N > 16 ? warp_size : N == 12 ? 16 : N;
 
 // The longest rows travel through shared memory, 16 bytes at a time. As shuffles of 4 bytes, their code would
 // outgrow the instruction cache.
@@ -327,7 +327,7 @@ __global__ void __launch_bounds__(threads, least_blocks<N, Factors>())
 template <int N, bool Factors> batchlas_status start(batchlas_gpu *gpu, const batchlas_lu_job &job) {
     if constexpr (N < largest<Factors>)
         if (greater(job.task.a.rows, job.task.a.cols) > N)
-            return start<N + (N < 16 || N >= 32 ? 4 : 8), Factors>(gpu, job);
+            return start<N + (N == 24 ? 8 : 4), Factors>(gpu, job);
     return launch(gpu, fused<N, Factors>, ceil_div<int64_t>(job.task.a.batch, threads / lanes_for<N>), threads,
                   Factors && shares_rows<N> ? threads / lanes_for<N> * 2 * N * sizeof(T) : 0,
                   LuPlan<T>::of(gpu, job));

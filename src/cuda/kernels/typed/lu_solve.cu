@@ -8,7 +8,7 @@ namespace {
 
 using T = BATCHLAS_SCALAR;
 
-constexpr int panel_width = sizeof(T) > 8 ? 8 : 16, most_warps = 8;
+constexpr int panel_width = sizeof(T) > 8 ? 8 : 16, most_warps = 8, most_foreseen = 63;
 
 struct Plan : LuPlan<T> {
     bool staged; // a column fits in shared memory; otherwise it is solved where it belongs
@@ -21,6 +21,17 @@ template <int Direction> struct Sweep {
     T *x;
     int n;
     bool divides;
+
+    // Asks for a panel's rows from `top` on. That hides a wait in small items; in large ones, memory is busy.
+    BATCHLAS_DEVICE_FUNCTION void foresee(int top, int first) const {
+        constexpr int run = 64 / sizeof(T);
+        const int lane = int(threadIdx.x) % warp_size, j = first + lane % panel_width;
+        if (n > most_foreseen || j >= n || down != Direction)
+            return;
+#pragma unroll 1
+        for (int i = top + lane / panel_width * run; i < n; i += warp_size / panel_width * run)
+            prefetch(corner + (i * down + j * across));
+    }
 
     // Entries 0 to count - 1 of row i, from column `first` on.
     BATCHLAS_DEVICE_FUNCTION void load(T (&row)[panel_width], int i, int first, int count) const {
@@ -37,6 +48,7 @@ template <int Direction> struct Sweep {
         for (int first = 0; first < n; first += panel_width) {
             int i = first + lane;
             load(row, i, first, i < n ? lane : 0);
+            foresee(first + warp_size, first);
             T own = i < n ? x[Direction * i] : T{};
             if (divides) {
                 const T diagonal = i < n && lane < panel_width ? corner[i * (down + across)] : number<T>(1);
@@ -98,13 +110,15 @@ struct Faults {
 
 BATCHLAS_DEVICE_FUNCTION void solve_column(const Plan &plan, int n, int64_t col, T *x, Faults &faults) {
     const int lane = int(threadIdx.x) % warp_size;
+    const int64_t down = plan.transposed ? plan.a.ld : 1, across = plan.transposed ? 1 : plan.a.ld;
+    const Sweep<1> forward = {plan.a.at(0, 0, blockIdx.x), down, across, x, n, plan.transposed};
     for (int i = lane; i < n; i += warp_size)
         x[i] = plan.side(i, col, blockIdx.x);
+    forward.foresee(0, 0); // memory would stand idle during the exchanges
     __syncwarp();
     if (!plan.transposed)
         faults.bad_pivot = !exchange(plan, x, n, false);
-    const int64_t down = plan.transposed ? plan.a.ld : 1, across = plan.transposed ? 1 : plan.a.ld;
-    Sweep<1>{plan.a.at(0, 0, blockIdx.x), down, across, x, n, plan.transposed}.run(faults.zero);
+    forward.run(faults.zero);
     Sweep<-1>{plan.a.at(n - 1, n - 1, blockIdx.x), -down, -across, x + n - 1, n, !plan.transposed}.run(
         faults.zero);
     if (plan.transposed)
