@@ -1,4 +1,5 @@
 /* gemm's results, through every route. */
+#include "support/card.h"
 #include "support/product.h"
 #include "support/routes.h"
 
@@ -62,6 +63,20 @@ ROUTE_TEST(gemm_with_every_transposition) {
             p.row_major = true;
             product_test(queue, p);
         }
+    }
+}
+
+/* With more items than multiprocessors, these are one tile each. */
+DEVICE_TEST(gemm_on_the_largest_whole_tiles) {
+    static const int64_t shapes[][3] = {{65, 65, 65}, {72, 72, 40}, {96, 96, 40}, {93, 18, 7}};
+    const int64_t batch = fill_the_card(queue, 1) + 1;
+    assert_ok(batchlas_queue_set_route(queue, BATCHLAS_ROUTE_OWN));
+    for (int i = 0; i < 4 * COUNT(shapes); i++) {
+        const int64_t *shape = shapes[i / 4];
+        product p = plain(i % 2 ? BATCHLAS_C64 : BATCHLAS_F32, shape[0], shape[1], shape[2], batch);
+        p.beta = i / 2 % 2;
+        p.trans_a = BATCHLAS_NO_TRANS + i % 3;
+        product_test(queue, in_layout(p, i % 3 ? PADDED : PACKED));
     }
 }
 

@@ -27,6 +27,10 @@ struct General {
 // Resident blocks lead above these sizes of c, by measurement. Smaller items leave their patches part empty.
 template <class U> constexpr int resident_above = is_single<Real<U>> ? 16 : is_complex<U> ? 20 : 22;
 
+// Items whose patches one block can hold are best left whole, if there are enough to fill the card.
+constexpr int usual_tile = sizeof(T) < 16 ? 64 : 48;
+constexpr int largest_whole = !is_single<Real<T>> ? usual_tile : is_complex<T> ? 72 : 96;
+
 // The patch that was fastest on square items of each size.
 template <int Width, class U> batchlas_status multiply_resident(batchlas_gpu *gpu, Plan<U, General> &plan) {
     const int size = greater(plan.tiling.rows, plan.tiling.cols);
@@ -53,7 +57,9 @@ batchlas_status BATCHLAS_TYPED(batchlas_gemm_uniform)(batchlas_gpu *gpu, const b
             gpu, plan_for<T>(gpu, *task, General{}, false, batchlas_gemm_tile(c.type), usual_slab<T>));
     // Two slabs, and any tile of c that is read, fit the 99 KiB of shared memory that every card gives a block.
     const bool large = greater(c.rows, c.cols) > 32;
-    const int tile = sizeof(T) < 16 ? 64 : 48, slab = large && !batchlas_is_zero(task->beta) ? 16 : 32;
+    const bool whole = greater(c.rows, c.cols) <= largest_whole && c.batch > gpu->multiprocessors;
+    const int tile = whole ? largest_whole : usual_tile;
+    const int slab = large && !batchlas_is_zero(task->beta) ? 16 : 32;
     Plan<T, General> plan = plan_for<T>(gpu, *task, General{}, large, tile, slab);
     if (has_wide_columns(plan))
         return multiply_resident<per_16_bytes<T>>(gpu, plan);
