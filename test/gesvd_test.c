@@ -3,9 +3,9 @@
 #include "support/svd_problem.h"
 
 SVD_TEST(gesvd_of_every_kind) {
-    static const int64_t shapes[][2] = {{1, 1}, {2, 2}, {3, 3},  {4, 4},   {1, 5},   {7, 2},
-                                        {7, 7}, {5, 9}, {60, 3}, {12, 44}, {40, 40}, {65, 64}};
-    for (int i = 0; i < COUNT(shapes) - by_place(0, is_vendor(route), 2); i++)
+    static const int64_t shapes[][2] = {{1, 1}, {2, 2},  {3, 3},   {4, 4},   {1, 5},   {7, 2},  {7, 7},
+                                        {5, 9}, {60, 3}, {12, 44}, {32, 32}, {40, 40}, {65, 64}};
+    for (int i = 0; i < COUNT(shapes) - by_place(0, is_vendor(route), 3); i++)
         FOR_EACH_TYPE(type)
             for (svd_form form = SVD_THIN; form <= SVD_VALUES; form++)
                 if (shapes[i][1] < 9 || form == (type + i) % 3)

@@ -1,5 +1,4 @@
-/* syev past the orders that a team of threads takes, and what only the kernels with a block for each item do.
- */
+/* syev past the orders that a team takes, and what only the kernels with a block for each item do. */
 #include "support/eigenproblem.h"
 #include "support/held.h"
 #include "support/routes.h"

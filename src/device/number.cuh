@@ -64,6 +64,15 @@ template <class R> BATCHLAS_ANYWHERE Complex<R> operator*(Complex<R> x, Complex<
     return {x.re * y.re - x.im * y.im, x.re * y.im + x.im * y.re};
 }
 
+// The u-th 16 bytes of an array in registers.
+template <class T, int N> BATCHLAS_DEVICE_FUNCTION Pack<T, per_16_bytes<T>> unit_of(const T (&x)[N], int u) {
+    Pack<T, per_16_bytes<T>> unit;
+#pragma unroll
+    for (int i = 0; i < per_16_bytes<T>; i++)
+        unit.at[i] = x[u * per_16_bytes<T> + i];
+    return unit;
+}
+
 // x y + z
 BATCHLAS_DEVICE_FUNCTION float multiply_add(float x, float y, float z) { return fmaf(x, y, z); }
 BATCHLAS_DEVICE_FUNCTION double multiply_add(double x, double y, double z) { return fma(x, y, z); }

@@ -63,13 +63,8 @@ template <class T, int Entries, bool Vectors> struct alignas(16) Column {
     BATCHLAS_DEVICE_FUNCTION void park(Unit *columns, Group group) const {
         Unit *to = columns + (index * units * group.lanes + group.lane);
 #pragma unroll
-        for (int u = 0; u < units; u++, to += group.lanes) {
-            Unit unit;
-#pragma unroll
-            for (int i = 0; i < per_16_bytes<T>; i++)
-                unit.at[i] = at[u * per_16_bytes<T> + i];
-            *to = unit;
-        }
+        for (int u = 0; u < units; u++, to += group.lanes)
+            *to = unit_of(at, u);
     }
 
     BATCHLAS_DEVICE_FUNCTION void fetch(const Unit *columns, Group group, int which) {

@@ -56,7 +56,6 @@ template <class Team> struct RootFinder {
     const Team &team;
     const int n;
     const Bounds<R> bounds;
-    const R low = bounds.low, high = bounds.high;
     const int padded = round_up(n, run);
     Pack<R, 2> *const rows = team.room->t.spare;
     int least = INT32_MAX;
@@ -67,7 +66,8 @@ template <class Team> struct RootFinder {
         for (int place = team.rank; place < padded; place += Team::size) {
             const int i = place - (padded - n);
             const R coupling = i > 0 ? given[i - 1].at[1] : 0;
-            rows[place] = {i < 0 ? high + (high - low) : given[i].at[0], coupling * coupling};
+            rows[place] = {i < 0 ? bounds.high + (bounds.high - bounds.low) : given[i].at[0],
+                           coupling * coupling};
         }
     }
 
@@ -102,7 +102,8 @@ template <class Team> struct RootFinder {
 
     // The points from 0 to n - 1 cut the bounds evenly.
     BATCHLAS_DEVICE_FUNCTION R point(int j) const {
-        return j < n ? multiply_add(R(j + 1), (high - low) * reciprocal(R(n + 1)), low) : high;
+        return j < n ? multiply_add(R(j + 1), (bounds.high - bounds.low) * reciprocal(R(n + 1)), bounds.low)
+                     : bounds.high;
     }
 
     BATCHLAS_DEVICE_FUNCTION Search<R> first_bracket(int index) const {

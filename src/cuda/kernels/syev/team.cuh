@@ -35,7 +35,7 @@ template <class T, int N> struct Team {
     static constexpr int lines = N % 3 ? 2 : 3;
     static constexpr int across = N / lines;
     static constexpr int words = lines * N * int(sizeof(T)) / 4;
-    // Above 64, only four to a line make whole warps.
+    // Above 64, four share each line, which makes whole warps at every order.
     static constexpr int split = N > 64 || words > 288 ? 4 : words > 144 ? 2 : 1;
     static constexpr int width = 4 / split;
     static constexpr int size = across * split;

@@ -120,13 +120,8 @@ template <bool OnChip> struct Block {
             return;
         moves.claims[k % 2][warp] = claim;
 #pragma unroll
-        for (int u = 1 / wide; u < Width / wide; u++) {
-            Unit unit;
-#pragma unroll
-            for (int i = 0; i < wide; i++)
-                unit.at[i] = row.at[u * wide + i];
-            own.row[u] = unit;
-        }
+        for (int u = 1 / wide; u < Width / wide; u++)
+            own.row[u] = unit_of(row.at, u);
         own.divide = divide;
     }
 

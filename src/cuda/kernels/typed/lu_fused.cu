@@ -126,13 +126,8 @@ template <int N, bool Factors> struct Team {
         for (int r = 0; r < depth; r++)
             if (leader + rank == lane && second == (r > 0)) {
 #pragma unroll
-                for (int u = (k + 1) / wide; u < N / wide; u++) {
-                    Unit unit;
-#pragma unroll
-                    for (int i = 0; i < wide; i++)
-                        unit.at[i] = rows[r].at[u * wide + i];
-                    copy[u] = unit;
-                }
+                for (int u = (k + 1) / wide; u < N / wide; u++)
+                    copy[u] = unit_of(rows[r].at, u);
             }
         __syncwarp();
 #pragma unroll
