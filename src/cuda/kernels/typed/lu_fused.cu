@@ -28,9 +28,8 @@ template <int N> constexpr bool carries_side = N > 16;
 
 // Blocks on a multiprocessor, as a limit on registers. Left alone, nvcc takes far more, and fewer warps fit.
 template <int N, bool Factors> constexpr int least_blocks() {
-    const int for_rows = depth_for<N> * N * int(sizeof(T)) / 4, for_rest = !Factors         ? 32
-                                                                           : sizeof(T) == 4 ? 44
-                                                                                            : 56;
+    const int for_rows = depth_for<N> * N * int(sizeof(T)) / 4;
+    const int for_rest = !Factors ? 32 : sizeof(T) > 4 ? 56 : N > 4 ? 44 : 36;
     return for_rows > 128 ? 2 : greater(3, lesser(512 / (for_rows + for_rest), 12));
 }
 
