@@ -250,3 +250,26 @@ TEST(csr_validate_names_the_item_and_row) {
         assert_invalid(batchlas_csr_astype(queue, v, BATCHLAS_F64, NULL).view.error.status, faults[k].message);
     }
 }
+
+TEST(csr_copy_fills_existing_storage) {
+    const batchlas_csr_view host = uneven_sample(BATCHLAS_F32), from = csr_on_queue(queue, host);
+    FOR_EACH_TYPE(type) {
+        const batchlas_csr_view to =
+            held_csr(batchlas_csr_create(queue, type, 3, 4, batchlas_nnz(from.capacity + 2), batchlas_batch(3),
+                                         &on_device))
+                ->view;
+        assert_ok(batchlas_csr_copy(queue, type % 2 ? from : host, to));
+        assert_sample(queue, to, BATCHLAS_F32, 0);
+        assert_invalid(batchlas_csr_copy(queue, batchlas_csr_view_items(from, batchlas_from(1)), to), "items");
+    }
+    const batchlas_csr_options shared = {.layout.shared_pattern = true};
+    const batchlas_csr *small = held_csr(batchlas_csr_create(queue, BATCHLAS_F32, 3, 4, batchlas_nnz(2),
+                                                             batchlas_batch(3), NULL)),
+                       *one_pattern = held_csr(batchlas_csr_create(
+                           queue, BATCHLAS_F32, 3, 4, batchlas_nnz(from.capacity), batchlas_batch(3), &shared));
+    assert_invalid(batchlas_csr_copy(queue, from, small->view), "to has a capacity of 2");
+    assert_invalid(batchlas_csr_copy(queue, from, one_pattern->view), "cannot share one");
+    assert_ok(batchlas_csr_copy(queue, one_pattern->view, from));
+    const batchlas_csr_view emptied = csr_mirror(queue, from);
+    assert_int_equal(csr_offset(&emptied, 3, 0) + csr_offset(&emptied, 3, 2), 0);
+}

@@ -260,9 +260,7 @@ DEVICE_TEST(alone_every_call_survives_a_full_card) {
         test_case("%s, on a full card", c->name);
         assert_ok(call_prepare(starved, c, o));
         const batchlas_status status = c->run(starved, o);
-        assert_that(!status || status == BATCHLAS_OUT_OF_MEMORY ||
-                        (status == BATCHLAS_BACKEND_FAILURE && c->route >= BATCHLAS_ROUTE_VENDOR),
-                    "%s", batchlas_last_error());
+        assert_that(!status || status == BATCHLAS_OUT_OF_MEMORY, "%s", batchlas_last_error());
         refusals += status != BATCHLAS_OK;
         assert_ok(batchlas_queue_wait(starved));
     }

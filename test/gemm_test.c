@@ -234,6 +234,8 @@ ROUTE_TEST(gemm_on_mixed_sizes) {
                 product_test(queue, p);
                 continue;
             }
+            p.alpha = 1; /* a call that only scales c needs no route */
+            p.m++, p.n++, p.k++;
             product_prepare(queue, &p);
             assert_status(product_call(queue, &p), BATCHLAS_UNSUPPORTED, "batchlas_gemm");
             assert_untouched(p.c);

@@ -138,7 +138,7 @@ TEST(linalg_refuses_bad_inputs_before_any_work) {
     REFUSES(LINALG_PINV, options.cutoff, NAN, "cutoff");
     REFUSES(LINALG_EIGH, options.info, operand_vector(operand_new(queue, BATCHLAS_I32, 1, 1, 3, PACKED)),
             "info has 3 items");
-    REFUSES(LINALG_SOLVE, inputs[0].tensor, (batchlas_tensor){0}, "not a scalar type");
+    REFUSES(LINALG_SOLVE, inputs[0].tensor, (batchlas_tensor){0}, "a is missing");
 }
 
 TEST(linalg_refuses_bad_outputs_before_any_work) {

@@ -75,3 +75,9 @@ DEVICE_TEST(lu_refuses_what_the_forced_route_lacks) {
         assert_nothing_changed(p);
     }
 }
+
+TEST(lu_names_an_argument_that_is_missing) {
+    const batchlas_view a = operand_random(queue, BATCHLAS_F32, 3, 3, 2, PACKED)->view;
+    assert_invalid(batchlas_getrf(queue, a, (batchlas_vector_view){0}, NULL), "pivots is missing");
+    assert_invalid(batchlas_inverse(queue, a, (batchlas_view){0}, NULL), "inverse is missing");
+}

@@ -117,6 +117,7 @@ TEST(market_reads_files_as_people_and_programs_write_them) {
         "\n" REAL "\n \t\n2 2 2\n\n1 1 1.5\n% between\n2 1 -20 % after\n\n\n",
         "  " MM "\tcoordinate  real general \n\t2\t2\t2\t\n  01  1   +1.5  \n2 1 -20.\n",
         REAL "2 2 2\n1 1 0.15D+01\n2 1 -2d1\n",
+        REAL "2 2 2\n1 1 0.15+001\n2 1 -200.0-001\n",
         REAL "2 2 3\n1 1 1.5\n2 1 -20\n2 1 1e-999\n",
         "%MatrixMarket matrix coordinate double general\n2 2 2\n1 1 1.5\n2 1 -20\n",
         long_comment,
@@ -329,4 +330,12 @@ TEST(market_reads_the_collection) {
         assert_that(cabs(sum - files[k].weighted_sum) <= 1e-13 * size, "the sum is %.17g", creal(sum));
         test_release();
     }
+}
+
+TEST(matrix_market_takes_fortrans_exponents_of_three_digits) {
+    const contents c =
+        read_both(queue, file_of(REAL "1 2 2\n1 1 0.1500000000000000-119\n1 2 -0.25+121\n"), BATCHLAS_F64);
+    assert_true(entry_get(&c.dense, 0, 0, 0) == 1.5e-120 && entry_get(&c.dense, 0, 1, 0) == -2.5e120);
+    assert_status(batchlas_matrix_read(queue, file_of(REAL "1 1 1\n1 1 2-1\n"), NULL).view.error.status,
+                  BATCHLAS_IO_ERROR, "not a number");
 }

@@ -17,20 +17,22 @@ typedef struct tally {
 static batchlas_status piece(batchlas_queue *queue, const void *context, int64_t first, int64_t count) {
     tally *t = *(tally *const *)context;
     char *odd = batchlas_hold(queue, 1), *held = batchlas_hold(queue, (size_t)count * HELD);
-    batchlas_scratch scratch = {0};
+    batchlas_chunks scratch = {0};
     if (t->inner)
         t->inner->floor = held ? held + count * HELD : NULL;
-    const batchlas_status status = t->inner ? batchlas_in_pieces(queue, count, piece, &t->inner)
-                                            : batchlas_claim(queue, 0, CLAIMED, count, &scratch);
+    else
+        scratch = batchlas_acquire(queue, (batchlas_need){.batch = count, .per_item = CLAIMED});
+    const batchlas_status status =
+        t->inner ? batchlas_in_pieces(queue, count, piece, &t->inner) : scratch.status;
     if (status || queue->sizing) {
-        assert_true(status || (!odd && !held && !scratch.data));
+        assert_true(status || (!odd && !held && !scratch.workspace));
         return status;
     }
     assert_true((uintptr_t)odd % (test_place() == ON_HOST ? 16 : 256) == 0 && held == odd + 256 &&
                 (!t->floor || odd == t->floor));
-    assert_true(t->inner || (scratch.data == held + count * HELD && scratch.units == count));
+    assert_true(t->inner || (scratch.workspace == held + count * HELD && scratch.capacity == count));
     assert_int_equal(first, t->floor ? 0 : t->next);
-    char *end = t->inner ? t->inner->end : scratch.data + count * CLAIMED;
+    char *end = t->inner ? t->inner->end : scratch.workspace + count * CLAIMED;
     t->end = !t->end || end > t->end ? end : t->end;
     t->next = first + count;
     t->items += count;
@@ -94,10 +96,20 @@ TEST(pieces_stop_at_a_failure_and_give_the_workspace_back) {
     assert_ok(batchlas_queue_set_workspace_cap(queue, cap));
     assert_status(run(queue, &t), BATCHLAS_BACKEND_FAILURE, "a piece failed");
     assert_int_equal(t.pieces, 3);
-    batchlas_scratch scratch = {0};
-    assert_ok(batchlas_claim(queue, 0, 1, INT32_MAX, &scratch));
-    assert_ptr_equal(scratch.data, queue->workspace.own.data);
-    assert_int_equal(scratch.units, cap);
+    const batchlas_chunks scratch =
+        batchlas_acquire(queue, (batchlas_need){.batch = (int64_t)cap * 3, .per_item = 1});
+    assert_ok(scratch.status);
+    assert_ptr_equal(scratch.workspace, queue->workspace.own.data);
+    assert_int_equal(scratch.capacity, cap);
+}
+
+TEST(workspace_in_use_cannot_be_acquired_again) {
+    const batchlas_need need = {.batch = 4, .per_item = 8};
+    batchlas_chunks outer = batchlas_acquire(queue, need);
+    assert_true(batchlas_next_chunk(&outer));
+    assert_status(batchlas_acquire(queue, need).status, BATCHLAS_INTERNAL_ERROR, "while it was in use");
+    assert_false(batchlas_next_chunk(&outer));
+    assert_ok(batchlas_acquire(queue, need).status);
 }
 
 #if TEST_WITH_CUDA

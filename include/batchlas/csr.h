@@ -69,6 +69,11 @@ batchlas_csr batchlas_csr_astype(batchlas_queue *queue, batchlas_csr_view source
 /* A copy with the same layout and kind of memory. */
 batchlas_csr batchlas_csr_clone(batchlas_queue *queue, const batchlas_csr *csr);
 
+/* to = from, for items of the same shape, in any layouts and under the rules of batchlas_copy. `to` needs at
+ * least the capacity of `from`, and may share a pattern only if `from` does. The pattern is not validated, and
+ * spare slots are copied too. */
+batchlas_status batchlas_csr_copy(batchlas_queue *queue, batchlas_csr_view from, batchlas_csr_view to);
+
 void batchlas_csr_free(batchlas_csr *csr);
 
 /* Returns BATCHLAS_INVALID_ARGUMENT, with the item and the row, for the first offset that is not 0 at the

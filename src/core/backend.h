@@ -24,7 +24,9 @@ typedef struct batchlas_block {
 /* Who can reach an address. */
 typedef enum batchlas_place {
     BATCHLAS_PLACE_QUEUE,     /* the queue's work can */
-    BATCHLAS_PLACE_HOST_ONLY, /* plain host memory, on a CUDA queue */
+    BATCHLAS_PLACE_PAGEABLE,  /* plain host memory that the queue's GPU reaches, as on Grace Hopper or with HMM
+                               */
+    BATCHLAS_PLACE_HOST_ONLY, /* plain host memory that it does not reach */
     BATCHLAS_PLACE_ELSEWHERE  /* another device's memory */
 } batchlas_place;
 
@@ -45,14 +47,15 @@ typedef struct batchlas_gather_task batchlas_gather_task;
 
 typedef struct batchlas_backend {
     void (*destroy)(batchlas_queue *);
-    /* Make the queue's device current, and then the caller's again. */
-    batchlas_status (*enter)(batchlas_queue *, int *callers_device);
-    void (*leave)(batchlas_queue *, int callers_device);
+    /* Set the calling thread up for the queue's device, and put it back as it was. Pairs may nest. */
+    batchlas_status (*enter)(batchlas_queue *);
+    void (*leave)(batchlas_queue *);
     batchlas_status (*wait)(batchlas_queue *);
     batchlas_status (*take_failures)(batchlas_queue *, batchlas_failures *);
     bool (*capturing)(batchlas_queue *);
 
     batchlas_status (*allocate)(batchlas_queue *, size_t bytes, batchlas_memory, batchlas_block *);
+    size_t (*free_bytes)(batchlas_queue *); /* it does not wait */
     /* Memory in stream order, from a pool; it does not wait. */
     batchlas_status (*allocate_pooled)(batchlas_queue *, size_t bytes, batchlas_block *);
     batchlas_status (*free_pooled)(batchlas_queue *, batchlas_block *);
@@ -101,8 +104,11 @@ typedef struct batchlas_workspace {
     struct batchlas_retired *retired; /* outgrown blocks that graphs refer to */
     void *supplied;
     size_t supplied_bytes, cap;
-    size_t sized; /* the most that was asked for while sizing */
-    size_t held;  /* by the pieces in progress: see core/pieces.h */
+    size_t refused;   /* the least size that could not be allocated, or 0 */
+    size_t reachable; /* `own` and the free memory together, just after that */
+    bool in_use;      /* by a loop over chunks */
+    size_t sized;     /* the most that was asked for while sizing */
+    size_t held;      /* by the pieces in progress: see core/pieces.h */
 } batchlas_workspace;
 
 /* A back end's queue begins with this. */
@@ -123,31 +129,18 @@ struct batchlas_queue {
 batchlas_status batchlas_host_open(batchlas_queue **queue);
 batchlas_status batchlas_cuda_open(batchlas_queue **queue, int device, bool wrap, struct CUstream_st *stream);
 
-/* The calling thread's current device, or -1 where there is no GPU. */
+/* The calling thread's current device, or -1 where there is no GPU or it is too old. */
 int batchlas_cuda_current_device(void);
 
-batchlas_status batchlas_queue_init(batchlas_queue *queue, const batchlas_backend *backend, int device);
+/* `prefers_pinned` decides what shared storage is made of, where the environment does not. */
+batchlas_status batchlas_queue_init(batchlas_queue *queue, const batchlas_backend *backend, int device,
+                                    bool prefers_pinned);
 
 void batchlas_block_free(batchlas_block *block);
 
 /* Plain host memory. Refuses more than the machine has, since calloc would promise it. */
 batchlas_status batchlas_host_block(size_t bytes, batchlas_block *block);
 
-/* Room for `units` pieces of work at a time. */
-typedef struct batchlas_scratch {
-    char *data; /* aligned to 256 bytes; NULL while sizing */
-    int64_t units;
-} batchlas_scratch;
-
-/* Claims fixed + per_unit * u bytes of workspace, for as many u up to `units` as the cap and the card allow. It
- * is the caller's until the next claim. */
-batchlas_status batchlas_claim(batchlas_queue *queue, size_t fixed, size_t per_unit, int64_t units,
-                               batchlas_scratch *scratch);
-
-/* Takes the next `bytes` of a claim. Each such part may need 256 bytes of `fixed` for its alignment. */
-void *batchlas_carve(char **cursor, size_t bytes);
-
-size_t batchlas_workspace_cap(const batchlas_workspace *workspace);
 void batchlas_workspace_free(batchlas_workspace *workspace);
 
 #ifdef __cplusplus

@@ -7,7 +7,7 @@ batchlas_call batchlas_begin(batchlas_queue *queue, const char *name) {
     if (call.outer_name)
         batchlas_swap_call_name(call.outer_name);
     if (batchlas_require(&call, queue != NULL, "the queue is NULL")) {
-        call.status = queue->backend->enter(queue, &call.callers_device);
+        call.status = queue->backend->enter(queue);
         call.entered = !call.status;
     }
     return call;
@@ -15,7 +15,7 @@ batchlas_call batchlas_begin(batchlas_queue *queue, const char *name) {
 
 batchlas_status batchlas_end(batchlas_call *call) {
     if (call->entered)
-        call->queue->backend->leave(call->queue, call->callers_device);
+        call->queue->backend->leave(call->queue);
     batchlas_swap_call_name(call->outer_name);
     return call->status;
 }
@@ -55,7 +55,7 @@ void batchlas_check_may_wait(batchlas_call *call) {
                         call->queue->sizing ? "sizing" : "graph capture");
 }
 
-/* Returns whether the address is one that the queue itself reaches. */
+/* Returns whether the queue will use the address in place. Copies stage all plain host memory. */
 static bool check_place(batchlas_call *call, const char *name, const void *address, bool allow_host) {
     if (call->status || call->queue->sizing ||
         !batchlas_require(call, address != NULL, "%s has null data", name))
@@ -66,7 +66,7 @@ static bool check_place(batchlas_call *call, const char *name, const void *addre
     batchlas_require(call, place != BATCHLAS_PLACE_HOST_ONLY || allow_host,
                      "%s (%p) is in plain host memory, which the GPU cannot reach; use batchlas_copy", name,
                      address);
-    return place == BATCHLAS_PLACE_QUEUE;
+    return place == BATCHLAS_PLACE_QUEUE || (place == BATCHLAS_PLACE_PAGEABLE && !allow_host);
 }
 
 void batchlas_check_address(batchlas_call *call, const char *name, const void *address) {
@@ -75,13 +75,20 @@ void batchlas_check_address(batchlas_call *call, const char *name, const void *a
 
 static void check_extents(batchlas_call *call, const char *name, batchlas_extent extent) {
     if (!call->status && extent.sizes && !call->queue->sizing)
-        batchlas_require(call, call->queue->backend->locate(call->queue, extent.sizes) == BATCHLAS_PLACE_QUEUE,
+        batchlas_require(call,
+                         call->queue->backend->locate(call->queue, extent.sizes) <= BATCHLAS_PLACE_PAGEABLE,
                          "the active extents of %s (%p) are in memory that the GPU cannot reach", name,
                          (const void *)extent.sizes);
 }
 
+void batchlas_check_given(batchlas_call *call, const char *name, const batchlas_error *error,
+                          batchlas_type type) {
+    batchlas_check_carried(call, name, error);
+    batchlas_require(call, type != 0, "%s is missing: it is zeroed, or has no type", name);
+}
+
 void batchlas_check_view(batchlas_call *call, const char *name, const batchlas_view *view, int use) {
-    batchlas_check_carried(call, name, &view->error);
+    batchlas_check_given(call, name, &view->error, view->type);
     if (call->status)
         return;
     const char *outer = batchlas_swap_call_name(NULL);

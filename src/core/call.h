@@ -10,15 +10,11 @@ typedef struct batchlas_call {
     batchlas_queue *queue;
     batchlas_status status;
     const char *outer_name; /* set when one public call makes another, whose messages then carry this name */
-    int callers_device;
     bool entered;
 } batchlas_call;
 
 batchlas_call batchlas_begin(batchlas_queue *queue, const char *name);
 batchlas_status batchlas_end(batchlas_call *call);
-
-/* Evaluates an expression of type batchlas_status, unless the call has failed. */
-#define BATCHLAS_STEP(call, expression) ((call)->status = (call)->status ? (call)->status : (expression))
 
 /* Whether the back end should now be called: nothing failed, there is work, and a host queue is not sizing. */
 bool batchlas_ready(batchlas_call *call, bool has_work);
@@ -35,6 +31,10 @@ void batchlas_refuse(batchlas_call *call, batchlas_status status, const char *fo
 
 /* Takes on the error that a view or an owner carries. */
 void batchlas_check_carried(batchlas_call *call, const char *name, const batchlas_error *error);
+
+/* The same for an operand, which is refused if the caller has left it out. */
+void batchlas_check_given(batchlas_call *call, const char *name, const batchlas_error *error,
+                          batchlas_type type);
 
 /* Takes on the error of something that this call has just made, whose message is already set. */
 static inline void batchlas_adopt(batchlas_call *call, const batchlas_error *error) {

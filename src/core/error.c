@@ -6,6 +6,7 @@
 
 static _Thread_local char message[1024];
 static _Thread_local const char *call_name;
+static _Thread_local bool muted;
 
 #define TEXT(x) #x
 #define VERSION(major, minor, patch) TEXT(major) "." TEXT(minor) "." TEXT(patch)
@@ -29,7 +30,15 @@ const char *batchlas_swap_call_name(const char *name) {
     return previous;
 }
 
+bool batchlas_mute_errors(bool mute) {
+    const bool previous = muted;
+    muted = mute;
+    return previous;
+}
+
 static void BATCHLAS_PRINTF(2, 0) set_message(const char *name, const char *format, va_list args) {
+    if (muted)
+        return;
     const int used = snprintf(message, sizeof message, "%s: ", call_name ? call_name : name);
     vsnprintf(message + used, sizeof message - (size_t)used, format, args);
 }

@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdarg.h>
+#include <stdbool.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -12,8 +13,15 @@ extern "C" {
 
 #define BATCHLAS_PRINTF(format_at, first) __attribute__((format(printf, format_at, first)))
 
+/* Evaluates an expression of type batchlas_status into job->status, unless that holds a failure already. */
+#define BATCHLAS_STEP(job, expression) ((job)->status = (job)->status ? (job)->status : (expression))
+
 /* Sets the name that messages begin with, and returns the one it replaces. */
 const char *batchlas_swap_call_name(const char *name);
+
+/* While muted, failures leave this thread's message alone. That is for attempts which have a fallback. Returns
+ * the setting that it replaces. */
+bool batchlas_mute_errors(bool mute);
 
 /* Sets this thread's message, and returns `status`. */
 batchlas_status batchlas_fail(batchlas_status status, const char *format, ...) BATCHLAS_PRINTF(2, 3);

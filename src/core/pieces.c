@@ -1,7 +1,5 @@
 #include "core/pieces.h"
 
-enum { ALIGNMENT = 256 };
-
 /* The need of a piece is close to linear in its length, so a few guesses from proportion settle it. */
 enum { GUESSES = 4 };
 
@@ -14,7 +12,7 @@ typedef struct job {
 
 void *batchlas_hold(batchlas_queue *queue, size_t bytes) {
     batchlas_workspace *w = &queue->workspace;
-    bytes = (size_t)batchlas_round_up((int64_t)bytes, ALIGNMENT);
+    bytes = (size_t)batchlas_round_up((int64_t)bytes, BATCHLAS_WORKSPACE_ALIGNMENT);
     if (queue->sizing) {
         w->held += bytes;
         w->sized = w->held > w->sized ? w->held : w->sized;
@@ -46,49 +44,50 @@ static batchlas_status measure(const job *j, int64_t count, size_t *bytes) {
     q->workspace.held = 0;
     if (!status && rest)
         status = j->piece(q, j->context, j->batch - rest, rest);
-    *bytes = q->workspace.sized ? q->workspace.sized : ALIGNMENT;
+    *bytes = q->workspace.sized ? q->workspace.sized : BATCHLAS_WORKSPACE_ALIGNMENT;
     q->workspace = outer;
     q->sizing = sizing;
     return status;
 }
 
-/* Finds the longest pieces that the cap and the card allow, and claims their room. */
-static batchlas_status settle(const job *j, int64_t *count, char **room, size_t *bytes) {
-    const batchlas_workspace *w = &j->queue->workspace;
-    const size_t limit = w->supplied && !j->queue->sizing ? w->supplied_bytes : batchlas_workspace_cap(w);
-    *count = j->batch;
+/* Finds the longest pieces that the cap and the card allow, and acquires their `bytes`. */
+static batchlas_chunks settle(const job *j, size_t *bytes) {
+    int64_t count = j->batch;
     for (int attempt = 0;; attempt++) {
-        batchlas_status status = measure(j, *count, bytes);
+        const batchlas_status status = measure(j, count, bytes);
         if (status)
-            return status;
-        int64_t fewer = *count / 2;
-        if (*bytes > limit && *count > 1) {
-            const int64_t guess = (int64_t)((double)*count * (double)limit / (double)*bytes);
-            fewer = batchlas_min(attempt < GUESSES ? *count - 1 : fewer, guess);
+            return (batchlas_chunks){.queue = j->queue, .status = status};
+        const size_t limit = batchlas_workspace_limit(j->queue);
+        int64_t fewer = count / 2;
+        if (*bytes > limit && count > 1) {
+            const int64_t guess = (int64_t)((double)count * (double)limit / (double)*bytes);
+            fewer = batchlas_min(attempt < GUESSES ? count - 1 : fewer, guess);
         } else {
-            batchlas_scratch scratch = {0};
-            status = batchlas_claim(j->queue, 0, *bytes, 1, &scratch);
-            *room = scratch.data;
-            if (*count == 1 || (status != BATCHLAS_OUT_OF_MEMORY && status != BATCHLAS_UNSUPPORTED))
-                return status;
+            const bool muted = batchlas_mute_errors(count > 1);
+            const batchlas_chunks chunks = batchlas_acquire(
+                j->queue, (batchlas_need){.batch = j->batch, .most_items = count, .fixed = *bytes});
+            batchlas_mute_errors(muted);
+            if (count == 1 || !chunks.status)
+                return chunks;
         }
-        *count = batchlas_ceil_div(j->batch, batchlas_ceil_div(j->batch, batchlas_max(1, fewer)));
+        count = batchlas_ceil_div(j->batch, batchlas_ceil_div(j->batch, batchlas_max(1, fewer)));
     }
 }
 
 batchlas_status batchlas_in_pieces(batchlas_queue *queue, int64_t batch, batchlas_piece *piece,
                                    const void *context) {
-    int64_t count = 0;
-    char *room = NULL;
+    if (!batch)
+        return BATCHLAS_OK;
     size_t bytes = 0;
-    batchlas_status status =
-        batch ? settle(&(job){queue, batch, piece, context}, &count, &room, &bytes) : BATCHLAS_OK;
-    const batchlas_workspace outer = queue->workspace;
-    for (int64_t first = 0; !status && !queue->sizing && first < batch; first += count) {
-        queue->workspace.supplied = room;
+    batchlas_chunks chunks = settle(&(job){queue, batch, piece, context}, &bytes);
+    while (batchlas_next_chunk(&chunks)) {
+        /* To the inner calls, the chunk's workspace is a buffer that has been supplied. */
+        const batchlas_workspace outer = queue->workspace;
+        queue->workspace.supplied = chunks.workspace;
         queue->workspace.supplied_bytes = bytes;
-        status = piece(queue, context, first, batchlas_min(count, batch - first));
+        queue->workspace.in_use = false;
+        chunks.status = piece(queue, context, chunks.first, chunks.count);
+        queue->workspace = outer;
     }
-    queue->workspace = outer;
-    return status;
+    return chunks.status;
 }

@@ -2,7 +2,7 @@
  * its arrays, and the routines that it calls claim what lies behind them. */
 #pragma once
 
-#include "core/backend.h"
+#include "core/workspace.h"
 
 /* Does the work for `count` items from `first` on. It also runs while the queue is sizing, to learn its need.
  */
@@ -19,10 +19,3 @@ void *batchlas_hold(batchlas_queue *queue, size_t bytes);
 /* The same, as packed items. */
 batchlas_view batchlas_hold_view(batchlas_queue *queue, batchlas_type type, int64_t rows, int64_t cols,
                                  int64_t batch);
-
-/* The report for the items from `first` on. */
-static inline batchlas_report batchlas_report_from(batchlas_report report, int64_t first) {
-    report.info = (int32_t *)batchlas_advance(report.info, BATCHLAS_I32, first * report.stride);
-    report.first_item += first;
-    return report;
-}

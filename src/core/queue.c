@@ -4,16 +4,17 @@
 #include <stdlib.h>
 #include <strings.h>
 
-batchlas_status batchlas_queue_init(batchlas_queue *queue, const batchlas_backend *backend, int device) {
+batchlas_status batchlas_queue_init(batchlas_queue *queue, const batchlas_backend *backend, int device,
+                                    bool prefers_pinned) {
     const char *choice = getenv("BATCHLAS_SHARED_MEMORY");
-    const bool pinned = choice && !strcasecmp(choice, "pinned");
+    const bool chosen = choice && *choice, pinned = chosen ? !strcasecmp(choice, "pinned") : prefers_pinned;
     *queue = (batchlas_queue){.backend = backend,
                               .device = device,
                               .route = BATCHLAS_ROUTE_AUTO,
                               .last_route = "",
                               .order = BATCHLAS_COLUMN_MAJOR,
                               .shared_memory = pinned ? BATCHLAS_PINNED : BATCHLAS_SHARED};
-    if (choice && *choice && !pinned && strcasecmp(choice, "managed") != 0)
+    if (chosen && !pinned && strcasecmp(choice, "managed") != 0)
         return batchlas_fail(BATCHLAS_INVALID_ARGUMENT,
                              "BATCHLAS_SHARED_MEMORY is \"%.40s\", not managed or pinned", choice);
     return BATCHLAS_OK;
@@ -25,49 +26,8 @@ void batchlas_queue_destroy(batchlas_queue *queue) {
 }
 
 static batchlas_status report_failures(batchlas_queue *queue) {
-    static const struct {
-        const char *name, *positive_info;
-    } routines[] = {
-        [BATCHLAS_ROUTINE_GEMM] = {"batchlas_gemm", ""},
-        [BATCHLAS_ROUTINE_SYEV] = {"batchlas_syev", "did not converge"},
-        [BATCHLAS_ROUTINE_SPARSIFY] = {"batchlas_sparsify", "has more entries than the capacity"},
-        [BATCHLAS_ROUTINE_GEMV] = {"batchlas_gemv", ""},
-        [BATCHLAS_ROUTINE_TRSM] = {"batchlas_trsm", "is singular"},
-        [BATCHLAS_ROUTINE_TRMM] = {"batchlas_trmm", ""},
-        [BATCHLAS_ROUTINE_SYMM] = {"batchlas_symm", ""},
-        [BATCHLAS_ROUTINE_HEMM] = {"batchlas_hemm", ""},
-        [BATCHLAS_ROUTINE_SYRK] = {"batchlas_syrk", ""},
-        [BATCHLAS_ROUTINE_HERK] = {"batchlas_herk", ""},
-        [BATCHLAS_ROUTINE_SYR2K] = {"batchlas_syr2k", ""},
-        [BATCHLAS_ROUTINE_HER2K] = {"batchlas_her2k", ""},
-        [BATCHLAS_ROUTINE_POTRF] = {"batchlas_potrf", "is not positive definite"},
-        [BATCHLAS_ROUTINE_POTRS] = {"batchlas_potrs", "is singular"},
-        [BATCHLAS_ROUTINE_POSV] = {"batchlas_posv", "is not positive definite"},
-        [BATCHLAS_ROUTINE_GETRF] = {"batchlas_getrf", "is singular"},
-        [BATCHLAS_ROUTINE_GETRS] = {"batchlas_getrs", "is singular"},
-        [BATCHLAS_ROUTINE_GETRI] = {"batchlas_getri", "is singular"},
-        [BATCHLAS_ROUTINE_GESV] = {"batchlas_gesv", "is singular"},
-        [BATCHLAS_ROUTINE_INVERSE] = {"batchlas_inverse", "is singular"},
-        [BATCHLAS_ROUTINE_LOGDET] = {"batchlas_logdet", "is singular"},
-        [BATCHLAS_ROUTINE_GEQRF] = {"batchlas_geqrf", ""},
-        [BATCHLAS_ROUTINE_ORGQR] = {"batchlas_orgqr", ""},
-        [BATCHLAS_ROUTINE_ORMQR] = {"batchlas_ormqr", ""},
-        [BATCHLAS_ROUTINE_GELS] = {"batchlas_gels", "does not have full rank"},
-        [BATCHLAS_ROUTINE_SYEVX] = {"batchlas_syevx", "did not converge"},
-        [BATCHLAS_ROUTINE_STEV] = {"batchlas_stev", "did not converge"},
-        [BATCHLAS_ROUTINE_SYGV] = {"batchlas_sygv",
-                                   "has a b that is not positive definite, or did not converge"},
-        [BATCHLAS_ROUTINE_GESVD] = {"batchlas_gesvd", "did not converge"},
-        [BATCHLAS_ROUTINE_GELSS] = {"batchlas_gelss", "did not converge"},
-        [BATCHLAS_ROUTINE_PINV] = {"batchlas_pinv", "did not converge"},
-        [BATCHLAS_ROUTINE_HERMITIAN_POWER] =
-            {"batchlas_hermitian_power",
-             "has an eigenvalue outside the function's domain, or did not converge"},
-        [BATCHLAS_ROUTINE_HERMITIAN_EXP] = {"batchlas_hermitian_exp", "did not converge"},
-        [BATCHLAS_ROUTINE_HERMITIAN_LOG] =
-            {"batchlas_hermitian_log", "has an eigenvalue outside the function's domain, or did not converge"},
-        [BATCHLAS_ROUTINE_ORTHO] = {"batchlas_ortho", ""},
-    };
+#define DESCRIBE(constant, name, positive_info) {"batchlas_" #name, positive_info},
+    static const struct { const char *name, *positive_info; } routines[] = {BATCHLAS_ROUTINES(DESCRIBE)};
     batchlas_failures failures = {0};
     const batchlas_status status = queue->backend->take_failures(queue, &failures);
     if (status || !failures.count)

@@ -2,6 +2,8 @@
  * as matrices of one row. */
 #pragma once
 
+#include "core/routines.h"
+
 #include <batchlas/array.h>
 #include <batchlas/csr.h>
 #include <batchlas/elementwise.h>
@@ -12,44 +14,6 @@
 #include <batchlas/queue.h>
 #include <batchlas/slice.h>
 #include <batchlas/span.h>
-
-typedef enum batchlas_routine {
-    BATCHLAS_ROUTINE_GEMM,
-    BATCHLAS_ROUTINE_SYEV,
-    BATCHLAS_ROUTINE_SPARSIFY,
-    BATCHLAS_ROUTINE_GEMV,
-    BATCHLAS_ROUTINE_TRSM,
-    BATCHLAS_ROUTINE_TRMM,
-    BATCHLAS_ROUTINE_SYMM,
-    BATCHLAS_ROUTINE_HEMM,
-    BATCHLAS_ROUTINE_SYRK,
-    BATCHLAS_ROUTINE_HERK,
-    BATCHLAS_ROUTINE_SYR2K,
-    BATCHLAS_ROUTINE_HER2K,
-    BATCHLAS_ROUTINE_POTRF,
-    BATCHLAS_ROUTINE_POTRS,
-    BATCHLAS_ROUTINE_POSV,
-    BATCHLAS_ROUTINE_GETRF,
-    BATCHLAS_ROUTINE_GETRS,
-    BATCHLAS_ROUTINE_GETRI,
-    BATCHLAS_ROUTINE_GESV,
-    BATCHLAS_ROUTINE_INVERSE,
-    BATCHLAS_ROUTINE_LOGDET,
-    BATCHLAS_ROUTINE_GEQRF,
-    BATCHLAS_ROUTINE_ORGQR,
-    BATCHLAS_ROUTINE_ORMQR,
-    BATCHLAS_ROUTINE_GELS,
-    BATCHLAS_ROUTINE_SYEVX,
-    BATCHLAS_ROUTINE_STEV,
-    BATCHLAS_ROUTINE_SYGV,
-    BATCHLAS_ROUTINE_GESVD,
-    BATCHLAS_ROUTINE_GELSS,
-    BATCHLAS_ROUTINE_PINV,
-    BATCHLAS_ROUTINE_HERMITIAN_POWER,
-    BATCHLAS_ROUTINE_HERMITIAN_EXP,
-    BATCHLAS_ROUTINE_HERMITIAN_LOG,
-    BATCHLAS_ROUTINE_ORTHO,
-} batchlas_routine;
 
 /* Where items' outcomes go: to `info`, or else to the queue's record of failures. */
 typedef struct batchlas_report {

@@ -1,9 +1,10 @@
 /* The queue's scratch memory, and the sizing mode that measures it. */
+#include "core/workspace.h"
+
 #include "core/call.h"
 
 #include <stdlib.h>
 
-enum { ALIGNMENT = 256 };
 static const size_t default_cap = (size_t)1 << 30;
 
 struct batchlas_retired {
@@ -11,7 +12,7 @@ struct batchlas_retired {
     struct batchlas_retired *next;
 };
 
-size_t batchlas_workspace_cap(const batchlas_workspace *w) { return w->cap ? w->cap : default_cap; }
+static size_t cap_of(const batchlas_workspace *w) { return w->cap ? w->cap : default_cap; }
 
 void batchlas_workspace_free(batchlas_workspace *w) {
     batchlas_block_free(&w->own);
@@ -39,52 +40,69 @@ static batchlas_status drop_own(batchlas_workspace *w) {
     return BATCHLAS_OK;
 }
 
-/* The most units that fit in `bytes`, evened out over the pieces that the batch then takes. */
-static int64_t units_within(size_t bytes, size_t fixed, size_t per_unit, int64_t units) {
-    if (bytes < fixed + per_unit)
+static size_t bytes_for(batchlas_need need, int64_t items) {
+    return need.fixed + need.per_item * (size_t)items;
+}
+
+/* The most items, up to `items`, that fit in `bytes`, evened out over the chunks that those then take. */
+static int64_t items_within(size_t bytes, batchlas_need need, int64_t items) {
+    if (bytes < bytes_for(need, 1))
         return 0;
-    const int64_t most = per_unit ? batchlas_min((int64_t)((bytes - fixed) / per_unit), units) : units;
-    return most ? batchlas_ceil_div(units, batchlas_ceil_div(units, most)) : 0;
+    const int64_t most =
+        need.per_item ? batchlas_min((int64_t)((bytes - need.fixed) / need.per_item), items) : items;
+    return most ? batchlas_ceil_div(items, batchlas_ceil_div(items, most)) : 0;
+}
+
+/* Growing frees the old block, which waits for the device. So after a refusal the queue asks for half as much
+ * at most, until more memory is free than was then. */
+static bool is_short_of_memory(batchlas_queue *q) {
+    batchlas_workspace *w = &q->workspace;
+    if (w->refused && w->own.bytes + q->backend->free_bytes(q) > w->reachable)
+        w->refused = 0;
+    return w->refused;
+}
+
+size_t batchlas_workspace_limit(batchlas_queue *q) {
+    const batchlas_workspace *w = &q->workspace;
+    if (!q->sizing && w->supplied)
+        return w->supplied_bytes;
+    const size_t settled = w->own.bytes > w->refused / 2 ? w->own.bytes : w->refused / 2;
+    return !q->sizing && is_short_of_memory(q) && settled < cap_of(w) ? settled : cap_of(w);
 }
 
 /* On a nearly full card, settles for less. */
-static batchlas_status grow(batchlas_queue *q, size_t fixed, size_t per_unit, int64_t units) {
-    batchlas_status status = drop_own(&q->workspace);
-    if (status)
-        return status;
-    for (;; units /= 2) {
-        status = q->backend->allocate(q, fixed + per_unit * (size_t)units, BATCHLAS_DEVICE, &q->workspace.own);
-        if (status != BATCHLAS_OUT_OF_MEMORY || units == 1)
-            return status;
+static batchlas_status grow(batchlas_queue *q, batchlas_need need, int64_t items) {
+    batchlas_workspace *w = &q->workspace;
+    batchlas_status status = drop_own(w);
+    for (bool again = !status; again; items /= 2) {
+        const bool muted = batchlas_mute_errors(true);
+        batchlas_mute_errors(muted || items > 1);
+        status = q->backend->allocate(q, bytes_for(need, items), BATCHLAS_DEVICE, &w->own);
+        batchlas_mute_errors(muted);
+        if (status == BATCHLAS_OUT_OF_MEMORY && (!w->refused || bytes_for(need, items) < w->refused))
+            w->refused = bytes_for(need, items);
+        again = status && items > 1;
     }
+    if (w->refused <= w->own.bytes)
+        w->refused = 0;
+    if (w->refused)
+        w->reachable = w->own.bytes + q->backend->free_bytes(q);
+    return status;
 }
 
-batchlas_status batchlas_claim(batchlas_queue *q, size_t fixed, size_t per_unit, int64_t units,
-                               batchlas_scratch *scratch) {
+static batchlas_status acquire_own(batchlas_chunks *chunks, batchlas_need need) {
+    batchlas_queue *q = chunks->queue;
     batchlas_workspace *w = &q->workspace;
-    const int64_t wanted = batchlas_max(1, units_within(batchlas_workspace_cap(w), fixed, per_unit, units));
-    const size_t bytes = fixed + per_unit * (size_t)wanted;
-    if (q->sizing) {
-        w->sized = w->held + bytes > w->sized ? w->held + bytes : w->sized;
-        *scratch = (batchlas_scratch){NULL, wanted};
-        return BATCHLAS_OK;
-    }
-    if (w->supplied) {
-        *scratch = (batchlas_scratch){w->supplied, units_within(w->supplied_bytes, fixed, per_unit, units)};
-        return scratch->units
-                   ? BATCHLAS_OK
-                   : batchlas_fail(BATCHLAS_OUT_OF_MEMORY,
-                                   "the supplied workspace has %zu bytes, but at least %zu are needed",
-                                   w->supplied_bytes, fixed + per_unit);
-    }
     const bool capturing = q->backend->capturing(q);
-    if (bytes > w->own.bytes && !capturing) {
-        const batchlas_status status = grow(q, fixed, per_unit, wanted);
+    const int64_t wanted = batchlas_max(1, items_within(batchlas_workspace_limit(q), need, chunks->capacity));
+    if (bytes_for(need, wanted) > w->own.bytes && !capturing) {
+        const batchlas_status status = grow(q, need, wanted);
         if (status)
             return status;
     }
-    *scratch = (batchlas_scratch){w->own.data, units_within(w->own.bytes, fixed, per_unit, wanted)};
-    if (!scratch->units)
+    chunks->workspace = w->own.data;
+    chunks->capacity = items_within(w->own.bytes, need, wanted);
+    if (!chunks->capacity)
         return batchlas_fail(
             BATCHLAS_UNSUPPORTED,
             "the workspace cannot grow during graph capture; make the same call once before it");
@@ -92,11 +110,48 @@ batchlas_status batchlas_claim(batchlas_queue *q, size_t fixed, size_t per_unit,
     return BATCHLAS_OK;
 }
 
+batchlas_chunks batchlas_acquire(batchlas_queue *q, batchlas_need need) {
+    batchlas_workspace *w = &q->workspace;
+    batchlas_chunks chunks = {.queue = q,
+                              .batch = need.batch,
+                              .capacity =
+                                  need.most_items ? batchlas_min(need.batch, need.most_items) : need.batch};
+    if (!need.fixed && !need.per_item)
+        return chunks;
+    need.fixed += (size_t)need.arrays * BATCHLAS_WORKSPACE_ALIGNMENT;
+    if (w->in_use) {
+        chunks.status =
+            batchlas_fail(BATCHLAS_INTERNAL_ERROR, "the workspace was acquired while it was in use");
+    } else if (q->sizing) {
+        chunks.capacity = batchlas_max(1, items_within(cap_of(w), need, chunks.capacity));
+        const size_t bytes = w->held + bytes_for(need, chunks.capacity);
+        w->sized = bytes > w->sized ? bytes : w->sized;
+    } else if (w->supplied) {
+        chunks.workspace = w->supplied;
+        chunks.capacity = items_within(w->supplied_bytes, need, chunks.capacity);
+        if (!chunks.capacity)
+            chunks.status = batchlas_fail(BATCHLAS_OUT_OF_MEMORY,
+                                          "the supplied workspace has %zu bytes, but at least %zu are needed",
+                                          w->supplied_bytes, bytes_for(need, 1));
+    } else {
+        chunks.status = acquire_own(&chunks, need);
+    }
+    return chunks;
+}
+
+bool batchlas_next_chunk(batchlas_chunks *c) {
+    c->first += c->count;
+    c->count = c->status || c->queue->sizing ? 0 : batchlas_min(c->capacity, c->batch - c->first);
+    if (c->workspace)
+        c->queue->workspace.in_use = c->count > 0;
+    return c->count > 0;
+}
+
 void *batchlas_carve(char **cursor, size_t bytes) {
-    char *part = *cursor;
-    if (part)
-        *cursor += batchlas_round_up((int64_t)bytes, ALIGNMENT);
-    return part;
+    char *array = *cursor;
+    if (array)
+        *cursor += batchlas_round_up((int64_t)bytes, BATCHLAS_WORKSPACE_ALIGNMENT);
+    return array;
 }
 
 batchlas_status batchlas_queue_set_workspace_cap(batchlas_queue *queue, size_t bytes) {
@@ -108,8 +163,8 @@ batchlas_status batchlas_queue_set_workspace_cap(batchlas_queue *queue, size_t b
 
 batchlas_status batchlas_queue_set_workspace(batchlas_queue *queue, void *buffer, size_t bytes) {
     batchlas_call call = batchlas_begin(queue, __func__);
-    batchlas_require(&call, (uintptr_t)buffer % ALIGNMENT == 0, "the buffer %p is not aligned to 256 bytes",
-                     buffer);
+    batchlas_require(&call, (uintptr_t)buffer % BATCHLAS_WORKSPACE_ALIGNMENT == 0,
+                     "the buffer %p is not aligned to 256 bytes", buffer);
     if (buffer)
         batchlas_check_address(&call, "the buffer", buffer);
     if (!call.status) {

@@ -137,7 +137,7 @@ batchlas_vector_view batchlas_csr_view_counts(batchlas_csr_view v) {
 }
 
 void batchlas_check_csr(batchlas_call *call, const char *name, const batchlas_csr_view *view, int use) {
-    batchlas_check_carried(call, name, &view->error);
+    batchlas_check_given(call, name, &view->error, view->type);
     BATCHLAS_STEP(call, size_fault(name, view->rows, view->cols, view->capacity).status);
     BATCHLAS_STEP(call, layout_fault(name, view).status);
     if (call->status)

@@ -18,7 +18,7 @@ static batchlas_status in_one_launch(batchlas_queue *queue, batchlas_potrf_step 
     static batchlas_potrf_kernel *const small[] = {BATCHLAS_EACH_TYPE(batchlas_potrf_in_registers)};
     static batchlas_potrf_kernel *const large[] = {BATCHLAS_EACH_TYPE(batchlas_potrf_by_panels)};
     const batchlas_view *a = &step.task->a;
-    step.on_chip = batchlas_potrf_prefers_on_chip(step.task);
+    step.on_chip = batchlas_potrf_prefers_on_chip(batchlas_gpu_of(queue), step.task);
     return (a->rows <= BATCHLAS_POTRF_REGISTERS ? small : large)[batchlas_type_index(a->type)](
         batchlas_gpu_of(queue), &step);
 }
@@ -119,7 +119,7 @@ batchlas_status batchlas_cuda_cholesky(batchlas_queue *queue, const batchlas_cho
     plan p = {.task = t,
               .singles =
                   queue->route != BATCHLAS_ROUTE_VENDOR_POINTERS && batchlas_potrf_prefers_singles(&t->a),
-              .blocked = !mixed && batchlas_potrf_prefers_blocks(t)};
+              .blocked = !mixed && batchlas_potrf_prefers_blocks(batchlas_gpu_of(queue), t)};
     batchlas_status status =
         t->a.rows ? batchlas_choose_vendor(queue, &t->a, &t->b, p.singles, &p.vendor) : BATCHLAS_OK;
     if (status)

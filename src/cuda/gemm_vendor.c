@@ -43,17 +43,15 @@ static batchlas_status by_pointers(batchlas_queue *queue, batchlas_cublas_produc
 static batchlas_status in_parts(batchlas_queue *queue, batchlas_cublas_product *routine,
                                 const batchlas_gemm_task *t, bool pointers) {
     queue->last_route = pointers ? "cublas_pointers" : "cublas";
-    batchlas_scratch scratch = {.units = batchlas_min(t->c.batch, MOST_ITEMS)};
-    batchlas_status status =
-        pointers ? batchlas_claim(queue, 0, 3 * sizeof(void *), scratch.units, &scratch) : BATCHLAS_OK;
-    if (queue->sizing)
-        return status;
-    for (int64_t first = 0; !status && first < t->c.batch; first += scratch.units) {
-        const int count = (int)batchlas_min(scratch.units, t->c.batch - first);
-        status = pointers ? by_pointers(queue, routine, t, first, count, (void **)scratch.data)
-                          : routine(queue, t, first, count, NULL);
-    }
-    return status ? status : batchlas_report_success(queue, &t->report, t->c.batch);
+    batchlas_chunks chunks =
+        batchlas_acquire(queue, (batchlas_need){.batch = t->c.batch,
+                                                .most_items = MOST_ITEMS,
+                                                .per_item = pointers ? 3 * sizeof(void *) : 0});
+    while (batchlas_next_chunk(&chunks))
+        chunks.status = pointers ? by_pointers(queue, routine, t, chunks.first, (int)chunks.count,
+                                               (void **)chunks.workspace)
+                                 : routine(queue, t, chunks.first, (int)chunks.count, NULL);
+    return chunks.status ? chunks.status : batchlas_report_success(queue, &t->report, t->c.batch);
 }
 
 batchlas_status batchlas_gemm_by_vendor(batchlas_queue *queue, const batchlas_gemm_task *t, bool pointers) {

@@ -6,24 +6,27 @@
 /* cuSOLVER counts the entries of its workspace in 32 bits. */
 enum { MOST_ITEMS = 16384 };
 
+static batchlas_svd_items part_of(const batchlas_svd_items *all, int64_t first, int64_t count) {
+    return (batchlas_svd_items){
+        batchlas_view_part(&all->a, first, count),        batchlas_view_part(&all->s, first, count),
+        batchlas_view_part(&all->u, first, count),        batchlas_view_part(&all->v, first, count),
+        batchlas_advance(all->info, BATCHLAS_I32, first), all->vectors};
+}
+
 static batchlas_status solve_in_chunks(batchlas_queue *queue, const batchlas_svd_items *all) {
-    const int64_t most = batchlas_svd_is_batched(all) ? MOST_ITEMS : 1;
-    batchlas_status status = BATCHLAS_OK;
-    for (int64_t first = 0; !status && first < all->a.batch; first += most) {
-        const int64_t count = batchlas_min(most, all->a.batch - first);
-        const batchlas_svd_items chunk = {
-            batchlas_view_part(&all->a, first, count),        batchlas_view_part(&all->s, first, count),
-            batchlas_view_part(&all->u, first, count),        batchlas_view_part(&all->v, first, count),
-            batchlas_advance(all->info, BATCHLAS_I32, first), all->vectors};
-        size_t bytes = 0;
-        batchlas_scratch scratch = {0};
-        status = batchlas_cusolver_gesvd_bytes(queue, &chunk, &bytes);
-        if (!status)
-            status = batchlas_claim(queue, 0, bytes + 1, 1, &scratch);
-        if (!status && !queue->sizing)
-            status = batchlas_cusolver_gesvd(queue, &chunk, scratch.data);
+    const int64_t most = batchlas_min(batchlas_svd_is_batched(all) ? MOST_ITEMS : 1, all->a.batch);
+    const batchlas_svd_items longest = part_of(all, 0, most);
+    size_t bytes = 0;
+    const batchlas_status status = batchlas_cusolver_gesvd_bytes(queue, &longest, &bytes);
+    if (status)
+        return status;
+    batchlas_chunks chunks =
+        batchlas_acquire(queue, (batchlas_need){.batch = all->a.batch, .most_items = most, .fixed = bytes + 1});
+    while (batchlas_next_chunk(&chunks)) {
+        const batchlas_svd_items chunk = part_of(all, chunks.first, chunks.count);
+        chunks.status = batchlas_cusolver_gesvd(queue, &chunk, chunks.workspace);
     }
-    return status;
+    return chunks.status;
 }
 
 batchlas_status batchlas_svd_by_vendor(batchlas_queue *queue, const batchlas_svd_problem *problem) {

@@ -25,7 +25,6 @@ typedef struct room {
     int32_t *marks;
     batchlas_lu_arrays arrays;
     void *work;
-    int64_t units;
 } room;
 
 /* getrsBatched puts the items, and the right-hand sides, along axes of its grid that end here. */
@@ -33,7 +32,7 @@ enum { CUBLAS_MOST = 65535 };
 
 static bool is_vendor(method m) { return m == CUBLAS || m == CUSOLVER; }
 
-static batchlas_status choose(const batchlas_queue *queue, const batchlas_lu_task *t, route *r) {
+static batchlas_status choose(batchlas_queue *queue, const batchlas_lu_task *t, route *r) {
     *r = (route){t->factors ? KERNEL : NONE, t->solves ? KERNEL : NONE};
     if (batchlas_view_is_empty(&t->a))
         return BATCHLAS_OK;
@@ -54,7 +53,7 @@ static batchlas_status choose(const batchlas_queue *queue, const batchlas_lu_tas
             r->factor = CUSOLVER;
         else if (t->factors && batchlas_lu_prefers_blocked(&t->a))
             r->factor = BLAS;
-        if (t->solves && batchlas_lu_prefers_trsm(&t->b))
+        if (t->solves && batchlas_lu_prefers_trsm(batchlas_gpu_of(queue), &t->b))
             r->solve = BLAS;
     }
     return BATCHLAS_OK;
@@ -64,8 +63,8 @@ static batchlas_view integers(int32_t *data, int64_t size, int64_t batch) {
     return batchlas_view_packed(batchlas_ptr_as(data, BATCHLAS_I32), 1, size, batchlas_batch(batch));
 }
 
-static batchlas_status claim(batchlas_queue *queue, const batchlas_lu_task *t, route r, room *w) {
-    enum { PARTS = 6, ALIGNMENT = 256 };
+static batchlas_chunks acquire(batchlas_queue *queue, const batchlas_lu_task *t, route r, room *w) {
+    enum { ARRAYS = 6 };
     const bool inspects = r.factor > KERNEL || r.solve > KERNEL;
     const bool by_vendor = is_vendor(r.factor) || is_vendor(r.solve);
     const size_t steps = (size_t)batchlas_min(t->a.rows, t->a.cols);
@@ -75,26 +74,26 @@ static batchlas_status claim(batchlas_queue *queue, const batchlas_lu_task *t, r
     const size_t marks = inspects ? sizeof(int32_t) : 0, info = by_vendor ? sizeof(int32_t) : 0;
     const size_t pointers = by_vendor ? 2 * sizeof(void *) : 0,
                  per_item = a + b + pivots + marks + info + pointers;
-    batchlas_scratch scratch = {.units = batchlas_min(t->a.batch, by_vendor ? CUBLAS_MOST : INT32_MAX)};
     size_t work = 0;
-    batchlas_status status = BATCHLAS_OK;
     if (r.factor == CUSOLVER) {
         const batchlas_view factored = t->inverts ? batchlas_packed_at(t->a, NULL) : t->a;
-        status = batchlas_cusolver_getrf_bytes(queue, &factored, &work);
+        const batchlas_status status = batchlas_cusolver_getrf_bytes(queue, &factored, &work);
+        if (status)
+            return (batchlas_chunks){.status = status};
     }
-    if (!status && per_item)
-        status = batchlas_claim(queue, work + (size_t)PARTS * ALIGNMENT, per_item, scratch.units, &scratch);
-    const size_t units = (size_t)scratch.units;
-    w->units = scratch.units;
-    w->a = batchlas_carve(&scratch.data, units * a);
-    w->b = batchlas_carve(&scratch.data, units * b);
-    w->marks = batchlas_carve(&scratch.data, units * marks);
-    w->arrays.pivots = batchlas_carve(&scratch.data, units * pivots);
-    w->arrays.info = batchlas_carve(&scratch.data, units * info);
-    w->arrays.a = batchlas_carve(&scratch.data, units * pointers);
-    w->arrays.b = w->arrays.a && by_vendor ? w->arrays.a + units : NULL;
-    w->work = scratch.data;
-    return status;
+    const batchlas_chunks chunks = batchlas_acquire(
+        queue, (batchlas_need){t->a.batch, by_vendor ? CUBLAS_MOST : INT32_MAX, work, per_item, ARRAYS});
+    const size_t items = (size_t)chunks.capacity;
+    char *cursor = chunks.workspace;
+    w->a = batchlas_carve(&cursor, items * a);
+    w->b = batchlas_carve(&cursor, items * b);
+    w->marks = batchlas_carve(&cursor, items * marks);
+    w->arrays.pivots = batchlas_carve(&cursor, items * pivots);
+    w->arrays.info = batchlas_carve(&cursor, items * info);
+    w->arrays.a = batchlas_carve(&cursor, items * pointers);
+    w->arrays.b = w->arrays.a && by_vendor ? w->arrays.a + items : NULL;
+    w->work = cursor;
+    return chunks;
 }
 
 static void copy(batchlas_call *call, batchlas_view from, batchlas_view to) {
@@ -130,7 +129,11 @@ static void factor(batchlas_call *call, batchlas_lu_job job, method m, const roo
     const batchlas_lu_task *t = &job.task;
     job.quiet = t->solves;
     job.marks = m == KERNEL ? NULL : w->marks;
-    if (m != KERNEL && t->inverts) {
+    if (m != KERNEL && t->row_major) {
+        const batchlas_add_task transpose = {
+            .a = job.source, .b = t->a, .alpha = {1, 0}, .trans = BATCHLAS_TRANS};
+        BATCHLAS_STEP(call, batchlas_cuda_add(call->queue, &transpose));
+    } else if (m != KERNEL && t->inverts) {
         copy(call, job.source, t->a);
     } else if (is_vendor(m)) {
         job.source = batchlas_packed_at(t->a, w->a);
@@ -166,6 +169,11 @@ static void solve(batchlas_call *call, batchlas_lu_job job, method m, const room
         if (m == BLAS) {
             BATCHLAS_STEP(call, batchlas_lu_solve_by_trsm(call->queue, &safe));
         } else {
+            if (safe.row_major) { /* getriBatched cannot transpose */
+                BATCHLAS_STEP(call, batchlas_cuda_fill(call->queue,
+                                                       &(batchlas_fill_task){.a = safe.b, .bands[2] = {1, 0}}));
+                safe.inverts = safe.row_major = false;
+            }
             BATCHLAS_STEP(call, batchlas_ptrarray_fill(call->queue, &safe.a, w->arrays.a));
             BATCHLAS_STEP(call, batchlas_ptrarray_fill(call->queue, &safe.b, w->arrays.b));
             BATCHLAS_STEP(call, batchlas_cublas_lu_solve(call->queue, &safe, &w->arrays));
@@ -175,15 +183,15 @@ static void solve(batchlas_call *call, batchlas_lu_job job, method m, const room
     BATCHLAS_STEP(call, kernels[batchlas_type_index(job.task.a.type)](batchlas_gpu_of(call->queue), &job));
 }
 
-static void run_chunk(batchlas_call *call, const batchlas_lu_task *whole, int64_t first, route r,
+static void run_chunk(batchlas_call *call, const batchlas_lu_task *whole, int64_t first, int64_t count, route r,
                       const room *w) {
-    const int64_t count = batchlas_min(w->units, whole->a.batch - first);
     batchlas_lu_job job = {.task = *whole};
     batchlas_lu_task *t = &job.task;
     t->a = job.source = batchlas_view_part(&whole->a, first, count);
     t->b = job.sides = batchlas_view_part(&whole->b, first, count);
     t->pivots = batchlas_view_part(&whole->pivots, first, count);
     t->report = batchlas_report_from(t->report, first);
+    t->trans = t->row_major ? BATCHLAS_TRANS : t->trans; /* b then holds the inverse row by row */
     if (t->inverts) { /* the result may take the place of a, so the factors go to the workspace */
         t->a = batchlas_packed_at(job.source, w->a);
         if (t->factors)
@@ -201,15 +209,19 @@ batchlas_status batchlas_cuda_lu(batchlas_queue *queue, const batchlas_lu_task *
     static batchlas_lu_kernel *const fused[] = {BATCHLAS_EACH_TYPE(batchlas_lu_fused)};
     route r;
     batchlas_call call = {.queue = queue, .status = choose(queue, t, &r)};
-    if (!call.status && r.factor <= KERNEL && r.solve <= KERNEL && batchlas_lu_fits_registers(t))
+    if (call.status)
+        return call.status;
+    if (r.factor <= KERNEL && r.solve <= KERNEL && batchlas_lu_fits_registers(t))
         return fused[batchlas_type_index(t->a.type)](batchlas_gpu_of(queue),
                                                      &(batchlas_lu_job){.task = *t, .sides = t->b});
     room w = {0};
-    BATCHLAS_STEP(&call, claim(queue, t, r, &w));
-    for (int64_t first = 0; !call.status && !queue->sizing && first < t->a.batch; first += w.units)
-        run_chunk(&call, t, first, r, &w);
+    batchlas_chunks chunks = acquire(queue, t, r, &w);
+    while (batchlas_next_chunk(&chunks)) {
+        run_chunk(&call, t, chunks.first, chunks.count, r, &w);
+        chunks.status = call.status;
+    }
     queue->last_route = r.factor == CUSOLVER                      ? "cusolver"
                         : r.factor == CUBLAS || r.solve == CUBLAS ? "cublas_pointers"
                                                                   : "own";
-    return call.status;
+    return chunks.status;
 }

@@ -7,7 +7,7 @@
 #include "cuda/operations.h"
 #include "cuda/vendor/qr.h"
 
-enum { PARTS = 10, PART_ALIGNMENT = 256, POINTER_WORDS = 6 };
+enum { PARTS = 10, POINTER_WORDS = 6 };
 
 static batchlas_view room_for(batchlas_type type, int64_t rows, int64_t cols) {
     return (batchlas_view){.type = type, .rows = rows, .cols = cols, .ld = rows, .stride = rows * cols};
@@ -19,7 +19,7 @@ static batchlas_marks marks_from(const batchlas_qr_job *job, int64_t first) {
 
 /* Room for block reflectors of a that meet so many vectors. */
 static void plan_blocks(batchlas_qr_job *job, const batchlas_view *a, int64_t count, int64_t vectors) {
-    const int64_t width = batchlas_min(count, batchlas_qr_block_width(a));
+    const int64_t width = batchlas_min(count, batchlas_qr_block_width(job->gpu, a));
     job->v = room_for(a->type, a->rows, width);
     job->triangle = room_for(a->type, width, width);
     job->products = room_for(a->type, batchlas_max(width * vectors, job->products.rows), 2);
@@ -75,20 +75,23 @@ static batchlas_status run(batchlas_qr_job *job, const batchlas_qr_task *task,
     for (int i = 0; i < PARTS - 1; i++)
         per_item += bytes[i] =
             rooms[i]->stride ? (size_t)rooms[i]->stride * batchlas_type_size(rooms[i]->type) : 0;
-    batchlas_scratch scratch = {0};
-    BATCHLAS_STEP(job, batchlas_claim(queue, (size_t)PARTS * PART_ALIGNMENT + job->solver_bytes, per_item,
-                                      batchlas_min(task->a.batch, MOST_ITEMS), &scratch));
-    job->solver_work = batchlas_carve(&scratch.data, job->solver_bytes);
+    if (job->status)
+        return job->status;
+    batchlas_chunks chunks =
+        batchlas_acquire(queue, (batchlas_need){task->a.batch, MOST_ITEMS, job->solver_bytes, per_item, PARTS});
+    char *cursor = chunks.workspace;
+    job->solver_work = batchlas_carve(&cursor, job->solver_bytes);
     for (int i = 0; i < PARTS - 1; i++)
-        rooms[i]->data = batchlas_carve(&scratch.data, bytes[i] * (size_t)scratch.units);
-    for (int64_t first = 0; !job->status && !queue->sizing && first < task->a.batch; first += scratch.units) {
-        const batchlas_qr_task part = part_of(task, first, batchlas_min(scratch.units, task->a.batch - first));
+        rooms[i]->data = batchlas_carve(&cursor, bytes[i] * (size_t)chunks.capacity);
+    while (batchlas_next_chunk(&chunks)) {
+        const batchlas_qr_task part = part_of(task, chunks.first, chunks.count);
         for (int i = 0; i < PARTS - 1; i++)
-            rooms[i]->batch = part.a.batch;
+            rooms[i]->batch = chunks.count;
         steps(job, &part);
+        chunks.status = job->status;
     }
     queue->last_route = route_name(job);
-    return job->status;
+    return chunks.status;
 }
 
 static batchlas_status run_on_chip(batchlas_qr_job *job, const batchlas_qr_task *task, batchlas_qr_kind kind) {

@@ -1,7 +1,7 @@
 /* The QR routines by panels, whose reflectors act together as I - V T V^H through gemm. */
+#include "cuda/inner_gemm.h"
 #include "cuda/operations.h"
 #include "cuda/qr.h"
-#include "cuda/trsm.h"
 #include "cuda/vendor_routes.h"
 
 void batchlas_qr_run_on_chip(batchlas_qr_job *job, const batchlas_qr_task *task, batchlas_qr_step step) {
@@ -16,6 +16,10 @@ void batchlas_qr_clear(batchlas_qr_job *job, batchlas_view view, bool identity) 
         BATCHLAS_STEP(job, batchlas_cuda_fill(&job->gpu->base, &task));
 }
 
+static batchlas_status strided_cublas(batchlas_queue *queue, const batchlas_gemm_task *task) {
+    return batchlas_gemm_by_vendor(queue, task, false);
+}
+
 /* c = op(a) op(b), or c -= that. Neither of these routes of gemm claims workspace. */
 static void multiply(batchlas_qr_job *job, batchlas_view a, bool a_adjoint, batchlas_view b, bool b_adjoint,
                      batchlas_view c, bool subtract) {
@@ -27,10 +31,9 @@ static void multiply(batchlas_qr_job *job, batchlas_view a, bool a_adjoint, batc
                                      .trans_a = a_adjoint ? BATCHLAS_CONJ_TRANS : BATCHLAS_NO_TRANS,
                                      .trans_b = b_adjoint ? BATCHLAS_CONJ_TRANS : BATCHLAS_NO_TRANS,
                                      .k = a_adjoint ? a.rows : a.cols};
-    batchlas_queue *queue = &job->gpu->base;
     const bool vendor = job->apply_route == BATCHLAS_QR_CUBLAS && batchlas_vendor_takes_gemm(&task);
-    BATCHLAS_STEP(job,
-                  vendor ? batchlas_gemm_by_vendor(queue, &task, false) : batchlas_inner_gemm(queue, &task));
+    BATCHLAS_STEP(
+        job, batchlas_sum_in_blocks(&job->gpu->base, vendor ? strided_cublas : batchlas_inner_gemm, &task));
 }
 
 /* A packed matrix in each item of a part of the workspace, `skipped` entries in. */

@@ -19,22 +19,21 @@ static const char *call_name(void) {
     return name ? name : "batchlas_queue_destroy";
 }
 
-static batchlas_status enter(batchlas_queue *queue, int *callers_device) {
-    batchlas_gpu *gpu = batchlas_gpu_of(queue);
-    gpu->serial += gpu->serial < BATCHLAS_LAST_SERIAL;
-    batchlas_status status = BATCHLAS_CUDA_CALL(cudaGetDevice, callers_device);
-    if (!status && *callers_device != queue->device)
-        status = BATCHLAS_CUDA_CALL(cudaSetDevice, queue->device);
-    if (!status && !batchlas_cuda_queue_of(queue)->depth++)
+static batchlas_status enter(batchlas_queue *queue) {
+    batchlas_cuda_queue *q = batchlas_cuda_queue_of(queue);
+    q->gpu.serial += q->gpu.serial < BATCHLAS_LAST_SERIAL;
+    const batchlas_status status = q->depth ? BATCHLAS_OK : batchlas_scope_open(&q->scope, queue->device);
+    if (!status && !q->depth++)
         batchlas_nvtx_push(call_name());
     return status;
 }
 
-static void leave(batchlas_queue *queue, int callers_device) {
-    if (!--batchlas_cuda_queue_of(queue)->depth)
-        batchlas_nvtx_pop();
-    if (callers_device != queue->device)
-        batchlas_cuda_succeeded(cudaSetDevice(callers_device));
+static void leave(batchlas_queue *queue) {
+    batchlas_cuda_queue *q = batchlas_cuda_queue_of(queue);
+    if (--q->depth)
+        return;
+    batchlas_nvtx_pop();
+    batchlas_scope_close(&q->scope);
 }
 
 static batchlas_status wait(batchlas_queue *queue) {
@@ -61,12 +60,11 @@ static void release(batchlas_cuda_queue *q) {
 }
 
 static void destroy(batchlas_queue *queue) {
-    int callers_device = queue->device;
-    const bool entered = !enter(queue, &callers_device);
+    const bool entered = !enter(queue);
     batchlas_cuda_succeeded(cudaStreamSynchronize(queue->stream));
     release(batchlas_cuda_queue_of(queue));
     if (entered)
-        leave(queue, callers_device);
+        leave(queue);
     free(queue);
 }
 
@@ -78,6 +76,7 @@ static const batchlas_backend backend = {
     .take_failures = batchlas_cuda_take_failures,
     .capturing = capturing,
     .allocate = batchlas_cuda_allocate,
+    .free_bytes = batchlas_cuda_free_bytes,
     .allocate_pooled = batchlas_cuda_allocate_pooled,
     .free_pooled = batchlas_cuda_free_pooled,
     .locate = batchlas_cuda_locate,
@@ -115,8 +114,7 @@ static const batchlas_backend backend = {
     .densify = batchlas_cuda_densify,
 };
 
-static batchlas_status read_card(batchlas_cuda_queue *q) {
-    const int device = q->gpu.base.device;
+static batchlas_status read_card(int device, batchlas_card *card) {
     int count = 0, major = 0, minor = 0;
     batchlas_status status = BATCHLAS_CUDA_CALL(cudaGetDeviceCount, &count);
     if (!status && (device < 0 || device >= count))
@@ -128,9 +126,11 @@ static batchlas_status read_card(batchlas_cuda_queue *q) {
     } facts[] = {
         {&major, cudaDevAttrComputeCapabilityMajor},
         {&minor, cudaDevAttrComputeCapabilityMinor},
-        {&q->gpu.multiprocessors, cudaDevAttrMultiProcessorCount},
-        {&q->gpu.shared_per_block, cudaDevAttrMaxSharedMemoryPerBlockOptin},
-        {&q->takes_hints, cudaDevAttrConcurrentManagedAccess},
+        {&card->multiprocessors, cudaDevAttrMultiProcessorCount},
+        {&card->shared_per_block, cudaDevAttrMaxSharedMemoryPerBlockOptin},
+        {&card->concurrent_managed, cudaDevAttrConcurrentManagedAccess},
+        {&card->reaches_pageable, cudaDevAttrPageableMemoryAccess},
+        {&card->integrated, cudaDevAttrIntegrated},
     };
     for (size_t i = 0; i < sizeof facts / sizeof *facts && !status; i++)
         status = BATCHLAS_CUDA_CALL(cudaDeviceGetAttribute, facts[i].value, facts[i].attribute, device);
@@ -142,8 +142,9 @@ static batchlas_status read_card(batchlas_cuda_queue *q) {
 
 static batchlas_status acquire(batchlas_cuda_queue *q, bool wrap, cudaStream_t stream) {
     batchlas_queue *queue = &q->gpu.base;
-    int callers_device = 0;
-    batchlas_status status = enter(queue, &callers_device);
+    batchlas_status status = BATCHLAS_CUDA_CALL(cudaInitDevice, queue->device, 0, 0);
+    if (!status)
+        status = enter(queue);
     if (status)
         return status;
     if (wrap) {
@@ -158,7 +159,7 @@ static batchlas_status acquire(batchlas_cuda_queue *q, bool wrap, cudaStream_t s
         status = batchlas_failures_open(queue);
     if (status)
         release(q);
-    leave(queue, callers_device);
+    leave(queue);
     return status;
 }
 
@@ -166,9 +167,10 @@ batchlas_status batchlas_cuda_open(batchlas_queue **queue, int device, bool wrap
     batchlas_cuda_queue *q = calloc(1, sizeof *q);
     if (!q)
         return batchlas_fail(BATCHLAS_OUT_OF_MEMORY, "no host memory is left");
-    batchlas_status status = batchlas_queue_init(&q->gpu.base, &backend, device);
+    batchlas_status status = read_card(device, &q->gpu.card);
+    /* Without concurrent access, the host would fault on managed memory while any queue's kernel runs. */
     if (!status)
-        status = read_card(q);
+        status = batchlas_queue_init(&q->gpu.base, &backend, device, !q->gpu.card.concurrent_managed);
     if (!status)
         status = acquire(q, wrap, stream);
     if (status)
@@ -179,6 +181,9 @@ batchlas_status batchlas_cuda_open(batchlas_queue **queue, int device, bool wrap
 }
 
 int batchlas_cuda_current_device(void) {
-    int device = -1;
-    return batchlas_cuda_succeeded(cudaGetDevice(&device)) ? device : -1;
+    int device = -1, major = 0;
+    const bool found =
+        batchlas_cuda_succeeded(cudaGetDevice(&device)) &&
+        batchlas_cuda_succeeded(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device));
+    return found && major >= OLDEST_MAJOR ? device : -1;
 }

@@ -9,7 +9,7 @@
 #include "cuda/spmm.h"
 #include "cuda/vendor/sparse.h"
 
-enum { MOST_COLUMNS = 65535, PARTS = 8, PART_SLACK = 256 };
+enum { MOST_COLUMNS = 65535, ARRAYS = 9 };
 
 /* An item's block in the joined matrix. Multiples of 4 keep the stacked columns aligned. */
 static int64_t block_rows(const batchlas_csr_view *a) { return batchlas_round_up(a->rows + 1, 4); }
@@ -73,16 +73,20 @@ static size_t item_bytes(const batchlas_spmm_task *t) {
 }
 
 /* cuSPARSE's own need is not linear in the items, so it is asked again whenever fewer of them fit. */
-static batchlas_status claim(batchlas_queue *queue, const batchlas_spmm_task *t, batchlas_scratch *scratch,
-                             size_t *buffer_bytes) {
-    for (int64_t count = batchlas_min(t->c.batch, most_items(t));; count = scratch->units) {
+static batchlas_chunks acquire(batchlas_queue *queue, const batchlas_spmm_task *t, size_t *buffer_bytes) {
+    for (int64_t count = batchlas_min(t->c.batch, most_items(t));;) {
         const batchlas_sparse_product shapes = lay_out(t, count, &(char *){NULL});
-        batchlas_status status = batchlas_cusparse_bytes(queue, &shapes, buffer_bytes);
-        if (!status)
-            status = batchlas_claim(queue, (size_t)(PARTS + 1) * PART_SLACK,
-                                    item_bytes(t) + *buffer_bytes / (size_t)count + 1, count, scratch);
-        if (status || scratch->units == count)
-            return status;
+        const batchlas_status status = batchlas_cusparse_bytes(queue, &shapes, buffer_bytes);
+        if (status)
+            return (batchlas_chunks){.status = status};
+        const batchlas_chunks chunks = batchlas_acquire(
+            queue, (batchlas_need){.batch = t->c.batch,
+                                   .most_items = count,
+                                   .per_item = item_bytes(t) + *buffer_bytes / (size_t)count + 1,
+                                   .arrays = ARRAYS});
+        if (chunks.status || chunks.capacity == count)
+            return chunks;
+        count = chunks.capacity;
     }
 }
 
@@ -118,12 +122,10 @@ static batchlas_status multiply_run(batchlas_queue *queue, const batchlas_spmm_t
 }
 
 batchlas_status batchlas_spmm_by_vendor(batchlas_queue *queue, const batchlas_spmm_task *task) {
-    batchlas_scratch scratch = {0};
     size_t buffer_bytes = 0;
     queue->last_route = "cusparse";
-    batchlas_status status = claim(queue, task, &scratch, &buffer_bytes);
-    for (int64_t first = 0; !status && !queue->sizing && first < task->c.batch; first += scratch.units)
-        status = multiply_run(queue, task, first, batchlas_min(scratch.units, task->c.batch - first),
-                              scratch.data, buffer_bytes);
-    return status;
+    batchlas_chunks chunks = acquire(queue, task, &buffer_bytes);
+    while (batchlas_next_chunk(&chunks))
+        chunks.status = multiply_run(queue, task, chunks.first, chunks.count, chunks.workspace, buffer_bytes);
+    return chunks.status;
 }

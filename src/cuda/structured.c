@@ -90,15 +90,14 @@ static batchlas_status through_workspace(batchlas_queue *queue, batchlas_structu
     const size_t whole = vendor ? item_bytes(*square_operand(&t)) : 0,
                  copy = copies ? item_bytes(t.product.c) : 0;
     const size_t once = square_operand(&t)->stride ? 0 : whole;
-    batchlas_scratch scratch;
-    batchlas_status status = batchlas_claim(queue, once, whole - once + copy, batch, &scratch);
-    if (status || queue->sizing)
-        return status;
-    char *copied = copies ? scratch.data + once + (whole - once) * (size_t)scratch.units : NULL;
-    for (int64_t first = 0; !status && first < batch; first += scratch.units)
-        status = run_part(queue, part_of(t, first, batchlas_min(scratch.units, batch - first)), vendor,
-                          scratch.data, copied);
-    return status;
+    batchlas_chunks chunks = batchlas_acquire(
+        queue, (batchlas_need){.batch = batch, .fixed = once, .per_item = whole - once + copy});
+    while (batchlas_next_chunk(&chunks)) {
+        char *copied = copies ? chunks.workspace + once + (whole - once) * (size_t)chunks.capacity : NULL;
+        chunks.status =
+            run_part(queue, part_of(t, chunks.first, chunks.count), vendor, chunks.workspace, copied);
+    }
+    return chunks.status;
 }
 
 batchlas_status batchlas_cuda_structured(batchlas_queue *queue, const batchlas_structured_task *task) {

@@ -2,7 +2,7 @@
 #include "cuda/kernels/syev_blocks.h"
 #include "cuda/operations.h"
 
-enum { PARTS = 4, PART_ALIGNMENT = 256 };
+enum { ARRAYS = 4 };
 
 /* A multiprocessor runs at most this many blocks, and sets these bytes of shared memory aside for each. */
 enum { MOST_SHARERS = 32, BLOCK_OVERHEAD = 1024 };
@@ -10,21 +10,10 @@ enum { MOST_SHARERS = 32, BLOCK_OVERHEAD = 1024 };
 /* The warps that `tridiagonalise` wants on a multiprocessor, and the most that a block may have. */
 enum { BUSY_WARPS = 20, MOST_WARPS = 16 };
 
-/* What `divide` and `transform` need at the largest order. Every card has half as much. */
-enum { SHARED_FOR_LARGEST = 136 << 10 };
-
-bool batchlas_syev_fits_blocks(const batchlas_gpu *gpu, const batchlas_syevx_task *task) {
-    const int64_t n = batchlas_round_up(task->a.cols, 32), real = (int64_t)batchlas_type_size(task->w.type);
-    if (task->tridiagonal && !task->vectors)
-        return n <= INT16_MAX && 2 * real * n <= gpu->shared_per_block;
-    return n <=
-           (gpu->shared_per_block >= SHARED_FOR_LARGEST ? BATCHLAS_BAND_LARGEST : BATCHLAS_BAND_LARGEST / 2);
-}
-
 static void plan_reduction(const batchlas_gpu *gpu, batchlas_type type, batchlas_band_work *work) {
     const int scalar = (int)batchlas_type_size(type), width = batchlas_strip_width((size_t)scalar);
     const int strips = (work->n + width - 1) / width, entries = batchlas_strip_start(width, strips);
-    const int room = gpu->shared_per_block / scalar;
+    const int room = gpu->card.shared_per_block / scalar;
     const int64_t blocks = batchlas_min(
         work->sharers, room / (entries + batchlas_reduction_extras(work->n, 4) + BLOCK_OVERHEAD / scalar));
     /* A warp that streams complex doubles takes twice the registers. */
@@ -52,6 +41,20 @@ static void plan_vectors(const batchlas_syevx_task *task, batchlas_band_work *wo
     work->first = (int)task->first / 4 * 4;
     work->width =
         (int)batchlas_min(batchlas_round_up(task->first + task->w.cols, 4), work->padded) - work->first;
+}
+
+/* The reduction makes do with any shared memory, since it keeps the rest of the triangle in the workspace. */
+bool batchlas_syev_fits_blocks(const batchlas_gpu *gpu, const batchlas_syevx_task *task) {
+    const int64_t n = batchlas_round_up(task->a.cols, 32), real = (int64_t)batchlas_type_size(task->w.type);
+    const int shared = gpu->card.shared_per_block;
+    if (task->tridiagonal && !task->vectors)
+        return n <= INT16_MAX && 2 * real * n <= shared;
+    if (n > BATCHLAS_BAND_LARGEST || !task->vectors)
+        return n <= BATCHLAS_BAND_LARGEST;
+    batchlas_band_work work = {.n = (int)task->a.cols};
+    plan_vectors(task, &work);
+    return batchlas_round_up(work.padded, 32) * BATCHLAS_DIVIDE_ROW_BYTES(real) <= shared &&
+           batchlas_transform_entries(&work) * (int64_t)batchlas_type_size(task->a.type) <= shared;
 }
 
 /* Points `work` at room for `count` items from `cursor` on, and returns the bytes that one item takes. */
@@ -110,25 +113,23 @@ static batchlas_status run_stages(batchlas_queue *queue, const batchlas_syevx_ta
 
 batchlas_status batchlas_syev_by_blocks(batchlas_queue *queue, const batchlas_syevx_task *task) {
     const batchlas_gpu *gpu = batchlas_gpu_of(queue);
-    batchlas_band_work work = {.n = (int)task->a.cols, .sharers = MOST_SHARERS};
-    /* On a forced route the rounding must not depend on the batch. */
-    if (queue->route == BATCHLAS_ROUTE_AUTO)
-        work.sharers = (int)batchlas_min(batchlas_ceil_div(task->a.batch, gpu->multiprocessors), MOST_SHARERS);
+    const int64_t batch = batchlas_planned_batch(gpu, task->a.batch);
+    batchlas_band_work work = {
+        .n = (int)task->a.cols,
+        .sharers = (int)batchlas_min(batchlas_ceil_div(batch, gpu->card.multiprocessors), MOST_SHARERS)};
     if (!task->tridiagonal)
         plan_reduction(gpu, task->a.type, &work);
     if (task->vectors)
         plan_vectors(task, &work);
-    batchlas_scratch scratch;
-    batchlas_status status = batchlas_claim(queue, (size_t)PARTS * PART_ALIGNMENT,
-                                            lay_out(&work, task, NULL, 0), task->a.batch, &scratch);
-    if (status)
-        return status;
-    lay_out(&work, task, scratch.data, (size_t)scratch.units);
-    for (int64_t first = 0; !status && !queue->sizing && first < task->a.batch; first += work.count) {
-        work.count = batchlas_min(scratch.units, task->a.batch - first);
-        const batchlas_syevx_task part = batchlas_syevx_part(task, first, work.count);
-        status = run_stages(queue, &part, &work);
+    batchlas_chunks chunks = batchlas_acquire(
+        queue,
+        (batchlas_need){.batch = task->a.batch, .per_item = lay_out(&work, task, NULL, 0), .arrays = ARRAYS});
+    lay_out(&work, task, chunks.workspace, (size_t)chunks.capacity);
+    while (batchlas_next_chunk(&chunks)) {
+        work.count = chunks.count;
+        const batchlas_syevx_task part = batchlas_syevx_part(task, chunks.first, chunks.count);
+        chunks.status = run_stages(queue, &part, &work);
     }
     queue->last_route = "own_blocks";
-    return status;
+    return chunks.status;
 }

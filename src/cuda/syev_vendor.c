@@ -1,5 +1,7 @@
 /* syev through cuSOLVER, which sees only packed, scaled and finite copies, a chunk of the batch at a time. */
+#include "cuda/inner_gemm.h"
 #include "cuda/kernels/vendor_syev.h"
+#include "cuda/operations.h"
 #include "cuda/vendor/solver.h"
 #include "cuda/vendor_routes.h"
 
@@ -10,19 +12,22 @@ enum { MOST_ITEMS = 16384, MOST_ENTRIES = 1 << 28, LARGEST_ORDER = 46340 };
  * the orders that it serves. */
 enum { CAPTURED_ORDER = 200 };
 
-enum { ARRAYS = 5, ALIGNMENT = 256 };
+enum { ARRAYS = 5 };
 
-/* The workspace, laid out for up to `units` items. */
+/* The workspace, laid out for a chunk. */
 typedef struct layout {
     batchlas_syev_chunk chunk;
-    int64_t units;
     void *work;
     size_t work_bytes;
 } layout;
 
+/* XsyevBatched's vectors lose orthogonality where many entries are equal, as in the Laplacian of a star. */
+static bool is_refined(batchlas_eigenproblems p) { return p.vectors && !p.jacobi; }
+
 /* cuSOLVER's need is not linear in the batch. The claim follows a line that covers it at one item and at the
  * whole chunk, and solve_chunk takes fewer items wherever that falls short in between. */
-static batchlas_status claim(batchlas_queue *queue, batchlas_eigenproblems problems, layout *room) {
+static batchlas_chunks acquire(batchlas_queue *queue, int64_t batch, batchlas_eigenproblems problems,
+                               layout *room) {
     const size_t n = (size_t)problems.n, most = (size_t)problems.count;
     size_t for_most = 0, for_one = 0;
     batchlas_status status = batchlas_cusolver_syev_bytes(queue, problems, &for_most);
@@ -30,41 +35,63 @@ static batchlas_status claim(batchlas_queue *queue, batchlas_eigenproblems probl
     if (!status)
         status = batchlas_cusolver_syev_bytes(queue, problems, &for_one);
     if (status)
-        return status;
-    const size_t slope = (for_most + most - 1) / most, intercept = for_one > slope ? for_one - slope : 0;
+        return (batchlas_chunks){.status = status};
     const size_t a = n * n * batchlas_type_size(problems.type),
                  w = n * batchlas_type_size(batchlas_real_type(problems.type)),
                  parts = sizeof(double) * (size_t)batchlas_syev_parts(problems.n);
-    batchlas_scratch scratch = {0};
-    status = batchlas_claim(queue, intercept + (size_t)ARRAYS * ALIGNMENT,
-                            a + w + sizeof(int32_t) + sizeof(double) + parts + slope, (int64_t)most, &scratch);
-    const size_t units = (size_t)scratch.units;
-    room->units = scratch.units;
-    room->chunk.a = batchlas_carve(&scratch.data, units * a);
-    room->chunk.w = batchlas_carve(&scratch.data, units * w);
-    room->chunk.info = batchlas_carve(&scratch.data, units * sizeof(int32_t));
-    room->chunk.largest = batchlas_carve(&scratch.data, units * sizeof(double));
-    room->chunk.of_parts = batchlas_carve(&scratch.data, units * parts);
-    room->work = scratch.data;
-    room->work_bytes = intercept + units * slope;
-    return status;
+    const size_t slope = (size_t)batchlas_max((int64_t)((for_most + most - 1) / most),
+                                              is_refined(problems) ? 2 * (int64_t)a : 0);
+    const size_t intercept = for_one > slope ? for_one - slope : 0;
+    const batchlas_chunks chunks = batchlas_acquire(
+        queue, (batchlas_need){batch, (int64_t)most, intercept,
+                               a + w + sizeof(int32_t) + sizeof(double) + parts + slope, ARRAYS});
+    const size_t items = (size_t)chunks.capacity;
+    char *cursor = chunks.workspace;
+    room->chunk.a = batchlas_carve(&cursor, items * a);
+    room->chunk.w = batchlas_carve(&cursor, items * w);
+    room->chunk.info = batchlas_carve(&cursor, items * sizeof(int32_t));
+    room->chunk.largest = batchlas_carve(&cursor, items * sizeof(double));
+    room->chunk.of_parts = batchlas_carve(&cursor, items * parts);
+    room->work = cursor;
+    room->work_bytes = intercept + items * slope;
+    return chunks;
 }
 
-/* Solves as many items from chunk.first on as fit, and sets chunk.count to their number. */
-static batchlas_status solve_chunk(batchlas_queue *queue, const batchlas_syevx_task *t,
-                                   batchlas_eigenproblems problems, layout *room) {
+/* One Newton-Schulz step towards the nearest unitary matrix: V += V (I - V^H V) / 2. */
+static void refine_vectors(batchlas_chunks *chunks, batchlas_eigenproblems p, const layout *room) {
+    batchlas_queue *queue = chunks->queue;
+    const batchlas_view v =
+        batchlas_view_packed(batchlas_ptr_as(room->chunk.a, p.type), p.n, p.n, batchlas_batch(p.count));
+    const batchlas_view defect = batchlas_packed_at(v, room->work),
+                        change = batchlas_packed_at(v, batchlas_entry(&defect, 0, 0, p.count));
+    const batchlas_gemm_task gram = {
+        v, v, defect, {-0.5, 0}, {1, 0}, BATCHLAS_CONJ_TRANS, BATCHLAS_NO_TRANS, .k = p.n};
+    const batchlas_gemm_task product = {
+        v, defect, change, {1, 0}, {0, 0}, BATCHLAS_NO_TRANS, BATCHLAS_NO_TRANS, .k = p.n};
+    BATCHLAS_STEP(chunks, batchlas_cuda_fill(queue, &(batchlas_fill_task){.a = defect, .bands[2] = {0.5, 0}}));
+    BATCHLAS_STEP(chunks, batchlas_sum_in_blocks(queue, batchlas_inner_gemm, &gram));
+    BATCHLAS_STEP(chunks, batchlas_inner_gemm(queue, &product));
+    BATCHLAS_STEP(chunks,
+                  batchlas_cuda_add(queue, &(batchlas_add_task){change, v, {1, 0}, {1, 0}, BATCHLAS_NO_TRANS}));
+}
+
+/* Solves as many of the chunk's items as fit, and leaves the rest to the next. */
+static void solve_chunk(batchlas_chunks *chunks, const batchlas_syevx_task *t, batchlas_eigenproblems problems,
+                        layout *room) {
+    batchlas_queue *queue = chunks->queue;
     batchlas_syev_chunk *chunk = &room->chunk;
-    problems.count = (int)batchlas_min(room->units, t->a.batch - chunk->first);
+    problems.count = (int)chunks->count;
     size_t bytes = 0;
-    batchlas_status status;
-    while (!(status = batchlas_cusolver_syev_bytes(queue, problems, &bytes)) && bytes > room->work_bytes)
+    while (!BATCHLAS_STEP(chunks, batchlas_cusolver_syev_bytes(queue, problems, &bytes)) &&
+           bytes > room->work_bytes)
         problems.count -= (problems.count + 7) / 8;
-    chunk->count = problems.count;
-    if (!status)
-        status = batchlas_syev_pack(queue, t, chunk);
-    if (!status)
-        status = batchlas_cusolver_syev(queue, problems, chunk->a, chunk->w, chunk->info, room->work);
-    return status ? status : batchlas_syev_unpack(queue, t, chunk);
+    chunk->first = chunks->first;
+    chunk->count = chunks->count = problems.count;
+    BATCHLAS_STEP(chunks, batchlas_syev_pack(queue, t, chunk));
+    BATCHLAS_STEP(chunks, batchlas_cusolver_syev(queue, problems, chunk->a, chunk->w, chunk->info, room->work));
+    if (is_refined(problems))
+        refine_vectors(chunks, problems, room);
+    BATCHLAS_STEP(chunks, batchlas_syev_unpack(queue, t, chunk));
 }
 
 batchlas_status batchlas_syev_by_vendor(batchlas_queue *queue, const batchlas_syevx_task *t, bool jacobi) {
@@ -85,8 +112,8 @@ batchlas_status batchlas_syev_by_vendor(batchlas_queue *queue, const batchlas_sy
     const batchlas_eigenproblems problems = {t->a.type, (int)n, (int)batchlas_min(most, t->a.batch), t->vectors,
                                              jacobi};
     layout room = {0};
-    batchlas_status status = claim(queue, problems, &room);
-    for (; !status && !queue->sizing && room.chunk.first < t->a.batch; room.chunk.first += room.chunk.count)
-        status = solve_chunk(queue, t, problems, &room);
-    return status;
+    batchlas_chunks chunks = acquire(queue, t->a.batch, problems, &room);
+    while (batchlas_next_chunk(&chunks))
+        solve_chunk(&chunks, t, problems, &room);
+    return chunks.status;
 }

@@ -18,8 +18,8 @@ static bool has_work(const batchlas_trsm_task *t) {
     return !batchlas_view_is_empty(&t->b) && !batchlas_is_zero(t->alpha);
 }
 
-static bool takes_halves(const batchlas_trsm_task *t) {
-    return has_work(t) && !is_mixed(&t->a, &t->b) && batchlas_trsm_prefers_halves(t);
+static bool takes_halves(batchlas_queue *queue, const batchlas_trsm_task *t) {
+    return has_work(t) && !is_mixed(&t->a, &t->b) && batchlas_trsm_prefers_halves(batchlas_gpu_of(queue), t);
 }
 
 batchlas_status batchlas_choose_vendor(const batchlas_queue *queue, const batchlas_view *a,
@@ -30,16 +30,6 @@ batchlas_status batchlas_choose_vendor(const batchlas_queue *queue, const batchl
     return forced && !taken ? batchlas_fail(BATCHLAS_UNSUPPORTED,
                                             "the vendor takes neither mixed sizes nor dimensions past 32 bits")
                             : BATCHLAS_OK;
-}
-
-batchlas_status batchlas_inner_gemm(batchlas_queue *queue, const batchlas_gemm_task *task) {
-    const batchlas_route route = queue->route;
-    const char *last_route = queue->last_route;
-    queue->route = BATCHLAS_ROUTE_AUTO;
-    const batchlas_status status = batchlas_cuda_gemm(queue, task);
-    queue->route = route;
-    queue->last_route = last_route;
-    return status;
 }
 
 static batchlas_trsm_task diagonal_part(batchlas_trsm_task t, batchlas_slice range) {
@@ -77,7 +67,7 @@ static batchlas_status by_halves(batchlas_queue *queue, const batchlas_trsm_task
 batchlas_status batchlas_trsm_by_own(batchlas_queue *queue, const batchlas_trsm_task *t, bool and_adjoint,
                                      batchlas_findings findings) {
     static batchlas_trsm_kernel *const own[] = {BATCHLAS_EACH_TYPE(batchlas_trsm_own)};
-    if (!takes_halves(t))
+    if (!takes_halves(queue, t))
         return own[batchlas_type_index(t->b.type)](batchlas_gpu_of(queue), t, and_adjoint, &findings);
     const batchlas_status status = by_halves(queue, t, findings);
     const batchlas_trsm_task adjoint = batchlas_trsm_adjoint(*t);
@@ -107,7 +97,7 @@ batchlas_status batchlas_trsm_routed(batchlas_queue *queue, const batchlas_trsm_
         has_work(t) ? batchlas_choose_vendor(queue, &t->a, &t->b, false, &s.vendor) : BATCHLAS_OK;
     if (status)
         return status;
-    if (!s.vendor && !takes_halves(t) && batchlas_trsm_teams(t) == 1)
+    if (!s.vendor && !takes_halves(queue, t) && batchlas_trsm_teams(t) == 1)
         return batchlas_trsm_by_own(queue, t, and_adjoint, (batchlas_findings){.report = &t->report});
     queue->last_route = s.vendor ? "cublas_pointers" : "own";
     return batchlas_with_ledger(

@@ -1,6 +1,7 @@
 /* The triangular solve as a step of the Cholesky routines, and the steps that blocked routines share. */
 #pragma once
 
+#include "cuda/inner_gemm.h"
 #include "cuda/kernels/trsm.h"
 
 /* batchlas_cuda_trsm, which with `and_adjoint` goes on to solve with op(a)^H. */
@@ -19,9 +20,6 @@ batchlas_status batchlas_trsm_by_vendor(batchlas_queue *queue, const batchlas_tr
  * route that cannot take the operands. */
 batchlas_status batchlas_choose_vendor(const batchlas_queue *queue, const batchlas_view *a,
                                        const batchlas_view *b, bool preferred, bool *vendor);
-
-/* A product within a blocked routine: on the route that AUTO would take, leaving last_route as it was. */
-batchlas_status batchlas_inner_gemm(batchlas_queue *queue, const batchlas_gemm_task *task);
 
 static inline batchlas_trsm_task batchlas_trsm_adjoint(batchlas_trsm_task task) {
     task.trans = task.trans == BATCHLAS_NO_TRANS ? BATCHLAS_CONJ_TRANS : BATCHLAS_NO_TRANS;

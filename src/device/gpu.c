@@ -14,15 +14,16 @@ batchlas_status batchlas_launch(batchlas_gpu *gpu, const void *kernel, int64_t b
                                 size_t shared_bytes, void *parameter) {
     if (gpu->base.sizing || !blocks)
         return BATCHLAS_OK;
-    if (blocks > INT32_MAX || shared_bytes > (size_t)gpu->shared_per_block)
+    if (blocks > INT32_MAX || shared_bytes > (size_t)gpu->card.shared_per_block)
         return batchlas_fail(BATCHLAS_UNSUPPORTED,
                              "the card cannot run %" PRId64 " blocks with %zu bytes of shared memory", blocks,
                              shared_bytes);
     /* Always the card's limit, so that queues on other threads cannot lower it under this one. */
     if (shared_bytes > SHARED_WITHOUT_OPT_IN) {
-        const batchlas_status status = batchlas_cuda_status(
-            cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, gpu->shared_per_block),
-            "cudaFuncSetAttribute");
+        const batchlas_status status =
+            batchlas_cuda_status(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                                      gpu->card.shared_per_block),
+                                 "cudaFuncSetAttribute");
         if (status)
             return status;
     }

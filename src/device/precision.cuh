@@ -63,4 +63,22 @@ template <class R> struct Scaling {
     }
 };
 
+// The same for a whole item, whose algorithm counts on entries near 1 even if all of them were subnormal. The
+// scale is then beyond the range, so it comes in two factors.
+template <class R> struct ItemScaling {
+    bool finite;
+    R scale, lift, unscale;
+
+    BATCHLAS_DEVICE_FUNCTION static ItemScaling of(int magnitude) {
+        using Format = Scaling<R>;
+        const Format first = Format::of(magnitude);
+        const int bits =
+            greater(__clz(magnitude) - (31 - Format::shift), 0); // by which it is below the normal numbers
+        return {first.finite, first.scale, Format::power(Format::bias + lesser(bits, +Format::shift)),
+                first.unscale * Format::power(Format::bias - lesser(bits, +Format::shift))};
+    }
+
+    template <class T> BATCHLAS_DEVICE_FUNCTION T operator()(T x) const { return lift * (scale * x); }
+};
+
 } // namespace

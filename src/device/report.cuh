@@ -21,12 +21,6 @@ struct Reporter {
                     Key(report.first_item) << BATCHLAS_KEY_ITEM};
     }
 
-    // For the items from `first` on.
-    Reporter from(int64_t first) const {
-        return {info ? info + first * stride : nullptr, stride, record, dirty,
-                first_key + (static_cast<unsigned long long>(first) << BATCHLAS_KEY_ITEM)};
-    }
-
     // One thread calls this once for each item.
     BATCHLAS_DEVICE_FUNCTION void operator()(int64_t item, int32_t outcome) const {
         if (info) {

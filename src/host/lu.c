@@ -112,7 +112,7 @@ static void substitute(const copies *c, batchlas_trans trans, int64_t col) {
 /* Returns whether the right-hand side and the solution are finite. */
 static bool solve(const batchlas_lu_task *t, int64_t item, int64_t sides, copies *c) {
     const int n = (int)c->a.rows;
-    const char trans = "NTC"[t->trans - BATCHLAS_NO_TRANS];
+    const batchlas_trans trans = t->row_major ? BATCHLAS_TRANS : t->trans;
     const bool by_lapack = has_reciprocals(&c->a);
     for (int64_t first = 0; first < sides; first += MOST_SIDES) {
         c->x.cols = batchlas_min(sides - first, MOST_SIDES);
@@ -126,9 +126,10 @@ static bool solve(const batchlas_lu_task *t, int64_t item, int64_t sides, copies
         if (!all_finite(&c->x))
             return false;
         if (by_lapack)
-            LAPACK(c->a.type, getrs, trans, n, (int)c->x.cols, c->a.data, n, c->pivots, c->x.data, n);
+            LAPACK(c->a.type, getrs, "NTC"[trans - BATCHLAS_NO_TRANS], n, (int)c -> x.cols, c->a.data, n,
+                   c->pivots, c->x.data, n);
         for (int64_t col = 0; !by_lapack && col < c->x.cols; col++)
-            substitute(c, t->trans, col);
+            substitute(c, trans, col);
         if (!all_finite(&c->x))
             return false;
         copy(c->x, b);
@@ -142,7 +143,11 @@ static int32_t run_item(const batchlas_lu_task *t, int64_t item, batchlas_lu_siz
     c.x = packed(batchlas_entry(&c.a, 0, size.n, 0), a.type, size.m, batchlas_min(size.sides, MOST_SIDES));
     c.pivots = batchlas_entry(&c.x, 0, c.x.cols, 0);
     const batchlas_view pivots = packed(c.pivots, BATCHLAS_I32, 1, batchlas_min(size.m, size.n));
-    copy(a, c.a);
+    if (t->row_major)
+        batchlas_host_add(NULL,
+                          &(batchlas_add_task){.a = a, .b = c.a, .alpha = {1, 0}, .trans = BATCHLAS_TRANS});
+    else
+        copy(a, c.a);
     if (!t->factors)
         copy(part_of(&t->pivots, item, 1, 0, pivots.cols), pivots);
     int32_t info = t->factors ? factor(&c) : check_factors(&c);

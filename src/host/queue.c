@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct host_queue {
     batchlas_queue base;
@@ -23,12 +24,9 @@ static void destroy(batchlas_queue *queue) {
     free(queue);
 }
 
-static batchlas_status enter(batchlas_queue *queue, int *callers_device) {
-    *callers_device = queue->device;
-    return BATCHLAS_OK;
-}
+static batchlas_status enter(batchlas_queue *queue) { return BATCHLAS_OK; }
 
-static void leave(batchlas_queue *queue, int callers_device) {}
+static void leave(batchlas_queue *queue) {}
 
 static batchlas_status wait(batchlas_queue *queue) { return BATCHLAS_OK; }
 
@@ -43,6 +41,10 @@ static bool capturing(batchlas_queue *queue) { return false; }
 static batchlas_status allocate(batchlas_queue *queue, size_t bytes, batchlas_memory memory,
                                 batchlas_block *block) {
     return batchlas_host_block(bytes, block);
+}
+
+static size_t free_bytes(batchlas_queue *queue) {
+    return (size_t)sysconf(_SC_AVPHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
 }
 
 static batchlas_status allocate_pooled(batchlas_queue *queue, size_t bytes, batchlas_block *block) {
@@ -80,6 +82,7 @@ static const batchlas_backend backend = {
     .take_failures = take_failures,
     .capturing = capturing,
     .allocate = allocate,
+    .free_bytes = free_bytes,
     .allocate_pooled = allocate_pooled,
     .free_pooled = free_pooled,
     .locate = locate,
@@ -121,7 +124,7 @@ batchlas_status batchlas_host_open(batchlas_queue **queue) {
     host_queue *q = calloc(1, sizeof *q);
     if (!q)
         return batchlas_fail(BATCHLAS_OUT_OF_MEMORY, "no host memory is left");
-    const batchlas_status status = batchlas_queue_init(&q->base, &backend, -1);
+    const batchlas_status status = batchlas_queue_init(&q->base, &backend, -1, false);
     if (status)
         free(q);
     else

@@ -5,17 +5,47 @@
 #include <lapacke.h>
 #include <math.h>
 
-static int solve(batchlas_type type, bool vectors, int n, void *a, void *w) {
-    const char job = vectors ? 'V' : 'N';
+/* LAPACK's workspace. LAPACKE would ask LAPACK for its size, but the answer comes back as a float, rounded
+ * down. */
+typedef struct scratch {
+    batchlas_block block;
+    void *entries, *reals;
+    int *integers;
+    int entry_count, real_count, integer_count;
+} scratch;
+
+static batchlas_status allocate_scratch(const batchlas_syevx_task *t, scratch *s) {
+    enum { PANEL = 128 }; /* at least the block size of sytrd and ormtr */
+    const int n = (int)t->a.cols, square = t->vectors ? n * n : 0;
+    const bool is_complex = batchlas_is_complex(t->a.type);
+    s->entry_count = 1 + (6 + PANEL) * n + (is_complex ? 1 : 2) * square;
+    s->real_count = is_complex ? 1 + 5 * n + 2 * square : 0;
+    s->integer_count = 3 + 5 * n;
+    const size_t entry_bytes = (size_t)s->entry_count * batchlas_type_size(t->a.type),
+                 real_bytes = (size_t)s->real_count * batchlas_type_size(t->w.type);
+    const batchlas_status status =
+        batchlas_host_block(entry_bytes + real_bytes + (size_t)s->integer_count * sizeof(int), &s->block);
+    s->entries = s->block.data;
+    s->reals = batchlas_advance(s->entries, t->a.type, s->entry_count);
+    s->integers = batchlas_advance(s->reals, t->w.type, s->real_count);
+    return status;
+}
+
+/* On the upper triangle: for the lower one, the ssymv that OpenBLAS 0.3.21 picks on a processor that it does
+ * not know reads what earlier calls left in its buffer. */
+static int solve(batchlas_type type, bool vectors, int n, void *a, void *w, const scratch *s) {
+#define SYEVD(routine, ...)                                                                                    \
+    routine(LAPACK_COL_MAJOR, vectors ? 'V' : 'N', 'U', n, a, n, w, s->entries, __VA_ARGS__, s->integers,      \
+            s->integer_count)
     switch (type) {
     case BATCHLAS_F32:
-        return LAPACKE_ssyevd(LAPACK_COL_MAJOR, job, 'L', n, a, n, w);
+        return SYEVD(LAPACKE_ssyevd_work, s->entry_count);
     case BATCHLAS_F64:
-        return LAPACKE_dsyevd(LAPACK_COL_MAJOR, job, 'L', n, a, n, w);
+        return SYEVD(LAPACKE_dsyevd_work, s->entry_count);
     case BATCHLAS_C64:
-        return LAPACKE_cheevd(LAPACK_COL_MAJOR, job, 'L', n, a, n, w);
+        return SYEVD(LAPACKE_cheevd_work, s->entry_count, s->reals, s->real_count);
     default:
-        return LAPACKE_zheevd(LAPACK_COL_MAJOR, job, 'L', n, a, n, w);
+        return SYEVD(LAPACKE_zheevd_work, s->entry_count, s->reals, s->real_count);
     }
 }
 
@@ -26,7 +56,7 @@ static double complex lower(const batchlas_syevx_task *t, int64_t i, int64_t j, 
     return i == j ? creal(x) : x;
 }
 
-/* Copies the triangle, divided by 2^exponent. Returns whether it is finite. */
+/* Copies the triangle into both of the copy's, divided by 2^exponent. Returns whether it is finite. */
 static bool load(const batchlas_syevx_task *t, int64_t item, const batchlas_view *copy, int *exponent) {
     double largest = 0;
     for (int64_t j = 0; j < copy->cols; j++) {
@@ -41,8 +71,9 @@ static bool load(const batchlas_syevx_task *t, int64_t item, const batchlas_view
     for (int64_t j = 0; j < copy->cols; j++) {
         for (int64_t i = j; i < copy->rows; i++) {
             const double complex x = lower(t, i, j, item);
-            batchlas_store(copy->type, batchlas_entry(copy, i, j, 0),
-                           batchlas_complex(ldexp(creal(x), -*exponent), ldexp(cimag(x), -*exponent)));
+            const double re = ldexp(creal(x), -*exponent), im = ldexp(cimag(x), -*exponent);
+            batchlas_store(copy->type, batchlas_entry(copy, i, j, 0), batchlas_complex(re, im));
+            batchlas_store(copy->type, batchlas_entry(copy, j, i, 0), batchlas_complex(re, -im));
         }
     }
     return true;
@@ -54,7 +85,8 @@ static double band_entry(const batchlas_syevx_task *t, int64_t item, int64_t n, 
 }
 
 /* Leaves the eigenvalues, divided by 2^exponent, at `band`, and their vectors at z. */
-static int solve_band(const batchlas_syevx_task *t, int64_t item, int n, void *band, void *z, int *exponent) {
+static int solve_band(const batchlas_syevx_task *t, int64_t item, int n, void *band, void *z, int *exponent,
+                      const scratch *s) {
     const batchlas_type type = t->a.type;
     double largest = 0;
     for (int i = 0; i < 2 * n - 1; i++) {
@@ -66,16 +98,17 @@ static int solve_band(const batchlas_syevx_task *t, int64_t item, int n, void *b
     for (int i = 0; i < 2 * n - 1; i++)
         batchlas_host_store(type, batchlas_advance(band, type, i),
                             ldexp(band_entry(t, item, n, i), -*exponent));
-    const char job = t->vectors ? 'V' : 'N';
     void *e = batchlas_advance(band, type, n);
-    return type == BATCHLAS_F32 ? LAPACKE_sstevd(LAPACK_COL_MAJOR, job, n, band, e, z, n)
-                                : LAPACKE_dstevd(LAPACK_COL_MAJOR, job, n, band, e, z, n);
+#define STEVD(routine)                                                                                         \
+    routine(LAPACK_COL_MAJOR, t->vectors ? 'V' : 'N', n, band, e, z, n, s->entries, s->entry_count,            \
+            s->integers, s->integer_count)
+    return type == BATCHLAS_F32 ? STEVD(LAPACKE_sstevd_work) : STEVD(LAPACKE_dstevd_work);
 }
 
 /* `values` has room for 2 n entries, and then for the vectors. LAPACK's drivers for a part of the spectrum can
  * fail on clusters, so this takes a part of the whole. */
 static batchlas_status solve_item(batchlas_queue *queue, const batchlas_syevx_task *t, int64_t item,
-                                  batchlas_eigenpairs pairs, void *values) {
+                                  batchlas_eigenpairs pairs, void *values, const scratch *s) {
     const int64_t n = pairs.n;
     batchlas_view z = {.data = batchlas_advance(values, t->a.type, 2 * n),
                        .type = t->a.type,
@@ -84,8 +117,8 @@ static batchlas_status solve_item(batchlas_queue *queue, const batchlas_syevx_ta
                        .batch = 1,
                        .ld = n};
     int exponent = 0;
-    const int info = t->tridiagonal                 ? solve_band(t, item, (int)n, values, z.data, &exponent)
-                     : load(t, item, &z, &exponent) ? solve(z.type, t->vectors, (int)n, z.data, values)
+    const int info = t->tridiagonal                 ? solve_band(t, item, (int)n, values, z.data, &exponent, s)
+                     : load(t, item, &z, &exponent) ? solve(z.type, t->vectors, (int)n, z.data, values, s)
                                                     : BATCHLAS_INFO_NOT_FINITE;
     if (info < 0 && info != BATCHLAS_INFO_NOT_FINITE)
         return batchlas_map_info("LAPACKE's eigensolver", info);
@@ -111,13 +144,17 @@ batchlas_status batchlas_host_syevx(batchlas_queue *queue, const batchlas_syevx_
     const batchlas_eigen_shapes shapes = batchlas_eigen_shapes_of(t);
     batchlas_block room = {0};
     batchlas_status status = batchlas_host_block((size_t)(n * columns) * batchlas_type_size(t->a.type), &room);
+    scratch s = {0};
+    if (!status)
+        status = allocate_scratch(t, &s);
     for (int64_t item = 0; !status && item < t->a.batch; item++) {
         const batchlas_eigenpairs pairs = batchlas_eigenpairs_of(&shapes, item);
         if (pairs.n > 0)
-            status = solve_item(queue, t, item, pairs, room.data);
+            status = solve_item(queue, t, item, pairs, room.data, &s);
         else
             batchlas_host_report(queue, &t->report, item, pairs.n ? BATCHLAS_INFO_SHAPES_DISAGREE : 0);
     }
+    batchlas_block_free(&s.block);
     batchlas_block_free(&room);
     return status;
 }

@@ -92,15 +92,21 @@ static int64_t take_index(batchlas_parser *p, const char *what, int64_t length) 
 }
 
 static double take_number(batchlas_parser *p, const char *what) {
+    enum { MOST_DIGITS = 1024 }; /* the format's longest line */
     char *word = take_word(p, what), *end = NULL;
     errno = 0;
     double value = strtod(word, &end);
-    if (end > word && (*end == 'D' || *end == 'd')) { /* Fortran's exponent */
-        char *mark = end;
-        const char letter = *mark;
-        *mark = 'e';
-        value = strtod(word, &end);
-        *mark = letter;
+    const bool lettered = *end == 'D' || *end == 'd',
+               bare = (*end == '+' || *end == '-') && strspn(end + 1, "0123456789") == 3 && !end[4];
+    if (end > word && (lettered || bare) && end - word < MOST_DIGITS) {
+        /* Fortran marks an exponent with a D, and drops the letter from one of three digits. */
+        char respelt[MOST_DIGITS + 16];
+        const int length =
+            snprintf(respelt, sizeof respelt, "%.*se%.12s", (int)(end - word), word, end + lettered);
+        char *stop = NULL;
+        value = strtod(respelt, &stop);
+        if (stop == respelt + length && strlen(end) <= 12)
+            end += strlen(end);
     }
     if (*end)
         reject(p, "%s is \"%.40s\", not a number%s", what, word,

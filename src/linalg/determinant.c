@@ -1,4 +1,4 @@
-/* Determinants. Transposing does not change them, so either order will do. */
+/* Determinants. */
 #include "core/tasks/gather.h"
 #include "linalg/layer.h"
 
@@ -11,7 +11,11 @@ static void scale_items(batchlas_call *call, batchlas_tensor from, batchlas_tens
 static void factor_and_sum(batchlas_layer *layer, const batchlas_tensor *a, batchlas_vector_view log_modulus,
                            batchlas_vector_view sign) {
     batchlas_call *call = &layer->call;
-    const batchlas_order order = batchlas_layer_order_for(layer, a);
+    /* Transposing changes the pivots, and so which singular items give an exact 0. It is done only to spare the
+     * copy of an item that was given up. */
+    const batchlas_order order = a->given_up && batchlas_preference(a) == BATCHLAS_ROW_MAJOR
+                                     ? BATCHLAS_ROW_MAJOR
+                                     : BATCHLAS_COLUMN_MAJOR;
     const batchlas_vector_view pivots = batchlas_layer_vectors(layer, BATCHLAS_I32, a->rows, a->batch),
                                info = batchlas_layer_vectors(layer, BATCHLAS_I32, 1, a->batch);
     const batchlas_tensor factors = batchlas_layer_overwritable(layer, a, order),

@@ -4,7 +4,7 @@
 #include <math.h>
 
 static void check_tensor(batchlas_call *call, const char *name, const batchlas_tensor *t, int use) {
-    batchlas_check_carried(call, name, &t->error);
+    batchlas_check_given(call, name, &t->error, t->type);
     if (call->status)
         return;
     const char *outer = batchlas_swap_call_name(NULL);

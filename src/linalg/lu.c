@@ -1,5 +1,6 @@
 /* The solve and the inverse. */
 #include "linalg/layer.h"
+#include "ops/ops.h"
 
 /* For factors of a^T, or of one item that the whole batch shares. getrs finds all that can be wrong with them,
  * so it alone reports. */
@@ -50,14 +51,13 @@ batchlas_status batchlas_linalg_inverse(batchlas_queue *queue, batchlas_tensor a
     batchlas_output *output = batchlas_layer_output(&layer, "inverse", inverse, a.type, a.rows, a.cols, &a);
     if (!batchlas_layer_settle(&layer, !batchlas_tensor_is_empty(&a)))
         return batchlas_layer_finish(&layer);
-    /* The inverse of a^T is the transposed inverse. */
     const batchlas_tensor work = batchlas_layer_writable(&layer, output, layer.order);
     if (!batchlas_fits(&a, layer.order)) {
         batchlas_layer_copy(&layer, a, work, false);
         a = work;
     }
-    BATCHLAS_STEP(&layer.call, batchlas_inverse(queue, batchlas_view_in(&a, layer.order),
-                                                batchlas_view_in(&work, layer.order),
-                                                &(batchlas_inverse_options){layer.options.info}));
+    BATCHLAS_STEP(&layer.call, batchlas_inverse_in(layer.order, queue, batchlas_view_in(&a, layer.order),
+                                                   batchlas_view_in(&work, layer.order),
+                                                   &(batchlas_inverse_options){layer.options.info}));
     return batchlas_layer_finish(&layer);
 }

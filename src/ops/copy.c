@@ -1,4 +1,5 @@
 /* batchlas_copy, and the staging of plain host memory through the workspace. */
+#include "core/workspace.h"
 #include "ops/ops.h"
 
 #include <string.h>
@@ -39,6 +40,8 @@ static void copy_staged(batchlas_call *call, const batchlas_view *from, bool sta
     batchlas_queue *q = call->queue;
     const bool mixed = batchlas_view_is_mixed(from) || batchlas_view_is_mixed(to);
     batchlas_check_may_wait(call);
+    if (call->status)
+        return;
     if (from->type == to->type && !mixed && batchlas_view_is_packed(stage_from ? to : from) &&
         stage_from != stage_to) {
         BATCHLAS_STEP(call, stage_from ? move(q, from, to->data, true) : move(q, to, from->data, false));
@@ -46,30 +49,32 @@ static void copy_staged(batchlas_call *call, const batchlas_view *from, bool sta
     }
     const size_t from_bytes = stage_from ? batchlas_item_bytes(from) : 0,
                  to_bytes = stage_to ? batchlas_item_bytes(to) : 0;
-    batchlas_scratch scratch = {0};
-    BATCHLAS_STEP(call, batchlas_claim(q, 256, from_bytes + to_bytes, to->batch, &scratch));
-    void *from_stage = batchlas_carve(&scratch.data, from_bytes * (size_t)scratch.units),
-         *to_stage = scratch.data;
-    for (int64_t first = 0; !call->status && first < to->batch; first += scratch.units) {
-        const int64_t count = batchlas_min(scratch.units, to->batch - first);
-        const batchlas_view from_part = batchlas_view_part(from, first, count),
-                            to_part = batchlas_view_part(to, first, count);
+    batchlas_chunks chunks = batchlas_acquire(
+        q, (batchlas_need){.batch = to->batch, .per_item = from_bytes + to_bytes, .arrays = 1});
+    char *to_stage = chunks.workspace,
+         *from_stage = batchlas_carve(&to_stage, from_bytes * (size_t)chunks.capacity);
+    while (batchlas_next_chunk(&chunks)) {
+        const batchlas_view from_part = batchlas_view_part(from, chunks.first, chunks.count),
+                            to_part = batchlas_view_part(to, chunks.first, chunks.count);
         const batchlas_copy_task task = {.from =
                                              stage_from ? batchlas_packed_at(from_part, from_stage) : from_part,
                                          .to = stage_to ? batchlas_packed_at(to_part, to_stage) : to_part};
         if (stage_from)
-            BATCHLAS_STEP(call, move(q, &from_part, from_stage, true));
+            BATCHLAS_STEP(&chunks, move(q, &from_part, from_stage, true));
         if (stage_to && mixed) /* only the device knows which entries must keep their values */
-            BATCHLAS_STEP(call, move(q, &to_part, to_stage, true));
-        BATCHLAS_STEP(call, q->backend->copy(q, &task));
+            BATCHLAS_STEP(&chunks, move(q, &to_part, to_stage, true));
+        BATCHLAS_STEP(&chunks, q->backend->copy(q, &task));
         if (stage_to)
-            BATCHLAS_STEP(call, move(q, &to_part, to_stage, false));
+            BATCHLAS_STEP(&chunks, move(q, &to_part, to_stage, false));
     }
+    call->status = chunks.status;
     BATCHLAS_STEP(call, q->backend->wait(q));
 }
 
-static bool is_host_only(batchlas_queue *q, const batchlas_view *view) {
-    return view->data && q->backend->locate(q, view->data) == BATCHLAS_PLACE_HOST_ONLY;
+/* A copy promises to wait for such memory, even where the GPU could reach it. */
+static bool is_plain_host_memory(batchlas_queue *q, const batchlas_view *view) {
+    const batchlas_place place = view->data ? q->backend->locate(q, view->data) : BATCHLAS_PLACE_QUEUE;
+    return place == BATCHLAS_PLACE_HOST_ONLY || place == BATCHLAS_PLACE_PAGEABLE;
 }
 
 batchlas_status batchlas_copy(batchlas_queue *queue, batchlas_view from, batchlas_view to) {
@@ -83,7 +88,7 @@ batchlas_status batchlas_copy(batchlas_queue *queue, batchlas_view from, batchla
     if (from.type != to.type || from.ld != to.ld || from.stride != to.stride)
         batchlas_check_distinct(&call, "to", &to, "from", &from);
     if (batchlas_ready(&call, !batchlas_view_is_empty(&to))) {
-        const bool stage_from = is_host_only(queue, &from), stage_to = is_host_only(queue, &to);
+        const bool stage_from = is_plain_host_memory(queue, &from), stage_to = is_plain_host_memory(queue, &to);
         if (stage_from || stage_to)
             copy_staged(&call, &from, stage_from, &to, stage_to);
         else

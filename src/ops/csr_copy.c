@@ -1,4 +1,4 @@
-/* CSR owners that start out empty or as copies, and validation. */
+/* Copies of CSR batches, owners that start out empty, and validation. */
 #include "csr/csr.h"
 #include "ops/ops.h"
 
@@ -42,6 +42,35 @@ batchlas_status batchlas_csr_validate(batchlas_queue *queue, batchlas_csr_view v
     batchlas_download_pattern(&call, view, blocks);
     batchlas_block_free(&blocks[0]);
     batchlas_block_free(&blocks[1]);
+    return batchlas_end(&call);
+}
+
+/* Into the first slots of each item. A shared pattern has a stride of 0, so it can serve as many items. */
+static void copy_array(batchlas_call *call, batchlas_view from, batchlas_view to) {
+    from.batch = to.batch;
+    to.rows = from.rows;
+    BATCHLAS_STEP(call, batchlas_copy(call->queue, from, to));
+}
+
+batchlas_status batchlas_csr_copy(batchlas_queue *queue, batchlas_csr_view from, batchlas_csr_view to) {
+    batchlas_call call = batchlas_begin(queue, __func__);
+    batchlas_check_csr(&call, "from", &from, BATCHLAS_READ | BATCHLAS_ALLOW_HOST);
+    batchlas_check_csr(&call, "to", &to, BATCHLAS_WRITE | BATCHLAS_ALLOW_HOST);
+    batchlas_check_equal(&call, "to", to.rows, "rows", "from", from.rows, "rows");
+    batchlas_check_equal(&call, "to", to.cols, "columns", "from", from.cols, "columns");
+    batchlas_check_equal(&call, "to", to.batch, "items", "from", from.batch, "items");
+    batchlas_check_conversion(&call, from.type, to.type);
+    batchlas_require(&call, to.capacity >= from.capacity,
+                     "to has a capacity of %" PRId64 ", but from has one of %" PRId64, to.capacity,
+                     from.capacity);
+    batchlas_require(&call, !batchlas_shares_pattern(&to) || batchlas_shares_pattern(&from),
+                     "from's items have patterns of their own, and cannot share one");
+    batchlas_require(&call, !to.pattern_read_only, "to's pattern is read-only");
+    if (batchlas_ready(&call, to.batch > 0)) {
+        copy_array(&call, batchlas_csr_offsets(&from), batchlas_csr_offsets(&to));
+        copy_array(&call, batchlas_csr_columns(&from), batchlas_csr_columns(&to));
+        copy_array(&call, batchlas_csr_values(&from), batchlas_csr_values(&to));
+    }
     return batchlas_end(&call);
 }
 

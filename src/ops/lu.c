@@ -1,4 +1,4 @@
-#include "core/call.h"
+#include "ops/ops.h"
 
 /* The kernels pack a row's number and a few more bits in an int. */
 enum { LARGEST = 1 << 26 };
@@ -94,16 +94,26 @@ batchlas_status batchlas_gesv(batchlas_queue *queue, batchlas_view a, batchlas_v
     return run(&call, &task, info_of(options), BATCHLAS_ROUTINE_GESV);
 }
 
-batchlas_status batchlas_inverse(batchlas_queue *queue, batchlas_view a, batchlas_view inverse,
-                                 const batchlas_inverse_options *options) {
-    batchlas_call call = batchlas_begin(queue, __func__);
-    batchlas_lu_task task = {.a = a, .b = inverse, .factors = true, .solves = true, .inverts = true};
+batchlas_status batchlas_inverse_in(batchlas_order order, batchlas_queue *queue, batchlas_view a,
+                                    batchlas_view inverse, const batchlas_inverse_options *options) {
+    batchlas_call call = batchlas_begin(queue, "batchlas_inverse");
+    batchlas_lu_task task = {.a = a,
+                             .b = inverse,
+                             .factors = true,
+                             .solves = true,
+                             .inverts = true,
+                             .row_major = order == BATCHLAS_ROW_MAJOR};
     check_matrix(&call, "a", &a, BATCHLAS_READ, true);
     check_result(&call, "inverse", &task);
     batchlas_check_equal(&call, "inverse", inverse.cols, "columns", "a", a.cols, "columns");
     if (!batchlas_same_items(&inverse, &a))
         batchlas_check_distinct(&call, "inverse", &inverse, "a, in another layout,", &a);
     return run(&call, &task, info_of(options), BATCHLAS_ROUTINE_INVERSE);
+}
+
+batchlas_status batchlas_inverse(batchlas_queue *queue, batchlas_view a, batchlas_view inverse,
+                                 const batchlas_inverse_options *options) {
+    return batchlas_inverse_in(BATCHLAS_COLUMN_MAJOR, queue, a, inverse, options);
 }
 
 static void check_one_each(batchlas_call *call, const char *name, const batchlas_view *output,

@@ -23,3 +23,8 @@ batchlas_csr_view batchlas_download_pattern(batchlas_call *call, batchlas_csr_vi
 /* batchlas_new_csr, with zeros in every array. */
 batchlas_csr batchlas_new_empty_csr(batchlas_call *call, batchlas_type type, int64_t rows, int64_t cols,
                                     int64_t capacity, int64_t batch, const batchlas_csr_options *options);
+
+/* batchlas_inverse, where the views hold transposes if the order is row-major. The item's own rows are pivoted
+ * in either order, so both orders call the same items singular. */
+batchlas_status batchlas_inverse_in(batchlas_order order, batchlas_queue *queue, batchlas_view a,
+                                    batchlas_view inverse, const batchlas_inverse_options *options);

@@ -117,3 +117,26 @@ STANDIN_TEST(device_failures_keep_their_order_after_millions_of_calls) {
     fail_item(queue, 1);
     assert_status(batchlas_queue_wait(queue), BATCHLAS_NUMERICAL_FAILURE, "2 items failed; the first, item 4 ");
 }
+
+STANDIN_TEST(device_0_gets_no_context_from_a_queue_on_another) {
+    standin_forget_calls();
+    batchlas_queue *other = NULL;
+    assert_ok(batchlas_queue_create_cuda(&other, 1));
+    batchlas_matrix a = batchlas_matrix_create(other, BATCHLAS_F32, 3, 3, batchlas_batch(2), NULL);
+    assert_ok(batchlas_fill_identity(other, a.view));
+    assert_ok(batchlas_potrf(other, a.view, NULL));
+    assert_ok(batchlas_queue_wait(other));
+    batchlas_queue_destroy(other);
+    batchlas_matrix_free(&a);
+    assert_true(standin_started_context(1) && !standin_started_context(0));
+    assert_int_equal(current_device(), 0);
+}
+
+STANDIN_TEST(device_that_is_old_leaves_the_default_queue_on_the_host) {
+    restore_machine_later();
+    standin_hardware.major = 7;
+    batchlas_queue *made = NULL;
+    assert_ok(batchlas_queue_create_default(&made));
+    assert_int_equal(batchlas_queue_device(made), -1);
+    batchlas_queue_destroy(made);
+}

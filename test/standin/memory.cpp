@@ -30,10 +30,11 @@ Allocation *holder(const void *address, size_t bytes = 1) {
     return uintptr_t(address) - start + bytes <= allocation.bytes ? &allocation : nullptr;
 }
 
+// As on a real card, managed pages do not count before a kernel has touched them.
 size_t available_bytes() {
     size_t used = 0;
     for (const auto &[start, allocation] : allocations)
-        if (allocation.type != cudaMemoryTypeHost && allocation.device == current_device)
+        if (allocation.type == cudaMemoryTypeDevice && allocation.device == current_device)
             used += allocation.bytes;
     return used < standin_hardware.memory_bytes ? standin_hardware.memory_bytes - used : 0;
 }
@@ -50,7 +51,7 @@ cudaError_t allocate(const char *name, void **data, size_t bytes, cudaMemoryType
         if (bytes > (type == cudaMemoryTypeDevice ? available_bytes() : host_bytes) ||
             posix_memalign(data, 256, bytes))
             return cudaErrorMemoryAllocation;
-        memset(*data, 0xff, bytes);
+        memset(*data, 0xff, standin_hardware.dry ? 0 : bytes);
         allocations[uintptr_t(*data)] = {bytes, type, current_device, {false, -1, -1, -1, 0}};
         live_objects++;
         return cudaSuccess;
@@ -77,7 +78,7 @@ cudaError_t hint(const void *data, size_t bytes, cudaMemLocation location,
     Allocation *allocation = holder(data, bytes);
     if (!allocation || allocation->type != cudaMemoryTypeManaged || location.type != cudaMemLocationTypeDevice)
         return cudaErrorInvalidValue;
-    if (!standin_hardware.managed_hints)
+    if (!standin_hardware.concurrent_managed)
         return cudaErrorInvalidDevice;
     allocation->hints.bytes = bytes;
     change(allocation->hints);
@@ -150,7 +151,7 @@ cudaError_t cudaFreeAsync(void *data, cudaStream_t stream) { return deallocate(_
 
 cudaError_t cudaMemGetInfo(size_t *available, size_t *total) {
     return call(__func__, [=] {
-        *available = available_bytes();
+        *available = available_bytes() / (standin_hardware.integrated ? 100 : 1);
         *total = standin_hardware.memory_bytes;
         return cudaSuccess;
     });
@@ -161,7 +162,8 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const vo
         void *pointer = const_cast<void *>(address);
         const Allocation *a = holder(address);
         if (!a)
-            *attributes = {cudaMemoryTypeUnregistered, -2, nullptr, pointer};
+            *attributes = {cudaMemoryTypeUnregistered, -2,
+                           standin_hardware.reaches_pageable ? pointer : nullptr, pointer};
         else if (a->type == cudaMemoryTypeDevice)
             *attributes = {a->type, a->device, a->device == current_device ? pointer : nullptr, nullptr};
         else

@@ -1,6 +1,10 @@
 /* Which of CUDA's calls stand behind owners and hints. */
 #include "standin/machine.h"
 
+#include "core/workspace.h"
+
+#include <string.h>
+
 static batchlas_vector bytes_of(batchlas_queue *queue, int64_t bytes, batchlas_memory memory) {
     const batchlas_vector_options options = {.memory = memory};
     return batchlas_vector_create(queue, BATCHLAS_F32, bytes / 4, batchlas_batch(1), &options);
@@ -126,10 +130,67 @@ STANDIN_TEST(memory_hints_are_dropped_where_cuda_would_refuse_them) {
     assert_int_equal(cudaStreamEndCapture(batchlas_queue_stream(queue), &graph), cudaSuccess);
     cudaGraphDestroy(graph);
 
-    standin_hardware.managed_hints = false;
+    standin_hardware.concurrent_managed = false;
     batchlas_queue *plainer = NULL;
     assert_ok(batchlas_queue_create_cuda(&plainer, 0));
     assert_hints_are_dropped(plainer, batchlas_vector_view_span(managed.view));
     batchlas_queue_destroy(plainer);
     batchlas_vector_free(&managed);
+}
+
+static void destroy_queue(void *queue) { batchlas_queue_destroy(queue); }
+
+/* A queue on the hardware as the test has changed it. */
+static batchlas_queue *queue_on_this_machine(void) {
+    batchlas_queue *made = NULL;
+    assert_ok(batchlas_queue_create_cuda(&made, 0));
+    test_defer(destroy_queue, made);
+    return made;
+}
+
+STANDIN_TEST(memory_shared_is_pinned_where_managed_memory_is_not_concurrent) {
+    restore_machine_later();
+    standin_hardware.concurrent_managed = false;
+    assert_int_equal(kind_behind(queue_on_this_machine(), BATCHLAS_SHARED), cudaMemoryTypeHost);
+}
+
+STANDIN_TEST(memory_from_malloc_serves_a_card_that_reaches_it) {
+    restore_machine_later();
+    standin_hardware.reaches_pageable = true;
+    batchlas_queue *reaching = queue_on_this_machine();
+    float plain[4] = {0};
+    assert_ok(
+        batchlas_fill_identity(reaching, batchlas_view_packed(BATCHLAS_PTR(plain), 2, 2, batchlas_batch(1))));
+    assert_ok(batchlas_queue_wait(reaching));
+    assert_true(plain[0] == 1 && plain[1] == 0 && plain[3] == 1);
+}
+
+STANDIN_TEST(memory_of_an_integrated_card_is_limited_only_by_its_total) {
+    restore_machine_later();
+    standin_hardware.integrated = true;
+    standin_hardware.memory_bytes = 1 << 20;
+    batchlas_queue *integrated = queue_on_this_machine();
+    for (batchlas_memory memory = BATCHLAS_SHARED; memory <= BATCHLAS_PINNED; memory += 2) {
+        assert_ok(batchlas_queue_set_shared_memory(integrated, memory));
+        batchlas_vector most = bytes_of(integrated, 600 << 10, BATCHLAS_SHARED);
+        assert_ok(most.view.error.status);
+        batchlas_vector_free(&most);
+        assert_status(bytes_of(integrated, 2 << 20, BATCHLAS_SHARED).view.error.status, BATCHLAS_OUT_OF_MEMORY,
+                      "exceed");
+    }
+}
+
+STANDIN_TEST(memory_that_was_refused_is_not_asked_for_again_until_some_is_freed) {
+    restore_machine_later();
+    standin_hardware.memory_bytes = 1 << 20;
+    const batchlas_need need = {.batch = 4096, .per_item = 1024};
+    assert_invalid(batchlas_queue_set_route(queue, 1), "route");
+    const int64_t capacity = batchlas_acquire(queue, need).capacity;
+    assert_true(capacity > 0 && capacity < need.batch);
+    assert_non_null(strstr(batchlas_last_error(), "route"));
+    standin_forget_calls();
+    assert_int_equal(batchlas_acquire(queue, need).capacity, capacity);
+    assert_int_equal(standin_calls("cudaMalloc") + standin_calls("cudaFree"), 0);
+    standin_hardware.memory_bytes = 8 << 20;
+    assert_int_equal(batchlas_acquire(queue, need).capacity, need.batch);
 }

@@ -26,7 +26,8 @@ inline cudaError_t release(const char *name, const std::function<cudaError_t()> 
 
 cudaError_t enqueue(cudaStream_t stream, const std::function<void()> &work);
 
-// For calls that CUDA forbids while this thread captures: spoils the capture, and returns the error.
+// For calls that CUDA forbids during a capture, unless the thread has relaxed its mode: spoils the capture, and
+// returns the error.
 cudaError_t refuse_during_capture();
 
 } // namespace standin

@@ -22,6 +22,8 @@ struct Capture {
 
 // Held by the thread that began it. Streams and events only refer to it, so all leave it when it ends.
 thread_local std::shared_ptr<Capture> thread_capture;
+thread_local cudaStreamCaptureMode thread_mode = cudaStreamCaptureModeGlobal;
+std::weak_ptr<Capture> global_capture; // the latest that began in global mode, in any thread
 
 } // namespace
 
@@ -67,6 +69,8 @@ template <class T> cudaError_t destroy(const char *name, T *object) {
 cudaError_t standin::enqueue(cudaStream_t stream, const std::function<void()> &work) {
     if (stream && stream->device != current_device)
         return cudaErrorInvalidResourceHandle;
+    if (standin_hardware.dry)
+        return cudaSuccess;
     const auto capture = capture_of(stream);
     if (!capture)
         work();
@@ -78,7 +82,18 @@ cudaError_t standin::enqueue(cudaStream_t stream, const std::function<void()> &w
 }
 
 cudaError_t standin::refuse_during_capture() {
-    return thread_capture && !thread_capture->relaxed ? spoil(thread_capture) : cudaSuccess;
+    if (thread_mode == cudaStreamCaptureModeRelaxed)
+        return cudaSuccess;
+    if (thread_capture && !thread_capture->relaxed)
+        return spoil(thread_capture);
+    return thread_mode == cudaStreamCaptureModeGlobal ? spoil(global_capture.lock()) : cudaSuccess;
+}
+
+cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode *mode) {
+    return release(__func__, [=] {
+        std::swap(*mode, thread_mode);
+        return cudaSuccess;
+    });
 }
 
 cudaError_t standin_enqueue(cudaStream_t stream, void (*work)(const void *), const void *argument,
@@ -148,6 +163,8 @@ cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mo
             return cudaErrorStreamCaptureUnsupported;
         thread_capture = std::make_shared<Capture>(Capture{{}, stream, mode == cudaStreamCaptureModeRelaxed});
         stream->capture = thread_capture;
+        if (mode == cudaStreamCaptureModeGlobal)
+            global_capture = thread_capture;
         return cudaSuccess;
     });
 }

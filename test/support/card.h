@@ -10,7 +10,7 @@
 /* The batch that gives each multiprocessor of an H100 so many items. The stand-in's card shrinks to one. */
 static inline int64_t fill_the_card(batchlas_queue *queue, int64_t items) {
 #ifdef BATCHLAS_STANDIN
-    batchlas_gpu_of(queue)->multiprocessors = 1;
+    batchlas_gpu_of(queue)->card.multiprocessors = 1;
 #endif
     return items * by_place(1, 132, 1);
 }

@@ -102,6 +102,8 @@ CALL(transposed_spmm,
 CHAIN(sparsify, batchlas_sparsify(q, o->a, o->spare.view, &(batchlas_sparsify_options){.threshold = 0.5}),
       batchlas_densify(q, o->spare.view, o->c))
 
+CHAIN(csr_copy, batchlas_csr_copy(q, o->sparse.view, o->spare.view), batchlas_densify(q, o->spare.view, o->c))
+
 /* The rows and columns are the first item's index, which is 0. */
 static batchlas_status call_lookup(batchlas_queue *q, workload *o) {
     const batchlas_span zero = batchlas_span_slice(o->indices, batchlas_from(o->batch.value - 1));
@@ -130,7 +132,8 @@ const call enqueuing_calls[] = {
     ONE_WAY(thin_gesvd), BY(full_gesvd, OWN), UNCAPTURED(full_gesvd),
     TWO_WAYS(sygv), ONE_WAY(mixed_sygv), TWO_WAYS(power), ONE_WAY(exp), ONE_WAY(mixed_log),
     ONE_WAY(gelss), ONE_WAY(pinv), UNCAPTURED(pinv), TWO_WAYS(ortho),
-    TWO_WAYS(spmm), ONE_WAY(sparsify), ONE_WAY(lookup), BY(transposed_spmm, OWN), UNCAPTURED(transposed_spmm),
+    TWO_WAYS(spmm), ONE_WAY(sparsify), ONE_WAY(lookup), ONE_WAY(csr_copy),
+    BY(transposed_spmm, OWN), UNCAPTURED(transposed_spmm),
     {0},
 };
 /* clang-format on */

@@ -2,6 +2,10 @@
  */
 #include "support/test.h"
 
+#if TEST_WITH_CUDA
+#include "device/gpu.h"
+#endif
+
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,8 +50,25 @@ void test_register(const char *name, void (*body)(batchlas_queue *), int places)
 
 int test_place(void) { return current->place; }
 
+/* BATCHLAS_TEST_SHARED_KB holds a card to a smaller one's shared memory. The tests of plain host memory expect
+ * a card that cannot reach it. */
+static void lower_limits(batchlas_queue *queue) {
+#if TEST_WITH_CUDA
+    batchlas_card *card = &batchlas_gpu_of(queue)->card;
+    const char *kilobytes = getenv("BATCHLAS_TEST_SHARED_KB");
+    if (kilobytes)
+        card->shared_per_block = (int)batchlas_min(card->shared_per_block, strtol(kilobytes, NULL, 10) << 10);
+    card->reaches_pageable = false;
+#endif
+}
+
 batchlas_status test_queue_create(batchlas_queue **queue) {
-    return current->place == ON_HOST ? batchlas_queue_create_host(queue) : batchlas_queue_create_cuda(queue, 0);
+    if (current->place == ON_HOST)
+        return batchlas_queue_create_host(queue);
+    const batchlas_status status = batchlas_queue_create_cuda(queue, 0);
+    if (!status)
+        lower_limits(*queue);
+    return status;
 }
 
 static double seconds(void) {
@@ -84,9 +105,10 @@ static int clean_up(void **state) {
     return 0;
 }
 
-/* The tests named alone_ take all the card's memory, so they run only for a pattern that spells that out. */
+/* These run only for a pattern that spells out alone_. On a GPU they take all the card's memory, and the sweeps
+ * of plans are for other cards than the stand-in's default. */
 static bool selected(const char *name, int count, char **patterns) {
-    const bool alone = strstr(name, "gpu/alone_");
+    const bool alone = strstr(name, "gpu/alone_") || strstr(name, "standin/alone_plans_");
     for (int i = 0; i < count; i++)
         if (!fnmatch(patterns[i], name, 0) && (!alone || strstr(patterns[i], "alone_")))
             return true;

@@ -12,6 +12,7 @@ typedef struct batchlas_lu_task {
     bool solves;  /* otherwise b is unused */
     bool inverts; /* the right-hand side is the identity, and b is only written */
     batchlas_trans trans;
+    bool row_major; /* for the inverse: a and b hold transposes, so the rows to pivot on are a's columns */
     batchlas_report report;
 } batchlas_lu_task;
 

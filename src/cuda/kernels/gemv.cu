@@ -167,19 +167,22 @@ template <class T, int Width, bool Dots> batchlas_status start(batchlas_gpu *gpu
     using Own = Sums<T, Width, Dots>;
     const int64_t units = ceil_div<int64_t>(plan.k, Own::step);
     plan.teams = greater<int64_t>(ceil_div<int64_t>(plan.m, Own::outputs), 1);
-    const int64_t teams = plan.teams * plan.a_shape.batch;
+    const int64_t teams = plan.teams * plan.a_shape.batch,
+                  planned = plan.teams * batchlas_planned_batch(gpu, plan.a_shape.batch);
     // A team grows while each lane keeps a round of loads and the team's addresses are too short a run, its
     // rounds too many or the card not full. Narrow loads are bound by instructions, and gain least from long
     // runs.
     constexpr int unit_bytes = sizeof(typename Own::Unit), most_rounds = 8;
-    const int64_t run = (Dots ? 1 : plan.teams) * unit_bytes, resident = int64_t{2048} * gpu->multiprocessors;
+    const int64_t run = (Dots ? 1 : plan.teams) * unit_bytes,
+                  resident = int64_t{2048} * gpu->card.multiprocessors;
     const int long_run = unit_bytes < 16 ? 32 : Dots && !plan.mixed ? 512 : 128;
     const int64_t shared_out = (unit_bytes < 16 && units < 8 ? 0
                                 : plan.mixed && Dots         ? ceil_div<int64_t>(units, 2)
                                                              : units);
     const auto grows = [&](int lanes) {
         return lanes < warp_size && 2 * lanes * Own::steps <= shared_out &&
-               (run * lanes < long_run || lanes * Own::steps * most_rounds < units || teams * lanes < resident);
+               (run * lanes < long_run || lanes * Own::steps * most_rounds < units ||
+                planned * lanes < resident);
     };
     while (grows(1 << plan.team_bits))
         plan.team_bits++;

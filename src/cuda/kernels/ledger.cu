@@ -27,21 +27,18 @@ template <bool Closing> __global__ void visit_ledger(Entries e) {
 } // namespace
 
 batchlas_status batchlas_with_ledger(batchlas_queue *queue, const batchlas_ledger_job *job) {
-    constexpr size_t alignment = 256;
     batchlas_gpu *gpu = batchlas_gpu_of(queue);
-    batchlas_scratch scratch = {};
-    batchlas_status status = batchlas_claim(queue, job->fixed + alignment, job->per_item + sizeof(int32_t),
-                                            lesser(job->batch, job->most_items), &scratch);
-    auto *ledger = static_cast<int32_t *>(batchlas_carve(&scratch.data, scratch.units * sizeof(int32_t)));
-    for (int64_t first = 0; !status && !queue->sizing && first < job->batch; first += scratch.units) {
-        const Entries entries = {ledger, lesser(scratch.units, job->batch - first),
-                                 Reporter::of(gpu, job->report).from(first)};
+    batchlas_chunks chunks =
+        batchlas_acquire(queue, {job->batch, job->most_items, job->fixed, job->per_item + sizeof(int32_t), 1});
+    char *rest = chunks.workspace;
+    auto *ledger = static_cast<int32_t *>(batchlas_carve(&rest, chunks.capacity * sizeof(int32_t)));
+    while (batchlas_next_chunk(&chunks)) {
+        const Entries entries = {ledger, chunks.count,
+                                 Reporter::of(gpu, batchlas_report_from(job->report, chunks.first))};
         const int64_t blocks = ceil_div<int64_t>(entries.count, threads);
-        status = launch(gpu, visit_ledger<false>, blocks, threads, 0, entries);
-        if (!status)
-            status = job->run(queue, job->argument, {first, entries.count, ledger, scratch.data});
-        if (!status)
-            status = launch(gpu, visit_ledger<true>, blocks, threads, 0, entries);
+        BATCHLAS_STEP(&chunks, launch(gpu, visit_ledger<false>, blocks, threads, 0, entries));
+        BATCHLAS_STEP(&chunks, job->run(queue, job->argument, {chunks.first, chunks.count, ledger, rest}));
+        BATCHLAS_STEP(&chunks, launch(gpu, visit_ledger<true>, blocks, threads, 0, entries));
     }
-    return status;
+    return chunks.status;
 }

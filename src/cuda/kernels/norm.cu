@@ -161,16 +161,15 @@ template <class T> batchlas_status norms_of(batchlas_queue *queue, const batchla
     // The segments of a line make a column of `pieces`.
     const Norms<double> rest =
         plan<double>(pieces, t->kind == BATCHLAS_NORM_INFINITY ? BATCHLAS_NORM_ONE : t->kind, false);
-    batchlas_scratch scratch = {};
-    batchlas_status status = batchlas_claim(queue, 0, sizeof(double) * pieces.stride, t->a.batch, &scratch);
-    pieces.data = scratch.data;
-    for (int64_t first = 0; !status && !queue->sizing && first < t->a.batch; first += scratch.units) {
-        pieces.batch = lesser(scratch.units, t->a.batch - first);
-        status = run(queue, p, batchlas_view_part(&t->a, first, pieces.batch), pieces);
-        if (!status)
-            status = run(queue, rest, pieces, batchlas_view_part(&t->norms, first, pieces.batch));
+    batchlas_chunks chunks = batchlas_acquire(queue, {t->a.batch, 0, 0, sizeof(double) * pieces.stride, 0});
+    pieces.data = chunks.workspace;
+    while (batchlas_next_chunk(&chunks)) {
+        pieces.batch = chunks.count;
+        BATCHLAS_STEP(&chunks, run(queue, p, batchlas_view_part(&t->a, chunks.first, chunks.count), pieces));
+        BATCHLAS_STEP(&chunks,
+                      run(queue, rest, pieces, batchlas_view_part(&t->norms, chunks.first, chunks.count)));
     }
-    return status;
+    return chunks.status;
 }
 
 } // namespace

@@ -31,7 +31,7 @@ batchlas_qr_kernel BATCHLAS_EACH_TYPE(batchlas_qr_on_chip);
 /* A thread holds 8 rows of a panel, and needs at most 432 bytes of shared memory for it. */
 static inline int batchlas_qr_chip_threads(const batchlas_gpu *gpu) {
     int threads = 512;
-    while (threads * 432 > gpu->shared_per_block)
+    while (threads * 432 > gpu->card.shared_per_block)
         threads /= 2;
     return threads;
 }

@@ -216,10 +216,10 @@ BATCHLAS_DEVICE_FUNCTION void multiply_by_block(Sums<T, Width> &sums, int64_t fi
 
 // Blocks on a multiprocessor, which sets the registers of a thread. Wide sums get enough for all their loads,
 // and the fewer warps that this leaves keep their rows of b in L1.
-template <int Bytes> constexpr int resident_blocks = Bytes >= 128 ? 4 : Bytes >= 64 ? 5 : Bytes >= 16 ? 8 : 12;
+template <int Bytes> constexpr int least_blocks = Bytes >= 128 ? 4 : Bytes >= 64 ? 5 : Bytes >= 16 ? 8 : 12;
 
 template <class T, int Width>
-__global__ void __launch_bounds__(csr_threads, resident_blocks<Width * sizeof(T)>)
+__global__ void __launch_bounds__(csr_threads, least_blocks<Width * sizeof(T)>)
     multiply_rows(const Product<T> p) {
     const unsigned run = Width == 8 ? blockIdx.x / p.groups : blockIdx.x;
     const int64_t first_thread = int64_t(run) * csr_threads;

@@ -49,9 +49,9 @@ template <class T> __global__ void __launch_bounds__(most_threads) pack(const __
         if (!threadIdx.x)
             p.magnitudes[item] = magnitude;
     }
-    const auto scaling = Scaling<R>::of(magnitude);
+    const auto scaling = ItemScaling<R>::of(magnitude);
     each_entry(p.from, [&](int64_t row, int64_t col) {
-        const T x = scaling.scale * p.from.get(item, row, col);
+        const T x = scaling(p.from.get(item, row, col));
         const bool kept = scaling.finite && magnitude_of(x) >= magnitude_of(epsilon<R> * epsilon<R>);
         p.to.set(item, row, col, choose(kept, x, T{}));
     });
@@ -72,7 +72,7 @@ __global__ void __launch_bounds__(most_threads) unpack(const __grid_constant__ U
     for (int64_t i = threadIdx.x; i < p.s.cols; i += blockDim.x)
         unsound |= !(values[i] < INFINITY && values[i] <= values[greater<int64_t>(i - 1, 0)]);
     const bool failed = __syncthreads_or(unsound) || p.info[item];
-    const auto scaling = Scaling<R>::of(p.magnitudes[item]);
+    const auto scaling = ItemScaling<R>::of(p.magnitudes[item]);
     const int info = scaling.finite ? int(failed) : BATCHLAS_INFO_NOT_FINITE;
     if (!threadIdx.x)
         p.report(item, info);

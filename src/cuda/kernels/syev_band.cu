@@ -12,7 +12,7 @@ __global__ void __launch_bounds__(warps *warp_size) take_band(const __grid_const
         return;
     const batchlas_eigenpairs pairs = stage.problem.pairs(item);
     const int lane = int(threadIdx.x) % warp_size;
-    const Scaling<R> scaling =
+    const ItemScaling<R> scaling =
         stage.problem.template take_band<warp_size>(item, int(pairs.n), stage.band(item), lane, warp_size);
     if (lane == 0)
         stage.work.items[item] = item_state(pairs, scaling);

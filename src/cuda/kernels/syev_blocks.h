@@ -75,6 +75,17 @@ BATCHLAS_INLINE int batchlas_strip_start(int width, int strips) {
 /* The entries of shared memory that `tridiagonalise` needs beside the strips. */
 BATCHLAS_INLINE int batchlas_reduction_extras(int n, int warps) { return (n + 7) / 8 * 8 * (4 + warps) + 48; }
 
+/* The shared memory of `divide`, for each row of T. */
+#define BATCHLAS_DIVIDE_ROW_BYTES(real_bytes) (30 * (real_bytes) + 24)
+
+/* The entries of shared memory in `transform`: every tau, and two buffers of so many reflectors. */
+enum { BATCHLAS_TRANSFORM_GROUP = 8 };
+
+static inline int64_t batchlas_transform_entries(const batchlas_band_work *work) {
+    return batchlas_round_up(work->n, 4) +
+           batchlas_round_up(work->n, batchlas_phase_step(work)) * 2 * BATCHLAS_TRANSFORM_GROUP;
+}
+
 typedef batchlas_status batchlas_band_stage(batchlas_gpu *, const batchlas_syevx_task *,
                                             const batchlas_band_work *);
 

@@ -34,6 +34,7 @@ template <class R> struct Divider {
 
     static constexpr size_t bytes_per_row =
         pitch * sizeof(Part) + sizeof(Step<R>) + 10 * sizeof(R) + sizeof(Links);
+    static_assert(bytes_per_row == BATCHLAS_DIVIDE_ROW_BYTES(sizeof(R)));
 
     const Stage<R> &stage;
     const int64_t item = blockIdx.x;

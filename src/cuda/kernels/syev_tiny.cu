@@ -27,18 +27,18 @@ template <class T, int N, bool Vectors> struct Jacobi {
     }
 
     // A branch for each entry would keep the loads from overlapping.
-    BATCHLAS_DEVICE_FUNCTION Scaling<R> load(const Problem<T> &problem, int64_t item, int n) {
-        const auto scaling = Scaling<R>::of(
+    BATCHLAS_DEVICE_FUNCTION ItemScaling<R> load(const Problem<T> &problem, int64_t item, int n) {
+        const auto scaling = ItemScaling<R>::of(
             problem.is_band() ? fetch([&](int i, int j) { return problem.band_entry(item, n, i, j); })
                               : fetch([&](int i, int j) { return problem.entry(item, n, i, j); }));
 #pragma unroll
         for (int j = 0; j < N; j++) {
-            d[j] = scaling.scale * real_part(a[j][j]);
+            d[j] = scaling(real_part(a[j][j]));
 #pragma unroll
             for (int i = 0; i < N; i++) {
                 v[i][j] = number<T>(R(i == j));
                 if (i < j)
-                    a[i][j] = scaling.scale * a[i][j];
+                    a[i][j] = scaling(a[i][j]);
             }
         }
         return scaling;

@@ -22,20 +22,21 @@ bool batchlas_lu_prefers_blocked(const batchlas_view *a) {
 
 int batchlas_lu_panel_columns(const batchlas_view *a) { return 64; }
 
-bool batchlas_lu_prefers_trsm(const batchlas_view *b) {
+bool batchlas_lu_prefers_trsm(const batchlas_gpu *gpu, const batchlas_view *b) {
     if (b->rows <= BATCHLAS_LU_REGISTERS)
         return b->cols > 64;
-    return b->cols > 16 || (b->cols && b->rows > 512 && b->batch < 64);
+    return b->cols > 16 || (b->cols && b->rows > 512 && batchlas_planned_batch(gpu, b->batch) < 64);
 }
 
 /* An item that takes over half of the shared memory leaves a multiprocessor one block, which then waits on
  * every pivot search. Given enough items, several blocks that work in place do better. And a second warp is
  * not worth its registers for a few rows, if other items could use them. */
 batchlas_lu_team batchlas_lu_team_for(const batchlas_gpu *gpu, const batchlas_view *a) {
-    const int64_t bytes = a->rows * a->cols * (int64_t)batchlas_type_size(a->type);
-    const bool in_place = 2 * bytes > gpu->shared_per_block && a->cols > batchlas_lu_panel_columns(a) &&
-                          a->batch > 2 * (int64_t)gpu->multiprocessors;
-    if (batchlas_max(a->rows, a->cols) <= 44 && a->batch >= 16 * (int64_t)gpu->multiprocessors)
+    const int64_t bytes = a->rows * a->cols * (int64_t)batchlas_type_size(a->type),
+                  batch = batchlas_planned_batch(gpu, a->batch);
+    const bool in_place = 2 * bytes > gpu->card.shared_per_block && a->cols > batchlas_lu_panel_columns(a) &&
+                          batch > 2 * (int64_t)gpu->card.multiprocessors;
+    if (batchlas_max(a->rows, a->cols) <= 44 && batch >= 16 * (int64_t)gpu->card.multiprocessors)
         return (batchlas_lu_team){32, true};
     const int threads = bytes <= 24 * 1024                                   ? 64
                         : bytes <= 75 * 1024 || (in_place && a->rows <= 100) ? 128

@@ -17,4 +17,4 @@ bool batchlas_lu_prefers_blocked(const batchlas_view *a);
 int batchlas_lu_panel_columns(const batchlas_view *a);
 
 /* Whether two calls of trsm beat the kernels that take a right-hand side at a time. */
-bool batchlas_lu_prefers_trsm(const batchlas_view *b);
+bool batchlas_lu_prefers_trsm(const batchlas_gpu *gpu, const batchlas_view *b);

@@ -30,13 +30,16 @@ batchlas_qr_route batchlas_route_to_apply(const batchlas_gpu *gpu, const batchla
     return on_chip ? BATCHLAS_QR_ON_CHIP : BATCHLAS_QR_BLOCKED;
 }
 
-int64_t batchlas_qr_block_width(const batchlas_view *a) { return a->rows <= 512 && a->batch >= 64 ? 64 : 32; }
+int64_t batchlas_qr_block_width(const batchlas_gpu *gpu, const batchlas_view *a) {
+    return a->rows <= 512 && batchlas_planned_batch(gpu, a->batch) >= 64 ? 64 : 32;
+}
 
 /* Finding a reflector keeps only one group of a team busy, so small teams win while the items fill the card. */
 int batchlas_qr_team_threads(const batchlas_gpu *gpu, const batchlas_view *a) {
     const bool small = a->rows <= 64 || (a->rows <= 128 && a->cols <= 16);
     int threads = small ? 32 : a->type == BATCHLAS_C128 && a->rows > 128 ? 256 : 128;
-    while (threads < 512 && threads * a->batch < INT64_C(256) * gpu->multiprocessors)
+    while (threads < 512 &&
+           threads * batchlas_planned_batch(gpu, a->batch) < INT64_C(256) * gpu->card.multiprocessors)
         threads *= 2;
     return threads;
 }

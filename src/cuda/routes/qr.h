@@ -17,7 +17,7 @@ batchlas_qr_route batchlas_route_to_factor(const batchlas_gpu *gpu, const batchl
 batchlas_qr_route batchlas_route_to_apply(const batchlas_gpu *gpu, const batchlas_view *a, int64_t vectors);
 
 /* The columns of a block reflector. */
-int64_t batchlas_qr_block_width(const batchlas_view *a);
+int64_t batchlas_qr_block_width(const batchlas_gpu *gpu, const batchlas_view *a);
 
 /* The most threads that should share an item on chip. */
 int batchlas_qr_team_threads(const batchlas_gpu *gpu, const batchlas_view *a);

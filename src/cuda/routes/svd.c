@@ -39,7 +39,7 @@ static int teams_for(int groups, int lanes) {
 /* The warps that a multiprocessor holds, and so the most in a block. */
 static int most_warps(const batchlas_gpu *gpu, const batchlas_gesvd_task *task, int entries) {
     const int part = BATCHLAS_SVD_PART_BYTES((int)batchlas_type_size(task->a.type), entries, task->vectors);
-    return (int)batchlas_min(BATCHLAS_SVD_MOST_THREADS(part), gpu->shared_per_block / (part + 8)) / WARP;
+    return (int)batchlas_min(BATCHLAS_SVD_MOST_THREADS(part), gpu->card.shared_per_block / (part + 8)) / WARP;
 }
 
 static batchlas_svd_plan plan_with(const batchlas_gpu *gpu, const batchlas_gesvd_task *task, int rows,
@@ -49,7 +49,8 @@ static batchlas_svd_plan plan_with(const batchlas_gpu *gpu, const batchlas_gesvd
     const int64_t warps = most_warps(gpu, task, entries);
     const int turns = (int)batchlas_ceil_div(pairs, warps * (WARP / lanes));
     const int groups = (int)batchlas_ceil_div(pairs, turns);
-    const int blocks = (int)batchlas_max(batchlas_min(turns, gpu->multiprocessors / task->a.batch), 1);
+    const int blocks = (int)batchlas_max(
+        batchlas_min(turns, gpu->card.multiprocessors / batchlas_planned_batch(gpu, task->a.batch)), 1);
     return (batchlas_svd_plan){entries,   lanes, groups, turns > 1 ? 1 : teams_for(groups, lanes),
                                2 * turns, blocks};
 }
@@ -76,7 +77,8 @@ batchlas_svd_plan batchlas_svd_plan_for(const batchlas_gpu *gpu, const batchlas_
         plan = longer;
     /* Where the batch does not fill the card, more lanes shorten each step. */
     while (plan.lanes < WARP && plan.entries > step && pairs * plan.lanes <= 128 &&
-           task->a.batch * pairs * plan.lanes <= INT64_C(128) * gpu->multiprocessors)
+           batchlas_planned_batch(gpu, task->a.batch) * pairs * plan.lanes <=
+               INT64_C(128) * gpu->card.multiprocessors)
         plan = plan_with(gpu, task, rows, filled(INT64_C(2) * plan.lanes));
     return plan;
 }

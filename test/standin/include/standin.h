@@ -1,7 +1,8 @@
 /* What tests and the fake vendor libraries can ask of the stand-in for CUDA.
  *
- * It has two devices with the limits of an H100. Work runs at once, unless its stream is being captured. Fresh
- * memory is full of NaN. A bug that CUDA would not report, such as a divergent barrier, aborts the program. */
+ * It has two devices, by default with the limits of an H100. Work runs at once, unless its stream is being
+ * captured. Fresh memory is full of NaN. A bug that CUDA would not report, such as a divergent barrier, aborts
+ * the program. */
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -27,15 +28,41 @@ const char *standin_failed_call(void);
 /* The allocations, streams, events and graphs that exist. */
 int64_t standin_live_objects(void);
 
+/* A machine with several cards of one kind. */
 typedef struct standin_machine {
     int devices;
-    int major;           /* of the compute capability */
+    int major, minor;    /* of the compute capability */
     size_t memory_bytes; /* on each device */
-    bool managed_hints;  /* whether managed memory takes advice and prefetches */
+    int multiprocessors;
+    int shared_per_block; /* the most bytes that a block may opt in to */
+    int threads_per_multiprocessor, blocks_per_multiprocessor;
+    bool concurrent_managed; /* the host may touch managed memory while kernels run, and hints are taken */
+    bool reaches_pageable;   /* kernels may use plain host memory */
+    bool integrated;         /* the card shares the host's memory, and counts its page cache as used */
+    bool dry;                /* launches are checked and recorded, and no work is done */
 } standin_machine;
 
-/* A test that changes this puts it back. */
+/* An H100, an A100 and an RTX 3090. */
+extern const standin_machine standin_sm90, standin_sm80, standin_sm86;
+
+/* It starts as the one that BATCHLAS_TEST_CARD names: sm90, which is the default, sm80 or sm86. A test that
+ * changes this puts it back. */
 extern standin_machine standin_hardware;
+
+/* Hashes of the launches since the calls were forgotten: of the set of kernels, and of how each was launched.
+ */
+typedef struct standin_plan {
+    uint64_t kernels, launches;
+} standin_plan;
+
+standin_plan standin_launched(void);
+
+/* Whether a call since then would have started the device's context. */
+bool standin_started_context(int device);
+
+/* For the fake driver: the calling thread's stack of contexts. */
+cudaError_t standin_push_device(int device);
+void standin_pop_device(void);
 
 /* What has been said about a managed allocation. Devices are -1 where there is none. */
 typedef struct standin_hints {

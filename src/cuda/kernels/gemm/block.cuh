@@ -120,6 +120,20 @@ __global__ void __launch_bounds__(most_threads, LeastBlocks)
 
 template <class T> constexpr int usual_slab = sizeof(T) > 4 ? 32 : 64;
 
+// The least number of items that keeps every block's run aligned.
+template <class T, class Form> int run_multiple(const Plan<T, Form> &plan) {
+    int multiple = 1;
+    const Panel<T> *const panels[] = {&plan.a, &plan.b, &plan.c};
+    for (const Panel<T> *panel : panels)
+        while (multiple * panel->shared_stride % per_16_bytes<T>)
+            multiple *= 2;
+    return multiple;
+}
+
+template <class T, class Form> int item_bytes(const Plan<T, Form> &plan) {
+    return int(sizeof(T)) * (plan.a.shared_stride + plan.b.shared_stride + plan.c.shared_stride);
+}
+
 // With `alone`, each block takes one item, whose size the form may reduce. The last two are upper limits.
 template <class T, class Form>
 Plan<T, Form> plan_for(const batchlas_gpu *gpu, const batchlas_gemm_task &task, const Form &form, bool alone,
@@ -133,24 +147,19 @@ Plan<T, Form> plan_for(const batchlas_gpu *gpu, const batchlas_gemm_task &task, 
     plan.tiling = Tiling::of(task.c, tile);
     plan.slab = cut(plan.k, slab);
     const int rows = plan.tiling.rows, cols = plan.tiling.cols;
-    const bool whole = !alone && plan.tiling.count == 1 && plan.k <= plan.slab;
-    plan.a = Panel<T>::of(task.a, task.trans_a != BATCHLAS_NO_TRANS, {rows, plan.slab}, whole);
-    plan.b = Panel<T>::of(task.b, task.trans_b != BATCHLAS_NO_TRANS, {plan.slab, cols}, whole);
-    plan.c = Panel<T>::of(task.c, false, {rows, cols}, whole);
+    const auto stage = [&](bool whole) {
+        plan.a = Panel<T>::of(task.a, task.trans_a != BATCHLAS_NO_TRANS, {rows, plan.slab}, whole);
+        plan.b = Panel<T>::of(task.b, task.trans_b != BATCHLAS_NO_TRANS, {plan.slab, cols}, whole);
+        plan.c = Panel<T>::of(task.c, false, {rows, cols}, whole && !form.pads_c());
+    };
+    stage(!alone && plan.tiling.count == 1 && plan.k <= plan.slab);
+    // Items of an odd size travel in runs of two or four, for which a card may not have the shared memory.
+    if (run_multiple(plan) * item_bytes(plan) > gpu->card.shared_per_block)
+        stage(false);
     plan.factors = Factors<T>::of(task);
     plan.items = alone;
     plan.report = Reporter::of(gpu, task.report);
     return plan;
-}
-
-// The least number of items that keeps every block's run aligned.
-template <class T, class Form> int run_multiple(const Plan<T, Form> &plan) {
-    int multiple = 1;
-    const Panel<T> *const panels[] = {&plan.a, &plan.b, &plan.c};
-    for (const Panel<T> *panel : panels)
-        while (multiple * panel->shared_stride % per_16_bytes<T>)
-            multiple *= 2;
-    return multiple;
 }
 
 template <class T, class Form> void share_copies(Plan<T, Form> &plan, int threads) {
@@ -165,12 +174,12 @@ template <class Patch, class T, class Form> void count_patches(Plan<T, Form> &pl
 }
 
 template <class Patch, class T, class Form> batchlas_status start(batchlas_gpu *gpu, Plan<T, Form> &plan) {
-    const int item_bytes =
-        int(sizeof(T)) * (plan.a.shared_stride + plan.b.shared_stride + plan.c.shared_stride);
     count_patches<Patch>(plan);
     // A small batch is spread over the card.
-    const int64_t spread = ceil_div<int64_t>(plan.batch * plan.tiling.count, int64_t{4} * gpu->multiprocessors);
-    const int items = int(lesser<int64_t>(lesser(spread, plan.batch), lesser(target_bytes / item_bytes, 1024)));
+    const int64_t spread =
+        ceil_div<int64_t>(plan.batch * plan.tiling.count, int64_t{4} * gpu->card.multiprocessors);
+    const int items =
+        int(lesser<int64_t>(lesser(spread, plan.batch), lesser(target_bytes / item_bytes(plan), 1024)));
     plan.items = plan.items ? 1 : greater(items / run_multiple(plan), 1) * run_multiple(plan);
     plan.b_offset = plan.items * plan.a.shared_stride;
     plan.c_offset = plan.b_offset + plan.items * plan.b.shared_stride;
@@ -181,7 +190,7 @@ template <class Patch, class T, class Form> batchlas_status start(batchlas_gpu *
     share_copies(plan, threads);
     return launch(gpu, product<T, Form, Patch, Form::least_blocks(sizeof(Patch::sum))>,
                   ceil_div<int64_t>(plan.batch, plan.items) * plan.tiling.count, threads,
-                  size_t(plan.items) * item_bytes, plan);
+                  size_t(plan.items) * item_bytes(plan), plan);
 }
 
 template <int Width, class T, class Form> batchlas_status start(batchlas_gpu *gpu, Plan<T, Form> &plan) {

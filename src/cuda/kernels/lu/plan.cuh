@@ -21,7 +21,7 @@ template <class T> struct LuPlan {
     Items<T> source, a, sides, b;
     Items<int32_t> pivots;
     batchlas_lu_shapes shapes;
-    bool mixed, transposed, conjugated, quiet;
+    bool mixed, transposed, conjugated, row_major, quiet;
     const int32_t *marks;
     Reporter report;
 
@@ -36,6 +36,7 @@ template <class T> struct LuPlan {
                 batchlas_lu_is_mixed(&task),
                 task.trans != BATCHLAS_NO_TRANS,
                 task.trans == BATCHLAS_CONJ_TRANS,
+                task.row_major,
                 job.quiet,
                 job.marks,
                 Reporter::of(gpu, task.report)};

@@ -49,15 +49,15 @@ template <class T> struct Problem {
     // Checks and scales a tridiagonal item, with each aligned run of `Lanes` lanes. Of the runs that share an
     // item, the thread `rank` of `size` writes its share of the rows.
     template <int Lanes>
-    BATCHLAS_DEVICE_FUNCTION Scaling<T> take_band(int64_t item, int n, Pack<T, 2> *rows, int rank,
-                                                  int size) const {
+    BATCHLAS_DEVICE_FUNCTION ItemScaling<T> take_band(int64_t item, int n, Pack<T, 2> *rows, int rank,
+                                                      int size) const {
         const auto below = [&](int i) { return i < n - 1 ? coupling(item, i) : 0; };
         int magnitude = 0;
         for (int i = rank % Lanes; i < n; i += Lanes)
             magnitude = greater(magnitude, greater(magnitude_of(diagonal(item, i)), magnitude_of(below(i))));
-        const auto scaling = Scaling<T>::of(maximum_of_lanes<Lanes>(magnitude));
+        const auto scaling = ItemScaling<T>::of(maximum_of_lanes<Lanes>(magnitude));
         for (int i = rank; i < n; i += size)
-            rows[i] = {scaling.scale * diagonal(item, i), scaling.scale * below(i)};
+            rows[i] = {scaling(diagonal(item, i)), scaling(below(i))};
         return scaling;
     }
 
@@ -82,7 +82,7 @@ template <class T> struct Problem {
 
 // The state in which an item begins.
 template <class R>
-BATCHLAS_DEVICE_FUNCTION batchlas_syev_item item_state(batchlas_eigenpairs pairs, Scaling<R> scaling) {
+BATCHLAS_DEVICE_FUNCTION batchlas_syev_item item_state(batchlas_eigenpairs pairs, ItemScaling<R> scaling) {
     if (pairs.n < 0)
         return {1, 0, 0, BATCHLAS_INFO_SHAPES_DISAGREE};
     return {scaling.unscale, int16_t(pairs.n), int16_t(pairs.k),

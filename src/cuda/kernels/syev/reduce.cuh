@@ -58,7 +58,7 @@ template <class T, int N> struct Reducer : Team<T, N> {
         sync();
     }
 
-    BATCHLAS_DEVICE_FUNCTION Scaling<R> load(int n) {
+    BATCHLAS_DEVICE_FUNCTION ItemScaling<R> load(int n) {
         T *const staged = reinterpret_cast<T *>(room);
         stage(staged, n);
         const R below = problem.upper ? -1 : 1; // the sign of the imaginary parts under the diagonal
@@ -69,8 +69,8 @@ template <class T, int N> struct Reducer : Team<T, N> {
         sync();
         int magnitude = 0;
         this->each_entry(a, [&](T &entry, int, int) { magnitude = greater(magnitude, magnitude_of(entry)); });
-        const auto scaling = Scaling<R>::of(team_maximum(magnitude));
-        this->each_entry(a, [&](T &entry, int, int) { entry = scaling.scale * entry; });
+        const auto scaling = ItemScaling<R>::of(team_maximum(magnitude));
+        this->each_entry(a, [&](T &entry, int, int) { entry = scaling(entry); });
         return scaling;
     }
 
@@ -182,8 +182,8 @@ template <class T, int N> struct Reducer : Team<T, N> {
             run<Quads - 1>();
     }
 
-    BATCHLAS_DEVICE_FUNCTION Scaling<R> reduce(int n) {
-        const Scaling<R> scaling = load(n);
+    BATCHLAS_DEVICE_FUNCTION ItemScaling<R> reduce(int n) {
+        const ItemScaling<R> scaling = load(n);
         run();
         return scaling;
     }

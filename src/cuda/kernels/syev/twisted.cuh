@@ -33,12 +33,22 @@ template <class Team> struct Twister {
         return coupling * reciprocal(pivot + R(copysign(epsilon<R> * epsilon<R> * norm, pivot)));
     }
 
+    // A factorisation of T - value, row by row. The factorisation from the top is run twice, and the bound on
+    // the residual holds only if both runs give the same bits. So every rounding is spelt out: no product here
+    // can be fused with a sum at the compiler's choice.
+    struct Recurrence {
+        R ratio = 0, coupling = 0; // of the row before
+
+        BATCHLAS_DEVICE_FUNCTION R pivot(R diagonal, R value) const {
+            return multiply_add(-ratio, coupling, diagonal - value);
+        }
+    };
+
     // One vector, as the four passes over the rows build it.
     struct Vector {
         R *z;
         bool exists;
         R value;
-        R carried = 0; // from the row before
         R twist = INFINITY;
         int middle = 0;
         R squares = 0, weighted = 0; // the sums of z^2, and of that times the squared couplings
@@ -56,40 +66,42 @@ template <class Team> struct Twister {
 
     // From the bottom: z[i] = -z[i - 1] ratio, and the ratio waits in z[i].
     BATCHLAS_DEVICE_FUNCTION void factor_upwards(Vector (&vectors)[held]) const {
+        Recurrence from_bottom[held];
         R diagonal = rows[n - 1].at[0];
 #pragma unroll 2
         for (int i = n - 1; i > 0; i--) {
             const Row above = rows[i - 1];
 #pragma unroll
-            for (Vector &v : vectors) {
-                const R down = ratio(above.at[1], diagonal - v.value - v.carried);
-                v.store(i, down);
-                v.carried = down * above.at[1];
+            for (int h = 0; h < held; h++) {
+                const R down = ratio(above.at[1], from_bottom[h].pivot(diagonal, vectors[h].value));
+                vectors[h].store(i, down);
+                from_bottom[h] = {down, above.at[1]};
             }
             diagonal = above.at[0];
         }
     }
 
     BATCHLAS_DEVICE_FUNCTION void choose_middle(Vector (&vectors)[held]) const {
-        R carried[held] = {};
+        Recurrence from_top[held];
 #pragma unroll 2
         for (int i = 0; i < n; i++) {
             const Row row = rows[i];
 #pragma unroll
             for (int h = 0; h < held; h++) {
                 Vector &v = vectors[h];
-                const R pivot = row.at[0] - v.value - carried[h];
+                const R pivot = from_top[h].pivot(row.at[0], v.value);
                 const R twist = fabs(multiply_add(-row.at[1], i < n - 1 ? v.load(i + 1) : 0, pivot));
                 v.middle = twist < v.twist ? i : v.middle;
                 v.twist = lesser(v.twist, twist);
-                carried[h] = ratio(row.at[1], pivot) * row.at[1];
+                from_top[h] = {ratio(row.at[1], pivot), row.at[1]};
             }
         }
     }
 
     // Above the middle, this leaves the ratios from the top. Below, it finishes the vector.
     BATCHLAS_DEVICE_FUNCTION void spread_downwards(Vector (&vectors)[held]) const {
-        R carried[held] = {}, entries[held] = {};
+        Recurrence from_top[held];
+        R entries[held] = {};
         Row row = rows[0];
 #pragma unroll 2
         for (int i = 0; i < n; i++) {
@@ -97,8 +109,8 @@ template <class Team> struct Twister {
 #pragma unroll
             for (int h = 0; h < held; h++) {
                 Vector &v = vectors[h];
-                const R up = ratio(row.at[1], row.at[0] - v.value - carried[h]);
-                carried[h] = up * row.at[1];
+                const R up = ratio(row.at[1], from_top[h].pivot(row.at[0], v.value));
+                from_top[h] = {up, row.at[1]};
                 entries[h] = i > v.middle ? -v.load(i) * entries[h] : R(i == v.middle);
                 v.store(i, i < v.middle ? up : entries[h]);
             }

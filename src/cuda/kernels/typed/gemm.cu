@@ -12,6 +12,9 @@ struct General {
     // smallest patches serve the smallest items, which need many loads in flight.
     static constexpr int least_blocks(size_t bytes) { return bytes <= 32 ? 4 : 0; }
 
+    // Whether c's columns must be padded in shared memory, even where whole items could be copied as they lie.
+    bool pads_c() const { return false; }
+
     // The size of a block's items, given that of the views.
     BATCHLAS_DEVICE_FUNCTION batchlas_product size(batchlas_product capacity, int64_t) const {
         return capacity;
@@ -57,7 +60,7 @@ batchlas_status BATCHLAS_TYPED(batchlas_gemm_uniform)(batchlas_gpu *gpu, const b
             gpu, plan_for<T>(gpu, *task, General{}, false, batchlas_gemm_tile(c.type), usual_slab<T>));
     // Two slabs, and any tile of c that is read, fit the 99 KiB of shared memory that every card gives a block.
     const bool large = greater(c.rows, c.cols) > 32;
-    const bool whole = greater(c.rows, c.cols) <= largest_whole && c.batch > gpu->multiprocessors;
+    const bool whole = greater(c.rows, c.cols) <= largest_whole && c.batch > gpu->card.multiprocessors;
     const int tile = whole ? largest_whole : usual_tile;
     const int slab = large && !batchlas_is_zero(task->beta) ? 16 : 32;
     Plan<T, General> plan = plan_for<T>(gpu, *task, General{}, large, tile, slab);

@@ -28,7 +28,8 @@ struct Structured {
         return {own.m, own.n, lesser(own.k, capacity.k), quiet ? 0 : own.info};
     }
 
-    BATCHLAS_DEVICE_FUNCTION bool folds() const { return form == BATCHLAS_FOLDED_TRIANGLE; }
+    BATCHLAS_ANYWHERE bool folds() const { return form == BATCHLAS_FOLDED_TRIANGLE; }
+    bool pads_c() const { return folds(); } // the fold reads along rows
     BATCHLAS_DEVICE_FUNCTION bool skips(const Tile &tile) const {
         return role == Role::c && triangle.excludes(tile);
     }
@@ -79,9 +80,6 @@ batchlas_status run(batchlas_gpu *gpu, const batchlas_structured_task &t, bool q
                              a_transposed,
                              b_transposed};
     Plan<T, Structured> plan = plan_for<T>(gpu, g, form, mixed, batchlas_gemm_tile(g.c.type), usual_slab<T>);
-    // The fold reads along rows, so its columns are padded.
-    if (t.form == BATCHLAS_FOLDED_TRIANGLE)
-        plan.c = Panel<T>::of(g.c, false, {plan.tiling.rows, plan.tiling.cols}, false);
     plan.report.info = quiet ? nullptr : plan.report.info;
     return multiply_in_blocks(gpu, plan);
 }

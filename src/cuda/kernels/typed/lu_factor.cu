@@ -65,11 +65,14 @@ template <bool OnChip> struct Block {
 
     BATCHLAS_DEVICE_FUNCTION T *column(int j) const { return a + j * ld; }
 
-    template <class Move> BATCHLAS_DEVICE_FUNCTION void each_entry(const Items<T> &items, Move move) const {
+    // With `turned`, the items are square and stored by rows.
+    template <class Move>
+    BATCHLAS_DEVICE_FUNCTION void each_entry(const Items<T> &items, bool turned, Move move) const {
+        const Index step = turned ? warps : warps * ld;
         for (int i = lane; i < m; i += warp_size) {
-            T *inner = column(warp) + i, *outer = items.at(i, warp, blockIdx.x);
+            T *inner = turned ? column(i) + warp : column(warp) + i, *outer = items.at(i, warp, blockIdx.x);
 #pragma unroll 4
-            for (int j = warp; j < n; j += warps, inner += warps * ld, outer += warps * items.ld)
+            for (int j = warp; j < n; j += warps, inner += step, outer += warps * items.ld)
                 move(inner, outer);
         }
     }
@@ -77,11 +80,11 @@ template <bool OnChip> struct Block {
     // Returns false where it has seen that the item is not finite.
     BATCHLAS_DEVICE_FUNCTION bool load() {
         if constexpr (OnChip) {
-            each_entry(plan.source, [](T *to, T *from) { copy_async<sizeof(T)>(to, from); });
+            each_entry(plan.source, plan.row_major, [](T *to, T *from) { copy_async<sizeof(T)>(to, from); });
             commit_copies();
             wait_for_copies();
         } else if (plan.source.data != plan.a.data) {
-            each_entry(plan.source, [&](T *to, T *from) { taint.see(*to = *from); });
+            each_entry(plan.source, plan.row_major, [&](T *to, T *from) { taint.see(*to = *from); });
         }
         return !__syncthreads_or(taint.found());
     }
@@ -342,7 +345,7 @@ template <bool OnChip> struct Block {
             }
         }
         if constexpr (OnChip)
-            each_entry(plan.a, [](T *from, T *to) { *to = *from; });
+            each_entry(plan.a, false, [](T *from, T *to) { *to = *from; });
         first_zero = __reduce_min_sync(all_lanes, first_zero);
         return __syncthreads_or(taint.found()) ? BATCHLAS_INFO_NOT_FINITE
                : first_zero < INT32_MAX        ? first_zero
@@ -367,7 +370,7 @@ batchlas_status BATCHLAS_TYPED(batchlas_lu_factor)(batchlas_gpu *gpu, const batc
               offset = item_offset(threads);
     const int64_t entries = round_up<int64_t>(a.rows, wide) * a.cols;
     const int64_t staged = lesser<int64_t>(round_up<int64_t>(a.cols, 2 * together), most_staged);
-    const bool on_chip = team.on_chip && entries <= (gpu->shared_per_block - offset) / int(sizeof(T));
+    const bool on_chip = team.on_chip && entries <= (gpu->card.shared_per_block - offset) / int(sizeof(T));
     return launch(gpu, on_chip ? factor<true> : factor<false>, a.batch, threads,
                   offset + (on_chip ? entries : staged * panel_width) * sizeof(T),
                   Plan{LuPlan<T>::of(gpu, *job), job->first_row});

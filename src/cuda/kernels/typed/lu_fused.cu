@@ -244,6 +244,11 @@ template <int N, bool Factors> struct Team {
         return row.exists && col < size.sides ? plan.side(row.index, col, item) : T{};
     }
 
+    BATCHLAS_DEVICE_FUNCTION T &solution(int row, int64_t col) const {
+        const bool turned = Factors && plan.row_major;
+        return *plan.b.at(turned ? col : row, turned ? row : col, item);
+    }
+
     // An item without right-hand sides solves for 0, which shows whether its factors are finite.
     BATCHLAS_DEVICE_FUNCTION void solve() {
         const bool transposed = !Factors && plan.transposed;
@@ -264,7 +269,7 @@ template <int N, bool Factors> struct Team {
             each_row([&](Row &row) {
                 taint.see(row.x);
                 if (row.exists && col < size.sides)
-                    *plan.b.at((transposed ? origin : row.position) - first, col, item) = plan.oriented(row.x);
+                    solution((transposed ? origin : row.position) - first, col) = plan.oriented(row.x);
                 row.x = row.next_x;
             });
         } while (__any_sync(all_lanes, ++col < size.sides));
@@ -298,7 +303,7 @@ template <int N, bool Factors> struct Team {
 
     BATCHLAS_DEVICE_FUNCTION void run() {
         each_row([&](Row &row) {
-            each_entry(row, row.index, !Factors && plan.transposed,
+            each_entry(row, row.index, Factors ? plan.row_major : plan.transposed,
                        [](T &own, const T *entry) { own = *entry; });
             row.x = side(row, 0);
         });

@@ -170,7 +170,7 @@ batchlas_status BATCHLAS_TYPED(batchlas_lu_solve)(batchlas_gpu *gpu, const batch
     const batchlas_view &b = job->task.b;
     const int warps = int(greater<int64_t>(lesser<int64_t>(b.cols, most_warps), 1));
     const size_t bytes = warps * b.rows * sizeof(T);
-    const bool staged = bytes <= size_t(gpu->shared_per_block) / 4;
+    const bool staged = bytes <= size_t(gpu->card.shared_per_block) / 4;
     return launch(gpu, solve, b.batch, warps * warp_size, staged ? bytes : 0,
                   Plan{LuPlan<T>::of(gpu, *job), staged});
 }

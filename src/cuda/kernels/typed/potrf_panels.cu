@@ -200,8 +200,9 @@ batchlas_status BATCHLAS_TYPED(batchlas_potrf_by_panels)(batchlas_gpu *gpu, cons
     const int64_t batch = f.a_shape.batch;
     const size_t whole = sizeof(Diagonal) + sizeof(T) * OnChip::entries(n);
     // Warps fall idle as the panels shorten, so once the card is full, smaller blocks are better.
-    const bool full = batch > int64_t(InPlace::least_blocks) * gpu->multiprocessors;
-    if (step->on_chip && whole <= size_t(gpu->shared_per_block)) {
+    const bool full =
+        batchlas_planned_batch(gpu, batch) > int64_t(InPlace::least_blocks) * gpu->card.multiprocessors;
+    if (step->on_chip && whole <= size_t(gpu->card.shared_per_block)) {
         const int warps = ceil_div(n, warp_size), used = full && warps <= 3 ? greater(warps - 1, 1) : warps;
         return launch(gpu, factor_by_panels<OnChip>, batch, lesser(used * warp_size, +OnChip::most_threads),
                       whole, f);

@@ -252,7 +252,7 @@ batchlas_status start(batchlas_gpu *gpu, const batchlas_qr_task &task, const bat
     plan.team = Divisor::of(plan.down.value * plan.across);
     plan.within_warps = warp_size % plan.team.value == 0;
     // A small batch is spread over the card, in whole warps.
-    const int64_t spread = round_up<int64_t>(ceil_div<int64_t>(plan.batch, gpu->multiprocessors),
+    const int64_t spread = round_up<int64_t>(ceil_div<int64_t>(plan.batch, gpu->card.multiprocessors),
                                              greater(warp_size / plan.team.value, 1));
     plan.items = greater(int(lesser<int64_t>(least_threads / plan.team.value, spread)), 1);
     const int width = int(lesser<int64_t>(plan.cols, Cols * plan.across));

@@ -114,11 +114,11 @@ template <class T, int Entries, bool Vectors, bool Turns> struct Team {
             if (!p.magnitudes)
                 atomicMax(&status().magnitude, magnitude);
             __syncthreads();
-            const auto scaling = Scaling<R>::of(status().magnitude);
+            const auto scaling = ItemScaling<R>::of(status().magnitude);
 #pragma unroll
             for (int i = 0; i < Entries; i++) {
-                x.at[i] = choose(scaling.finite, Levels<R>::top * (scaling.scale * x.at[i]), T{});
-                y.at[i] = choose(scaling.finite, Levels<R>::top * (scaling.scale * y.at[i]), T{});
+                x.at[i] = choose(scaling.finite, Levels<R>::top * scaling(x.at[i]), T{});
+                y.at[i] = choose(scaling.finite, Levels<R>::top * scaling(y.at[i]), T{});
             }
             park();
         }
@@ -243,7 +243,7 @@ template <class T, int Entries, bool Vectors, bool Turns> struct Team {
         __syncthreads();
         if (!has_item())
             return;
-        const auto scaling = Scaling<R>::of(p.magnitudes ? p.magnitudes[item()] : status().magnitude);
+        const auto scaling = ItemScaling<R>::of(p.magnitudes ? p.magnitudes[item()] : status().magnitude);
         const int info = scaling.finite ? int(!converged) : BATCHLAS_INFO_NOT_FINITE;
         if (!rank)
             p.report(item(), info);

@@ -31,7 +31,7 @@ template <int N> struct Solver {
     BATCHLAS_DEVICE_FUNCTION int order() const { return state.info ? 0 : state.order; }
 
     // Leaves T, scaled, in shared memory.
-    template <class U> BATCHLAS_DEVICE_FUNCTION Scaling<R> load(const Problem<U> &from, int n) const {
+    template <class U> BATCHLAS_DEVICE_FUNCTION ItemScaling<R> load(const Problem<U> &from, int n) const {
         if constexpr (!is_complex<U>)
             if (from.is_band())
                 return from.template take_band<Team::lanes>(team.item(), n, t->rows, team.rank, Team::size);
@@ -105,7 +105,9 @@ struct Plan {
 template <int N> constexpr int registers = Team<T, N>::words / Team<T, N>::split + (sizeof(T) == 4 ? 64 : 96);
 
 template <int N>
-__global__ void __launch_bounds__(Team<T, N>::threads, 65536 / (Team<T, N>::threads * registers<N>))
+__global__ void __launch_bounds__(Team<T, N>::threads,
+                                  resident_blocks(Team<T, N>::threads,
+                                                  65536 / (Team<T, N>::threads * registers<N>)))
     fused(const __grid_constant__ Plan plan) {
     Solver<N>(plan.problem, plan.vectors).run();
 }

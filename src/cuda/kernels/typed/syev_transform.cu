@@ -10,7 +10,7 @@ using T = BATCHLAS_SCALAR;
 using R = Real<T>;
 
 constexpr int cols = sizeof(T) == 16 ? 2 : 4, per_pack = per_16_bytes<T>, packs = BATCHLAS_BAND_ROWS / per_pack;
-constexpr int group = 8; // reflectors between barriers
+constexpr int group = BATCHLAS_TRANSFORM_GROUP; // reflectors between barriers
 constexpr int most_warps = 8;
 using Entries = Pack<T, per_pack>;
 
@@ -138,7 +138,7 @@ batchlas_status BATCHLAS_TYPED(batchlas_syev_transform)(batchlas_gpu *gpu, const
     // Large blocks read the reflectors fewer times, and small ones pack the registers better.
     const int warps = ceil_div(ceil_div(int(task->w.cols), cols) * work->lanes, warp_size);
     const int parts = ceil_div(warps, work->lanes > 8 ? most_warps : most_warps / 2);
-    const int entries = round_up(work->n, 4) + 2 * group * round_up(work->n, batchlas_phase_step(work));
     return launch(gpu, transform, work->count * parts, ceil_div(warps, parts) * warp_size,
-                  work->reflectors ? entries * sizeof(T) : 0, Stage<T>::of(gpu, task, work, parts));
+                  work->reflectors ? batchlas_transform_entries(work) * sizeof(T) : 0,
+                  Stage<T>::of(gpu, task, work, parts));
 }

@@ -129,13 +129,14 @@ template <bool Spills> struct Reducer {
         if (lane == 0)
             of_warps[warp] = magnitude;
         __syncthreads();
-        const auto scaling = Scaling<R>::of(__reduce_max_sync(all_lanes, lane < warps ? of_warps[lane] : 0));
+        const auto scaling =
+            ItemScaling<R>::of(__reduce_max_sync(all_lanes, lane < warps ? of_warps[lane] : 0));
         if (threadIdx.x == 0)
             stage.work.items[item] = item_state(pairs, scaling);
         each_strip(n, [&](int strip, int length) {
             T *const first = entries(strip);
             for (int i = lane; i < length * width; i += warp_size)
-                first[i] = scaling.scale * first[i];
+                first[i] = scaling(first[i]);
         });
         __syncthreads();
         return n > 0 && scaling.finite;
