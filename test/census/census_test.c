@@ -1,0 +1,183 @@
+/* Which cases the census runs. BATCHLAS_CENSUS=long chooses the long form. */
+#include "census/census.h"
+
+#include "core/backend.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const batchlas_route routes[] = {BATCHLAS_ROUTE_AUTO, BATCHLAS_ROUTE_OWN, BATCHLAS_ROUTE_VENDOR};
+
+/* Both ends of each of the kernels' size buckets. */
+static const int64_t orders[] = {1,  2,  3,  4,  5,  6,  7,  8,  9,   12,  13,  16,  17,  24,  25,  32, 33,
+                                 48, 49, 64, 65, 72, 80, 96, 97, 128, 129, 160, 200, 256, 257, 384, 512};
+
+static const int64_t long_shapes[][2] = {{1000, 3},   {5, 3000},   {4096, 24},
+                                         {40, 20000}, {20000, 40}, {4096, 256}};
+
+static bool is_long(void) {
+    const char *form = getenv("BATCHLAS_CENSUS");
+    return form && !strcmp(form, "long");
+}
+
+static census *new_census(batchlas_queue *queue) {
+    return census_new(queue, (size_t)by_place(0, 4096, 32) << 20);
+}
+
+static census_case new_case(const census_routine *routine, batchlas_type type, batchlas_route route, int64_t m,
+                            int64_t n) {
+    static const int64_t sides[] = {1, 1, 2, 3, 8, 17, 40};
+    return (census_case){routine,
+                         type,
+                         route,
+                         m,
+                         n,
+                         .k = sides[random_int(0, COUNT(sides) - 1)],
+                         .variant = (int)random_int(0, 7),
+                         .batch = 1,
+                         .seed = random_bits() >> 16,
+                         .step = 1};
+}
+
+/* Runs so many items, in batches that fit. */
+static void run_items(census *c, census_case at, int64_t items) {
+    for (; items > 0; items -= at.batch, at.seed += (uint64_t)at.batch * at.step) {
+        at.batch = batchlas_min(items, census_capacity(c, &at));
+        census_run(c, at);
+    }
+}
+
+/* Lone items, and then as many as a fixed amount of work allows: the whole card's worth, up to n = 256. */
+static void run_shape(census *c, census_case at) {
+    if (!census_takes(&at))
+        return;
+    const bool iterative = at.routine->traits & CENSUS_ITERATIVE, vendor = at.route == BATCHLAS_ROUTE_VENDOR;
+    const int64_t steps = batchlas_min(at.m, at.n), cost = (at.m * at.n + 8) * batchlas_max(steps, 16);
+    for (int i = 0; i < (is_long() && steps <= 128 ? 4 : 1); i++, at.seed++)
+        census_run(c, at);
+    const int64_t work = (int64_t)1 << ((is_long() ? 30 : 28) - (iterative ? 2 : 0) - (vendor ? 4 : 0));
+    const int64_t least = !vendor && cost <= (is_long() ? 1 << 25 : 1 << 22) ? 144
+                          : is_long() || !vendor                             ? FAMILY_COUNT
+                                                                             : 4;
+    run_items(c, at,
+              vendor && iterative && batchlas_max(at.m, at.n) > 32 ? least : batchlas_max(work / cost, least));
+}
+
+/* The long form takes every type on every route. The short one takes them all on the automatic route while
+ * items are small, and otherwise in turn. */
+static void run_types_and_routes(census *c, const census_routine *routine, int64_t m, int64_t n, int turn) {
+    const int64_t size = batchlas_max(m, n);
+    const int types = routine->traits & CENSUS_REAL ? 2 : 4;
+    for (int r = 0; r < COUNT(routes); r++) {
+        const bool all = is_long() ? size <= 256 || routes[r] != BATCHLAS_ROUTE_VENDOR : r == 0 && size <= 128;
+        for (int t = 0; t < (all ? types : 1); t++)
+            if (is_long() || size <= 128 || (turn + r) % COUNT(routes) == 0)
+                run_shape(c, new_case(routine, type_for((turn + r + t) % types), routes[r], m, n));
+    }
+}
+
+/* The stand-in only shows that the census itself works: one item of each family. */
+static void run_routine(batchlas_queue *queue, const char *name) {
+    const census_routine *routine = census_routine_named(name);
+    const bool square = routine->traits & CENSUS_SQUARE;
+    census *c = new_census(queue);
+    for (int i = 0; test_place() == ON_STANDIN && i < 4; i++) {
+        const int64_t n = random_int(2, 10);
+        const census_case at =
+            new_case(routine, type_for(i), routes[i % 3], square ? n : random_int(n - 1, 12), n);
+        if (census_takes(&at))
+            run_items(c, at, FAMILY_COUNT);
+    }
+    for (int i = 0; test_place() == ON_GPU && i < COUNT(orders); i++) {
+        const int64_t n = orders[i], longer = n + random_int(1, n + 4);
+        run_types_and_routes(c, routine, n, n, i);
+        if (!square && n <= 256 && (is_long() || i % 3 == 0))
+            run_types_and_routes(c, routine, i % 2 ? n : longer, i % 2 ? longer : n, i + 1);
+    }
+    for (int i = 0; test_place() == ON_GPU && !square && i < COUNT(long_shapes); i++)
+        run_types_and_routes(c, routine, long_shapes[i][0], long_shapes[i][1], i);
+    census_report(c, test_place() == ON_GPU);
+}
+
+#define CENSUS(name)                                                                                           \
+    DEVICE_TEST(census_of_##name) { run_routine(queue, #name); }
+
+CENSUS(potrf)
+CENSUS(potrs)
+CENSUS(posv)
+CENSUS(trsm)
+CENSUS(getrf)
+CENSUS(getrs)
+CENSUS(gesv)
+CENSUS(getri)
+CENSUS(inverse)
+CENSUS(geqrf)
+CENSUS(ormqr)
+CENSUS(gels)
+CENSUS(ortho)
+CENSUS(syev)
+CENSUS(syevx)
+CENSUS(stev)
+CENSUS(sygv)
+CENSUS(sqrt)
+CENSUS(gesvd)
+CENSUS(gelss)
+CENSUS(pinv)
+
+static double worst_of(const census *c, const char *measure) {
+    const census_worst *w = c->worst;
+    while (strcmp(w->measure, measure) != 0)
+        w++;
+    return w->ratio;
+}
+
+/* These orders find their vectors by twisted factorisation, without orthogonalising them, so rare items matter.
+ */
+GPU_TEST(census_of_syev_on_gaussian_items) {
+    static const int64_t bucket_ends[] = {16, 24, 32, 48, 64, 72, 80, 96};
+    census *c = new_census(queue);
+    for (int b = 1; b < COUNT(bucket_ends); b++) {
+        for (int round = 0; round < 8; round++) {
+            const int64_t n = random_int(bucket_ends[b - 1] + 1, bucket_ends[b]);
+            census_case at = new_case(census_routine_named("syev"), type_for(round), BATCHLAS_ROUTE_AUTO, n, n);
+            at.k = 0, at.variant %= 2, at.step = FAMILY_COUNT, at.seed *= FAMILY_COUNT;
+            run_items(c, at, (batchlas_is_complex(at.type) ? 1000 : 9000) * (is_long() ? 250 : 1));
+        }
+        const double orthogonality = worst_of(c, "orthogonality");
+        census_report(c, is_long() || orthogonality >= 5);
+        assert_true(orthogonality < 5);
+    }
+}
+
+/* Equal terms round the same way, so long sums of them lose the most. */
+GPU_TEST(census_of_long_sums_of_equal_terms) {
+    static const char *const cases[] = {
+        "gesvd F32 auto m=4096 n=256 k=0 variant=0 batch=8 seed=7 step=16",
+        "gesvd F32 auto m=256 n=4096 k=0 variant=0 batch=8 seed=7 step=16",
+        "gesvd F64 auto m=40 n=20000 k=0 variant=0 batch=28 seed=9 step=16",
+        "gesvd F64 auto m=20000 n=40 k=0 variant=0 batch=28 seed=9 step=16",
+        "geqrf F32 auto m=4096 n=256 k=0 variant=0 batch=8 seed=7 step=16",
+        "syev F32 auto m=2048 n=2048 k=0 variant=0 batch=4 seed=5 step=16",
+        "syev C128 auto m=600 n=600 k=0 variant=3 batch=16 seed=0 step=1",
+        "syevx F32 auto m=600 n=600 k=300 variant=2 batch=16 seed=0 step=1",
+        "gesvd F32 auto m=600 n=520 k=0 variant=0 batch=16 seed=0 step=1",
+    };
+    census *c = new_census(queue);
+    for (int i = 0; i < COUNT(cases); i++) {
+        census_run(c, census_parse(cases[i]));
+        census_report(c, true);
+    }
+}
+
+DEVICE_TEST(census_of_one_case) {
+    const char *text = getenv("BATCHLAS_CENSUS_CASE");
+    census *c = new_census(queue);
+    census_run(c, census_parse(text ? text : "gesv C64 own m=5 n=5 k=2 variant=0 batch=3 seed=10 step=1"));
+    const census_worst first = c->worst[0];
+    census_report(c, text);
+    /* The seed remakes the item. */
+    census_case again = census_parse(census_describe(&first.where));
+    again.batch = 1;
+    census_run(c, again);
+    assert_true(text || (first.ratio > 0 && fabs(c->worst[0].ratio - first.ratio) < 1e-3 * first.ratio));
+}

@@ -1,0 +1,159 @@
+/* The census of the eigensolvers, the SVD, and what is built on them. */
+#include "census/algebra.h"
+
+#include "core/backend.h"
+
+static batchlas_vector_view real_output(census *c, int64_t size) {
+    return output_vector(c, batchlas_real_type(c->at.type), size);
+}
+
+static batchlas_view values_of(census *c, batchlas_vector_view w) { return widened(c, batchlas_as_row(w), 1); }
+
+/* Any step the wrong way is infinite. */
+static void measure_order(census *c, batchlas_view values, census_part wrong_way) {
+    measure(c, "disorder", converted(c, values, 1, values.cols, (census_conversion){.part = wrong_way}),
+            (census_scale){0}, 0);
+}
+
+static void measure_eigenpairs(census *c, batchlas_view a, batchlas_vector_view w, batchlas_view vectors) {
+    const batchlas_view values = values_of(c, w), v = widened(c, vectors, 0);
+    measure(c, "residual", less_product(c, scaled(c, v, values), a, 'N', v, 'N'),
+            (census_scale){.a = norm(c, a)}, c->n);
+    measure_orthogonality(c, "orthogonality", v, c->n);
+    measure_order(c, values, CENSUS_FALLS);
+}
+
+/* Values found without vectors have no residual, so they are held to those found with them. */
+static void measure_values(census *c, batchlas_view a, batchlas_vector_view alone, batchlas_vector_view w) {
+    measure(c, "values alone", less(c, values_of(c, alone), values_of(c, w)), (census_scale){.a = norm(c, a)},
+            batchlas_max(a.rows, a.cols));
+}
+
+static void syev(census *c) {
+    const input a = family_input(c, CENSUS_HERMITIAN, c->n, c->n);
+    const batchlas_vector_view w = real_output(c, c->n), alone = real_output(c, c->n);
+    const bool both = variant_bit(c, 1);
+    if (both)
+        assert_ok(batchlas_syev(c->queue, a.operand, alone,
+                                &(batchlas_syev_options){BATCHLAS_VALUES_ONLY, variant_uplo(c), c->info}));
+    if (!called(c, batchlas_syev(c->queue, a.operand, w,
+                                 &(batchlas_syev_options){BATCHLAS_VECTORS, variant_uplo(c), c->info})))
+        return;
+    measure_eigenpairs(c, a.reference, w, a.operand);
+    if (both)
+        measure_values(c, a.reference, alone, w);
+}
+
+static void syevx(census *c) {
+    const int64_t k = batchlas_min(c->k, c->n), first = (c->n - k) * (c->at.variant >> 1 & 3) / 3;
+    const input a = family_input(c, CENSUS_HERMITIAN, c->n, c->n);
+    const batchlas_vector_view w = real_output(c, k), all = real_output(c, c->n);
+    const batchlas_view v = output(c, c->n, k);
+    assert_ok(batchlas_syev(c->queue, a.operand, all,
+                            &(batchlas_syev_options){.job = BATCHLAS_VALUES_ONLY, .info = c->info}));
+    if (!called(c,
+                batchlas_syevx(c->queue, a.operand, w, v,
+                               &(batchlas_syevx_options){BATCHLAS_VECTORS, variant_uplo(c), first, c->info})))
+        return;
+    measure_eigenpairs(c, a.reference, w, v);
+    measure_values(c, a.reference, batchlas_vector_view_slice(all, batchlas_range(first, first + k)), w);
+}
+
+static void stev(census *c) {
+    const input t = make_input(c, CENSUS_HERMITIAN, CENSUS_TRIDIAGONAL, 1, c->n, c->n);
+    batchlas_vector_view d = batchlas_view_column(t.operand, batchlas_all(), 0);
+    d.inc = c->n + 1;
+    batchlas_vector_view e = d;
+    e.data = batchlas_advance(d.data, d.type, 1);
+    e.size--;
+    const batchlas_vector_view w = real_output(c, c->n);
+    const batchlas_view z = output(c, c->n, c->n);
+    if (called(c, batchlas_stev(c->queue, d, e, w, z, &(batchlas_stev_options){.info = c->info})))
+        measure_eigenpairs(c, t.reference, w, z);
+}
+
+static void sygv(census *c) {
+    const input a = family_input(c, CENSUS_HERMITIAN, c->n, c->n),
+                b = make_input(c, CENSUS_DOMINANT, CENSUS_WHOLE, 0, c->n, c->n);
+    const batchlas_vector_view w = real_output(c, c->n);
+    if (!called(c, batchlas_sygv(c->queue, a.operand, b.operand, w,
+                                 &(batchlas_sygv_options){BATCHLAS_VECTORS, variant_uplo(c), c->info})))
+        return;
+    const batchlas_view x = widened(c, a.operand, 0), bx = product(c, b.reference, 'N', x, 'N');
+    measure(c, "residual", less_product(c, scaled(c, bx, values_of(c, w)), a.reference, 'N', x, 'N'),
+            (census_scale){.a = norm(c, a.reference), .b = norm(c, x)}, c->n);
+    measure(c, "orthogonality", less_product(c, identity(c, c->n), x, 'C', bx, 'N'), (census_scale){0}, c->n);
+}
+
+static void square_root(census *c) {
+    const input a = definite_input(c);
+    const batchlas_view result = output(c, c->n, c->n);
+    const batchlas_hermitian_power_options options = {.uplo = variant_uplo(c), .info = c->info};
+    if (!called(c, batchlas_hermitian_power(c->queue, a.operand, 0.5, result, &options)))
+        return;
+    const batchlas_view root = widened(c, result, 0.5);
+    const census_scale scale = {.a = norm(c, a.reference)};
+    measure(c, "residual", less_product(c, a.reference, root, 'N', root, 'N'), scale, c->n);
+}
+
+static void gesvd(census *c) {
+    const int64_t k = batchlas_min(c->m, c->n), order = batchlas_max(c->m, c->n);
+    const bool full = variant_bit(c, 0) && order <= 2 * k + 4, both = variant_bit(c, 1);
+    const input a = family_input(c, CENSUS_GENERAL, c->m, c->n);
+    const batchlas_view u = output(c, c->m, full ? c->m : k), vh = output(c, full ? c->n : k, c->n);
+    const batchlas_vector_view s = real_output(c, k), alone = real_output(c, k);
+    if (both)
+        assert_ok(batchlas_gesvd(c->queue, a.operand, alone, u, vh,
+                                 &(batchlas_gesvd_options){BATCHLAS_VALUES_ONLY, c->info}));
+    if (!called(c, batchlas_gesvd(c->queue, a.operand, s, u, vh,
+                                  &(batchlas_gesvd_options){BATCHLAS_VECTORS, c->info})))
+        return;
+    const batchlas_view values = values_of(c, s), left = widened(c, u, 0), right = adjoint(c, vh);
+    const batchlas_slice thin = batchlas_range(0, k);
+    const census_scale scale = {.a = norm(c, a.reference)};
+    if (both)
+        measure_values(c, a.reference, alone, s);
+    measure(c, "residual",
+            less_product(c, a.reference, scaled(c, batchlas_view_block(left, batchlas_all(), thin), values),
+                         'N', batchlas_view_block(right, batchlas_all(), thin), 'C'),
+            scale, order);
+    measure_orthogonality(c, "orthogonality of U", left, order);
+    measure_orthogonality(c, "orthogonality of V", right, order);
+    measure_order(c, values, CENSUS_RISES);
+}
+
+static void gelss(census *c) {
+    const input a = family_input(c, CENSUS_GENERAL, c->m, c->n), b = family_input(c, CENSUS_NOISE, c->m, c->k);
+    const batchlas_view x = output(c, c->n, c->k);
+    if (called(c,
+               batchlas_gelss(c->queue, a.operand, b.operand, x, &(batchlas_gelss_options){.info = c->info})))
+        measure_least_squares(c, a.reference, widened(c, x, 0), b.reference);
+}
+
+/* a x a = a, where the error grows with the condition number of the part that is kept. */
+static void pinv(census *c) {
+    const input a = family_input(c, CENSUS_GENERAL, c->m, c->n);
+    const batchlas_view result = output(c, c->n, c->m);
+    if (!called(c, batchlas_pinv(c->queue, a.operand, result, &(batchlas_pinv_options){.info = c->info})))
+        return;
+    const batchlas_view x = widened(c, result, -1), copy = widened(c, a.reference, 0);
+    const double *size = norm(c, a.reference);
+    if (c->m >= c->n)
+        less_product(c, copy, a.reference, 'N', product(c, x, 'N', a.reference, 'N'), 'N');
+    else
+        less_product(c, copy, product(c, a.reference, 'N', x, 'N'), 'N', a.reference, 'N');
+    measure(c, "residual", copy, (census_scale){.a = size, .b = norm(c, x), .times = size},
+            batchlas_max(c->m, c->n));
+}
+
+const census_routine census_spectral[] = {
+    {"syev", syev, CENSUS_ITERATIVE | CENSUS_SQUARE | CENSUS_SUBNORMALS},
+    {"syevx", syevx, CENSUS_ITERATIVE | CENSUS_SQUARE | CENSUS_SUBNORMALS},
+    {"stev", stev, CENSUS_ITERATIVE | CENSUS_SQUARE | CENSUS_SUBNORMALS | CENSUS_REAL},
+    {"sygv", sygv, CENSUS_ITERATIVE | CENSUS_SQUARE},
+    {"sqrt", square_root, CENSUS_ITERATIVE | CENSUS_SQUARE | CENSUS_MAY_FLAG},
+    {"gesvd", gesvd, CENSUS_ITERATIVE | CENSUS_SUBNORMALS},
+    {"gelss", gelss, CENSUS_ITERATIVE},
+    {"pinv", pinv, CENSUS_ITERATIVE},
+    {0},
+};
