@@ -1,6 +1,7 @@
 """What differs between NumPy, CuPy and PyTorch. The last two are used only if the caller has imported them."""
 
 import sys
+import warnings
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TypeAlias
@@ -11,6 +12,12 @@ from numpy.typing import NDArray
 Array: TypeAlias = Any
 
 HOST = -1
+
+
+def _is_on_a_gpu(x: Array) -> bool:
+    if isinstance(x, getattr(sys.modules.get("jax"), "Array", ())):
+        return any(device.platform != "cpu" for device in x.devices())
+    return hasattr(x, "__cuda_array_interface__")
 
 
 class NumPy:
@@ -26,8 +33,19 @@ class NumPy:
         """The current stream's handle, and what keeps it alive."""
         return 0, None
 
+    def is_capturing(self) -> bool:
+        """Whether the current stream is being captured into a CUDA graph."""
+        return False
+
     def adopt(self, x: Array) -> Array:
-        x = np.asarray(x)
+        given, x = x, np.asarray(x)
+        if x is not given and _is_on_a_gpu(given):
+            warnings.warn(
+                f"a {type(given).__name__} on the GPU was copied to the host, and is computed there: "
+                "pass it through cupy.from_dlpack or torch.from_dlpack to stay on the GPU",
+                RuntimeWarning,
+                stacklevel=2,
+            )
         whole_entries = x.flags.aligned and not (x.itemsize and any(s % x.itemsize for s in x.strides))
         return x if whole_entries else x.copy()
 
@@ -66,6 +84,9 @@ class CuPy(NumPy):
         stream = self.xp.cuda.get_current_stream()
         return stream.ptr, stream
 
+    def is_capturing(self) -> bool:
+        return bool(self.xp.cuda.get_current_stream().is_capturing())
+
     def adopt(self, x: Array) -> Array:
         return x
 
@@ -100,11 +121,22 @@ class Torch(NumPy):
         stream = self.xp.cuda.current_stream(self.device)
         return stream.cuda_stream, stream
 
+    def is_capturing(self) -> bool:
+        return self.device != HOST and bool(self.xp.cuda.is_current_stream_capturing())
+
+    def _is_tracing(self) -> bool:
+        proxy_mode = getattr(sys.modules.get("torch.fx.experimental.proxy_tensor"), "get_proxy_mode", None)
+        return bool(self.xp.jit.is_tracing() or (proxy_mode and proxy_mode()))
+
     def adopt(self, x: Array) -> Array:
         if x.layout != self.xp.strided:
             raise TypeError(f"tensors must be dense, not {x.layout}")
         if x.requires_grad and self.xp.is_grad_enabled():
             raise TypeError("batchlas computes no gradients: detach the tensor, or use torch.no_grad()")
+        if self.xp.autograd.forward_ad.unpack_dual(x).tangent is not None:
+            raise TypeError("batchlas computes no forward-mode derivatives: pass the tensor's primal")
+        if self._is_tracing():
+            raise NotImplementedError("batchlas cannot be traced: the trace would leave out its work")
         # DLPack cannot express PyTorch's lazy conjugation and negation.
         return x.detach().resolve_conj().resolve_neg()
 

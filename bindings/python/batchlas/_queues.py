@@ -16,11 +16,16 @@ class _Recent(threading.local):
 
 _recent = _Recent()
 
+# A graph refers to its queue's workspace, and nothing says when the graph is gone. So these are never dropped.
+_captured: set[_native.Queue] = set()
+
 
 def current_queue(library: NumPy) -> _native.Queue:
     stream, owner = library.stream()
     queues, key = _recent.queues, (library.device, stream)
     queues[key] = queues.pop(key) if key in queues else _native.Queue(library.device, stream, owner)
+    if library.is_capturing():
+        _captured.add(queues[key])
     if len(queues) > _MOST:
         del queues[next(iter(queues))]
     return queues[key]

@@ -94,13 +94,13 @@ def lstsq(a: Array, b: Array, rcond: float | None = None, *, return_info: bool =
     """The shortest x that minimises |a x - b|, its squared residuals, a's rank, and a's singular values.
 
     Singular values up to `rcond` times the largest count as 0. None means max(m, n) times the machine epsilon,
-    and a negative number the epsilon itself. The residuals are empty unless m > n, and for a single matrix
-    whose rank is below n. With `return_info` the rank is not read, so m > n is enough.
+    and a negative number half the epsilon, as in LAPACK. The residuals are empty unless m > n, and for a single
+    matrix whose rank is below n. With `return_info` the rank is not read, so m > n is enough.
     """
     call = Call("lstsq", a, b, return_info=return_info)
     cutoff = _cutoff(call, rcond)
     if rcond is not None and rcond < 0:
-        cutoff = float(np.finfo(call.real_type).eps)
+        cutoff = float(np.finfo(call.real_type).eps) / 2
     is_vector = _second_as_column(call)
     m, n = call.stack()
     sides = call.inputs[1].shape[2]

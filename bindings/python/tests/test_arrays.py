@@ -129,3 +129,56 @@ def test_threads_keep_their_failures_apart(kind, matrices):
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(work, range(40))) == [True, (9,)] * 20
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_torch_traces_and_forward_derivatives_are_refused(matrices):
+    torch = load("torch-cpu").xp
+    from torch.fx.experimental.proxy_tensor import make_fx
+
+    a = torch.tensor(matrices(2, 3, 3))
+    with pytest.raises(NotImplementedError, match="cannot be traced"):
+        torch.jit.trace(lambda x: batchlas.inv(x), a)
+    with pytest.raises(NotImplementedError, match="cannot be traced"):
+        make_fx(lambda x: batchlas.inv(x))(a)
+    with torch.autograd.forward_ad.dual_level(), pytest.raises(TypeError, match="forward-mode"):
+        batchlas.det(torch.autograd.forward_ad.make_dual(a, a))
+    with pytest.raises(TypeError, match="forward-mode"):
+        torch.func.jvp(batchlas.det, (a,), (a,))
+
+
+def test_another_librarys_gpu_array_warns():
+    class OnAGpu:
+        __cuda_array_interface__ = None
+
+        def __array__(self, dtype=None, copy=None):
+            return np.diag([2.0, 4.0])
+
+    with pytest.warns(RuntimeWarning, match="copied to the host"):
+        assert batchlas.det(OnAGpu()) == pytest.approx(8)
+
+
+def test_a_jax_array_warns_only_on_a_gpu(recwarn):
+    jax = pytest.importorskip("jax")
+    for device in {jax.devices()[0], jax.devices("cpu")[0]}:
+        recwarn.clear()
+        assert batchlas.det(jax.device_put(np.diag([2.0, 4.0]), device)) == pytest.approx(8)
+        assert any("copied to the host" in str(w.message) for w in recwarn) == (device.platform != "cpu")
+
+
+def test_a_graph_keeps_its_workspace_after_its_queue_is_evicted(matrices):
+    torch = load("torch-cuda").xp
+    a = torch.tensor(matrices(256, 128, 128, dtype=np.float32, hermitian=True), device="cuda").mT
+    stream, graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()
+    torch.cuda.synchronize()
+    with torch.cuda.stream(stream):
+        wanted = batchlas.eigh(a).eigenvalues
+    with torch.cuda.graph(graph, stream=stream):
+        (values, _), _ = batchlas.eigh(a, return_info=True)
+    for _ in range(9):
+        with torch.cuda.stream(torch.cuda.Stream()):
+            batchlas.det(a[:1, :2, :2])
+    bystanders = [torch.zeros(1 << 22, device="cuda") for _ in range(16)]
+    graph.replay()
+    assert torch.equal(values, wanted)
+    assert not any(x.any() for x in bystanders)

@@ -76,3 +76,23 @@ def test_half_precision_is_refused(kind):
 def test_other_entries_are_refused(given):
     with pytest.raises(TypeError, match="not supported"):
         batchlas.inv(given)
+
+
+@pytest.mark.parametrize("by_columns", [False, True])
+def test_a_repeated_row_is_singular_in_either_order(kind, dtype, by_columns):
+    a = np.array([[0.1, 0.2, 0.3], [0.4, 0.5, 0.7], [0.1, 0.2, 0.3]], dtype)
+    given = kind.put(a.T.copy()).T if by_columns else kind.put(a)
+    _, solved = batchlas.solve(given, given, return_info=True)
+    _, inverted = batchlas.inv(given, return_info=True)
+    assert kind.get(inverted) == kind.get(solved)
+    assert (kind.get(batchlas.det(given)) == 0) == (kind.get(solved) > 0)
+    assert dtype != np.float64 or kind.get(inverted) == 3
+
+
+def test_a_negative_rcond_is_lapacks_epsilon(kind):
+    a, b = np.diag([1, 1.5e-16]), np.ones(2)
+    assert (
+        kind.get(batchlas.lstsq(kind.put(a), kind.put(b), rcond=-1)[2])
+        == np.linalg.lstsq(a, b, rcond=-1)[2]
+        == 2
+    )
