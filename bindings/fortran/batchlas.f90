@@ -10,19 +10,25 @@ module batchlas
         c_int32_t, c_int64_t, c_intptr_t, c_loc, c_null_ptr, c_ptr, c_size_t
     private :: matrices_f32, matrices_f64, matrices_c64, matrices_c128, matrices_i32, matrices_at
     private :: vectors_f32, vectors_f64, vectors_c64, vectors_c128, vectors_i32, vectors_at
+    private :: matrix_f32, matrix_f64, matrix_c64, matrix_c128, matrix_i32
+    private :: numbers_f32, numbers_f64, numbers_c64, numbers_c128, numbers_i32
     private :: matrices_in, first_row, string_at
 
     ! A view of a(rows, cols, batch), or of any section of it that runs forwards and has adjacent rows. Nothing is
-    ! copied, so the array needs the attribute TARGET or POINTER.
+    ! copied, so the array needs the attribute TARGET or POINTER. a(rows, cols) is a batch of one.
     !
     ! Or, from (address, type, rows, cols, batch [, ld] [, stride]), a view of memory such as the GPU's.
     interface batchlas_view_of
         module procedure matrices_f32, matrices_f64, matrices_c64, matrices_c128, matrices_i32, matrices_at
+        module procedure matrix_f32, matrix_f64, matrix_c64, matrix_c128, matrix_i32
     end interface
 
     ! The same for x(size, batch), or from (address, type, size, batch [, inc] [, stride]).
+    !
+    ! x(batch), such as an info, is one entry for each item. For a single vector, add batch=1.
     interface batchlas_vector_view_of
         module procedure vectors_f32, vectors_f64, vectors_c64, vectors_c128, vectors_i32, vectors_at
+        module procedure numbers_f32, numbers_f64, numbers_c64, numbers_c128, numbers_i32
     end interface
 
 contains
@@ -85,7 +91,7 @@ contains
 
     type(batchlas_vector_view) function first_row(matrices) result(view)
         type(batchlas_view), intent(in) :: matrices
-        view = batchlas_view_row(matrices, 0_c_int64_t, batchlas_slice(to_end=.true.))
+        view = batchlas_view_row(matrices, 0, batchlas_all())
     end function
 
     ! `corners` holds the address of the first entry, and then that of the next along each axis, if there is one.
@@ -168,5 +174,65 @@ contains
         integer(c_int32_t), pointer, intent(in) :: x(:, :)
         integer(c_int), parameter :: type = BATCHLAS_I32
         include "vectors.inc"
+    end function
+
+    type(batchlas_view) function matrix_f32(a) result(view)
+        real(c_float), pointer, intent(in) :: a(:, :)
+        integer(c_int), parameter :: type = BATCHLAS_F32
+        include "matrix.inc"
+    end function
+
+    type(batchlas_view) function matrix_f64(a) result(view)
+        real(c_double), pointer, intent(in) :: a(:, :)
+        integer(c_int), parameter :: type = BATCHLAS_F64
+        include "matrix.inc"
+    end function
+
+    type(batchlas_view) function matrix_c64(a) result(view)
+        complex(c_float_complex), pointer, intent(in) :: a(:, :)
+        integer(c_int), parameter :: type = BATCHLAS_C64
+        include "matrix.inc"
+    end function
+
+    type(batchlas_view) function matrix_c128(a) result(view)
+        complex(c_double_complex), pointer, intent(in) :: a(:, :)
+        integer(c_int), parameter :: type = BATCHLAS_C128
+        include "matrix.inc"
+    end function
+
+    type(batchlas_view) function matrix_i32(a) result(view)
+        integer(c_int32_t), pointer, intent(in) :: a(:, :)
+        integer(c_int), parameter :: type = BATCHLAS_I32
+        include "matrix.inc"
+    end function
+
+    type(batchlas_vector_view) function numbers_f32(x, batch) result(view)
+        real(c_float), pointer, intent(in) :: x(:)
+        integer(c_int), parameter :: type = BATCHLAS_F32
+        include "numbers.inc"
+    end function
+
+    type(batchlas_vector_view) function numbers_f64(x, batch) result(view)
+        real(c_double), pointer, intent(in) :: x(:)
+        integer(c_int), parameter :: type = BATCHLAS_F64
+        include "numbers.inc"
+    end function
+
+    type(batchlas_vector_view) function numbers_c64(x, batch) result(view)
+        complex(c_float_complex), pointer, intent(in) :: x(:)
+        integer(c_int), parameter :: type = BATCHLAS_C64
+        include "numbers.inc"
+    end function
+
+    type(batchlas_vector_view) function numbers_c128(x, batch) result(view)
+        complex(c_double_complex), pointer, intent(in) :: x(:)
+        integer(c_int), parameter :: type = BATCHLAS_C128
+        include "numbers.inc"
+    end function
+
+    type(batchlas_vector_view) function numbers_i32(x, batch) result(view)
+        integer(c_int32_t), pointer, intent(in) :: x(:)
+        integer(c_int), parameter :: type = BATCHLAS_I32
+        include "numbers.inc"
     end function
 end module

@@ -123,12 +123,6 @@ module batchlas_c
         type(batchlas_error) :: error = batchlas_error()
     end type
     interface
-        function batchlas_span_of(data, size) bind(c, name="batchlas_span_of")
-            import
-            type(batchlas_ptr), value :: data
-            integer(c_int64_t), value :: size
-            type(batchlas_span) :: batchlas_span_of
-        end function
         function batchlas_span_slice(span, entries) bind(c, name="batchlas_span_slice")
             import
             type(batchlas_span), value :: span
@@ -136,6 +130,16 @@ module batchlas_c
             type(batchlas_span) :: batchlas_span_slice
         end function
     end interface
+    interface batchlas_span_of
+        function batchlas_span_of(data, size) bind(c, name="batchlas_span_of")
+            import
+            type(batchlas_ptr), value :: data
+            integer(c_int64_t), value :: size
+            type(batchlas_span) :: batchlas_span_of
+        end function
+        module procedure batchlas_span_of_1
+    end interface
+    private :: batchlas_span_of_1
 
     ! tags.h
     type, bind(c) :: batchlas_batch_tag
@@ -181,33 +185,6 @@ module batchlas_c
         type(batchlas_error) :: error = batchlas_error()
     end type
     interface
-        function batchlas_view_strided(data, rows, cols, batch, ld, stride) bind(c, &
-            name="batchlas_view_strided")
-            import
-            type(batchlas_ptr), value :: data
-            integer(c_int64_t), value :: rows, cols
-            type(batchlas_batch_tag), value :: batch
-            type(batchlas_ld_tag), value :: ld
-            type(batchlas_stride_tag), value :: stride
-            type(batchlas_view) :: batchlas_view_strided
-        end function
-        function batchlas_view_packed(data, rows, cols, batch) bind(c, name="batchlas_view_packed")
-            import
-            type(batchlas_ptr), value :: data
-            integer(c_int64_t), value :: rows, cols
-            type(batchlas_batch_tag), value :: batch
-            type(batchlas_view) :: batchlas_view_packed
-        end function
-        function batchlas_view_in_span(span, rows, cols, batch, ld, stride) bind(c, &
-            name="batchlas_view_in_span")
-            import
-            type(batchlas_span), value :: span
-            integer(c_int64_t), value :: rows, cols
-            type(batchlas_batch_tag), value :: batch
-            type(batchlas_ld_tag), value :: ld
-            type(batchlas_stride_tag), value :: stride
-            type(batchlas_view) :: batchlas_view_in_span
-        end function
         function batchlas_view_broadcast(item, batch) bind(c, name="batchlas_view_broadcast")
             import
             type(batchlas_view), value :: item
@@ -225,34 +202,6 @@ module batchlas_c
             type(batchlas_view), value :: view
             type(batchlas_slice), value :: rows
             type(batchlas_view) :: batchlas_view_rows
-        end function
-        function batchlas_view_row(view, row, cols) bind(c, name="batchlas_view_row")
-            import
-            type(batchlas_view), value :: view
-            integer(c_int64_t), value :: row
-            type(batchlas_slice), value :: cols
-            type(batchlas_vector_view) :: batchlas_view_row
-        end function
-        function batchlas_view_column(view, rows, col) bind(c, name="batchlas_view_column")
-            import
-            type(batchlas_view), value :: view
-            type(batchlas_slice), value :: rows
-            integer(c_int64_t), value :: col
-            type(batchlas_vector_view) :: batchlas_view_column
-        end function
-        function batchlas_view_leading(view, rows, cols, ld, stride) bind(c, name="batchlas_view_leading")
-            import
-            type(batchlas_view), value :: view
-            integer(c_int64_t), value :: rows, cols
-            type(batchlas_ld_tag), value :: ld
-            type(batchlas_stride_tag), value :: stride
-            type(batchlas_view) :: batchlas_view_leading
-        end function
-        function batchlas_view_item(view, item) bind(c, name="batchlas_view_item")
-            import
-            type(batchlas_view), value :: view
-            integer(c_int64_t), value :: item
-            type(batchlas_view) :: batchlas_view_item
         end function
         function batchlas_view_items(view, items) bind(c, name="batchlas_view_items")
             import
@@ -277,40 +226,11 @@ module batchlas_c
             type(batchlas_view), value :: view
             type(batchlas_span) :: batchlas_view_span
         end function
-        function batchlas_view_at(view, row, col, item) bind(c, name="batchlas_view_at")
-            import
-            type(batchlas_view), value :: view
-            integer(c_int64_t), value :: row, col, item
-            type(c_ptr) :: batchlas_view_at
-        end function
-        function batchlas_vector_view_strided(data, size, batch, inc, stride) bind(c, &
-            name="batchlas_vector_view_strided")
-            import
-            type(batchlas_ptr), value :: data
-            integer(c_int64_t), value :: size
-            type(batchlas_batch_tag), value :: batch
-            type(batchlas_inc_tag), value :: inc
-            type(batchlas_stride_tag), value :: stride
-            type(batchlas_vector_view) :: batchlas_vector_view_strided
-        end function
-        function batchlas_vector_view_packed(data, size, batch) bind(c, name="batchlas_vector_view_packed")
-            import
-            type(batchlas_ptr), value :: data
-            integer(c_int64_t), value :: size
-            type(batchlas_batch_tag), value :: batch
-            type(batchlas_vector_view) :: batchlas_vector_view_packed
-        end function
         function batchlas_vector_view_slice(view, entries) bind(c, name="batchlas_vector_view_slice")
             import
             type(batchlas_vector_view), value :: view
             type(batchlas_slice), value :: entries
             type(batchlas_vector_view) :: batchlas_vector_view_slice
-        end function
-        function batchlas_vector_view_item(view, item) bind(c, name="batchlas_vector_view_item")
-            import
-            type(batchlas_vector_view), value :: view
-            integer(c_int64_t), value :: item
-            type(batchlas_vector_view) :: batchlas_vector_view_item
         end function
         function batchlas_vector_view_items(view, items) bind(c, name="batchlas_vector_view_items")
             import
@@ -322,12 +242,6 @@ module batchlas_c
             import
             type(batchlas_vector_view), value :: view
             type(batchlas_span) :: batchlas_vector_view_span
-        end function
-        function batchlas_vector_view_at(view, index, item) bind(c, name="batchlas_vector_view_at")
-            import
-            type(batchlas_vector_view), value :: view
-            integer(c_int64_t), value :: index, item
-            type(c_ptr) :: batchlas_vector_view_at
         end function
         function batchlas_vector_view_with_active(view, sizes) bind(c, &
             name="batchlas_vector_view_with_active")
@@ -347,6 +261,146 @@ module batchlas_c
             type(batchlas_view) :: batchlas_as_column
         end function
     end interface
+    interface batchlas_view_strided
+        function batchlas_view_strided(data, rows, cols, batch, ld, stride) bind(c, &
+            name="batchlas_view_strided")
+            import
+            type(batchlas_ptr), value :: data
+            integer(c_int64_t), value :: rows, cols
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_ld_tag), value :: ld
+            type(batchlas_stride_tag), value :: stride
+            type(batchlas_view) :: batchlas_view_strided
+        end function
+        module procedure batchlas_view_strided_1, batchlas_view_strided_2, batchlas_view_strided_3
+    end interface
+    private :: batchlas_view_strided_1, batchlas_view_strided_2, batchlas_view_strided_3
+    interface batchlas_view_packed
+        function batchlas_view_packed(data, rows, cols, batch) bind(c, name="batchlas_view_packed")
+            import
+            type(batchlas_ptr), value :: data
+            integer(c_int64_t), value :: rows, cols
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_view) :: batchlas_view_packed
+        end function
+        module procedure batchlas_view_packed_1, batchlas_view_packed_2, batchlas_view_packed_3
+    end interface
+    private :: batchlas_view_packed_1, batchlas_view_packed_2, batchlas_view_packed_3
+    interface batchlas_view_in_span
+        function batchlas_view_in_span(span, rows, cols, batch, ld, stride) bind(c, &
+            name="batchlas_view_in_span")
+            import
+            type(batchlas_span), value :: span
+            integer(c_int64_t), value :: rows, cols
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_ld_tag), value :: ld
+            type(batchlas_stride_tag), value :: stride
+            type(batchlas_view) :: batchlas_view_in_span
+        end function
+        module procedure batchlas_view_in_span_1, batchlas_view_in_span_2, batchlas_view_in_span_3
+    end interface
+    private :: batchlas_view_in_span_1, batchlas_view_in_span_2, batchlas_view_in_span_3
+    interface batchlas_view_row
+        function batchlas_view_row(view, row, cols) bind(c, name="batchlas_view_row")
+            import
+            type(batchlas_view), value :: view
+            integer(c_int64_t), value :: row
+            type(batchlas_slice), value :: cols
+            type(batchlas_vector_view) :: batchlas_view_row
+        end function
+        module procedure batchlas_view_row_1
+    end interface
+    private :: batchlas_view_row_1
+    interface batchlas_view_column
+        function batchlas_view_column(view, rows, col) bind(c, name="batchlas_view_column")
+            import
+            type(batchlas_view), value :: view
+            type(batchlas_slice), value :: rows
+            integer(c_int64_t), value :: col
+            type(batchlas_vector_view) :: batchlas_view_column
+        end function
+        module procedure batchlas_view_column_1
+    end interface
+    private :: batchlas_view_column_1
+    interface batchlas_view_leading
+        function batchlas_view_leading(view, rows, cols, ld, stride) bind(c, name="batchlas_view_leading")
+            import
+            type(batchlas_view), value :: view
+            integer(c_int64_t), value :: rows, cols
+            type(batchlas_ld_tag), value :: ld
+            type(batchlas_stride_tag), value :: stride
+            type(batchlas_view) :: batchlas_view_leading
+        end function
+        module procedure batchlas_view_leading_1, batchlas_view_leading_2, batchlas_view_leading_3
+    end interface
+    private :: batchlas_view_leading_1, batchlas_view_leading_2, batchlas_view_leading_3
+    interface batchlas_view_item
+        function batchlas_view_item(view, item) bind(c, name="batchlas_view_item")
+            import
+            type(batchlas_view), value :: view
+            integer(c_int64_t), value :: item
+            type(batchlas_view) :: batchlas_view_item
+        end function
+        module procedure batchlas_view_item_1
+    end interface
+    private :: batchlas_view_item_1
+    interface batchlas_view_at
+        function batchlas_view_at(view, row, col, item) bind(c, name="batchlas_view_at")
+            import
+            type(batchlas_view), value :: view
+            integer(c_int64_t), value :: row, col, item
+            type(c_ptr) :: batchlas_view_at
+        end function
+        module procedure batchlas_view_at_1, batchlas_view_at_2, batchlas_view_at_3, batchlas_view_at_4, &
+            batchlas_view_at_5, batchlas_view_at_6, batchlas_view_at_7
+    end interface
+    private :: batchlas_view_at_1, batchlas_view_at_2, batchlas_view_at_3, batchlas_view_at_4, &
+            batchlas_view_at_5, batchlas_view_at_6, batchlas_view_at_7
+    interface batchlas_vector_view_strided
+        function batchlas_vector_view_strided(data, size, batch, inc, stride) bind(c, &
+            name="batchlas_vector_view_strided")
+            import
+            type(batchlas_ptr), value :: data
+            integer(c_int64_t), value :: size
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_inc_tag), value :: inc
+            type(batchlas_stride_tag), value :: stride
+            type(batchlas_vector_view) :: batchlas_vector_view_strided
+        end function
+        module procedure batchlas_vector_view_strided_1
+    end interface
+    private :: batchlas_vector_view_strided_1
+    interface batchlas_vector_view_packed
+        function batchlas_vector_view_packed(data, size, batch) bind(c, name="batchlas_vector_view_packed")
+            import
+            type(batchlas_ptr), value :: data
+            integer(c_int64_t), value :: size
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_vector_view) :: batchlas_vector_view_packed
+        end function
+        module procedure batchlas_vector_view_packed_1
+    end interface
+    private :: batchlas_vector_view_packed_1
+    interface batchlas_vector_view_item
+        function batchlas_vector_view_item(view, item) bind(c, name="batchlas_vector_view_item")
+            import
+            type(batchlas_vector_view), value :: view
+            integer(c_int64_t), value :: item
+            type(batchlas_vector_view) :: batchlas_vector_view_item
+        end function
+        module procedure batchlas_vector_view_item_1
+    end interface
+    private :: batchlas_vector_view_item_1
+    interface batchlas_vector_view_at
+        function batchlas_vector_view_at(view, index, item) bind(c, name="batchlas_vector_view_at")
+            import
+            type(batchlas_vector_view), value :: view
+            integer(c_int64_t), value :: index, item
+            type(c_ptr) :: batchlas_vector_view_at
+        end function
+        module procedure batchlas_vector_view_at_1, batchlas_vector_view_at_2, batchlas_vector_view_at_3
+    end interface
+    private :: batchlas_vector_view_at_1, batchlas_vector_view_at_2, batchlas_vector_view_at_3
 
     ! queue.h
     enum, bind(c)
@@ -366,13 +420,6 @@ module batchlas_c
             type(c_ptr), intent(inout) :: queue
             integer(c_int), value :: device
             integer(c_int) :: batchlas_queue_create_cuda
-        end function
-        function batchlas_queue_wrap_stream(queue, device, stream) bind(c, name="batchlas_queue_wrap_stream")
-            import
-            type(c_ptr), intent(inout) :: queue
-            integer(c_int), value :: device
-            type(c_ptr), value :: stream
-            integer(c_int) :: batchlas_queue_wrap_stream
         end function
         function batchlas_queue_create_host(queue) bind(c, name="batchlas_queue_create_host")
             import
@@ -452,6 +499,17 @@ module batchlas_c
             integer(c_int) :: batchlas_queue_end_sizing
         end function
     end interface
+    interface batchlas_queue_wrap_stream
+        function batchlas_queue_wrap_stream(queue, device, stream) bind(c, name="batchlas_queue_wrap_stream")
+            import
+            type(c_ptr), intent(inout) :: queue
+            integer(c_int), value :: device
+            type(c_ptr), value :: stream
+            integer(c_int) :: batchlas_queue_wrap_stream
+        end function
+        module procedure batchlas_queue_wrap_stream_1
+    end interface
+    private :: batchlas_queue_wrap_stream_1
 
     ! owner.h
     type, bind(c) :: batchlas_matrix
@@ -473,16 +531,6 @@ module batchlas_c
         integer(c_int64_t) :: stride = 0
     end type
     interface
-        function batchlas_matrix_create(queue, type, rows, cols, batch, options) bind(c, &
-            name="batchlas_matrix_create")
-            import
-            type(c_ptr), value :: queue
-            integer(c_int), value :: type
-            integer(c_int64_t), value :: rows, cols
-            type(batchlas_batch_tag), value :: batch
-            type(batchlas_matrix_options), intent(in), optional :: options
-            type(batchlas_matrix) :: batchlas_matrix_create
-        end function
         function batchlas_matrix_copy_of(queue, source, options) bind(c, name="batchlas_matrix_copy_of")
             import
             type(c_ptr), value :: queue
@@ -539,26 +587,10 @@ module batchlas_c
             type(batchlas_span), value :: rows, cols
             integer(c_int) :: batchlas_matrix_set_active
         end function
-        function batchlas_matrix_at(matrix, row, col, item) bind(c, name="batchlas_matrix_at")
-            import
-            type(batchlas_matrix), intent(in) :: matrix
-            integer(c_int64_t), value :: row, col, item
-            type(c_ptr) :: batchlas_matrix_at
-        end function
         subroutine batchlas_matrix_free(matrix) bind(c, name="batchlas_matrix_free")
             import
             type(batchlas_matrix), intent(inout) :: matrix
         end subroutine
-        function batchlas_vector_create(queue, type, size, batch, options) bind(c, &
-            name="batchlas_vector_create")
-            import
-            type(c_ptr), value :: queue
-            integer(c_int), value :: type
-            integer(c_int64_t), value :: size
-            type(batchlas_batch_tag), value :: batch
-            type(batchlas_vector_options), intent(in), optional :: options
-            type(batchlas_vector) :: batchlas_vector_create
-        end function
         function batchlas_vector_copy_of(queue, source, options) bind(c, name="batchlas_vector_copy_of")
             import
             type(c_ptr), value :: queue
@@ -585,6 +617,46 @@ module batchlas_c
             type(batchlas_vector), intent(inout) :: vector
         end subroutine
     end interface
+    interface batchlas_matrix_create
+        function batchlas_matrix_create(queue, type, rows, cols, batch, options) bind(c, &
+            name="batchlas_matrix_create")
+            import
+            type(c_ptr), value :: queue
+            integer(c_int), value :: type
+            integer(c_int64_t), value :: rows, cols
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_matrix_options), intent(in), optional :: options
+            type(batchlas_matrix) :: batchlas_matrix_create
+        end function
+        module procedure batchlas_matrix_create_1, batchlas_matrix_create_2, batchlas_matrix_create_3
+    end interface
+    private :: batchlas_matrix_create_1, batchlas_matrix_create_2, batchlas_matrix_create_3
+    interface batchlas_matrix_at
+        function batchlas_matrix_at(matrix, row, col, item) bind(c, name="batchlas_matrix_at")
+            import
+            type(batchlas_matrix), intent(in) :: matrix
+            integer(c_int64_t), value :: row, col, item
+            type(c_ptr) :: batchlas_matrix_at
+        end function
+        module procedure batchlas_matrix_at_1, batchlas_matrix_at_2, batchlas_matrix_at_3, &
+            batchlas_matrix_at_4, batchlas_matrix_at_5, batchlas_matrix_at_6, batchlas_matrix_at_7
+    end interface
+    private :: batchlas_matrix_at_1, batchlas_matrix_at_2, batchlas_matrix_at_3, batchlas_matrix_at_4, &
+            batchlas_matrix_at_5, batchlas_matrix_at_6, batchlas_matrix_at_7
+    interface batchlas_vector_create
+        function batchlas_vector_create(queue, type, size, batch, options) bind(c, &
+            name="batchlas_vector_create")
+            import
+            type(c_ptr), value :: queue
+            integer(c_int), value :: type
+            integer(c_int64_t), value :: size
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_vector_options), intent(in), optional :: options
+            type(batchlas_vector) :: batchlas_vector_create
+        end function
+        module procedure batchlas_vector_create_1
+    end interface
+    private :: batchlas_vector_create_1
 
     ! elementwise.h
     type, bind(c) :: batchlas_add_options
@@ -707,14 +779,6 @@ module batchlas_c
             type(batchlas_scalar), value :: diagonal, value
             integer(c_int) :: batchlas_fill_triangular
         end function
-        function batchlas_fill_diagonal(queue, a, values, offset) bind(c, name="batchlas_fill_diagonal")
-            import
-            type(c_ptr), value :: queue
-            type(batchlas_view), value :: a
-            type(batchlas_vector_view), value :: values
-            integer(c_int64_t), value :: offset
-            integer(c_int) :: batchlas_fill_diagonal
-        end function
         function batchlas_fill_random(queue, a, seed, options) bind(c, name="batchlas_fill_random")
             import
             type(c_ptr), value :: queue
@@ -724,6 +788,18 @@ module batchlas_c
             integer(c_int) :: batchlas_fill_random
         end function
     end interface
+    interface batchlas_fill_diagonal
+        function batchlas_fill_diagonal(queue, a, values, offset) bind(c, name="batchlas_fill_diagonal")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: a
+            type(batchlas_vector_view), value :: values
+            integer(c_int64_t), value :: offset
+            integer(c_int) :: batchlas_fill_diagonal
+        end function
+        module procedure batchlas_fill_diagonal_1
+    end interface
+    private :: batchlas_fill_diagonal_1
 
     ! blas.h
     type, bind(c) :: batchlas_gemm_options
@@ -1179,4 +1255,491 @@ module batchlas_c
             integer(c_int) :: batchlas_ortho
         end function
     end interface
+
+    ! The inline functions
+    interface batchlas_complex
+        module procedure batchlas_complex
+    end interface
+    interface batchlas_real
+        module procedure batchlas_real
+    end interface
+    interface batchlas_range
+        module procedure batchlas_range
+        module procedure batchlas_range_1, batchlas_range_2, batchlas_range_3
+    end interface
+    private :: batchlas_range_1, batchlas_range_2, batchlas_range_3
+    interface batchlas_from
+        module procedure batchlas_from
+        module procedure batchlas_from_1
+    end interface
+    private :: batchlas_from_1
+    interface batchlas_all
+        module procedure batchlas_all
+    end interface
+    interface batchlas_batch
+        module procedure batchlas_batch
+        module procedure batchlas_batch_1
+    end interface
+    private :: batchlas_batch_1
+    interface batchlas_ld
+        module procedure batchlas_ld
+        module procedure batchlas_ld_1
+    end interface
+    private :: batchlas_ld_1
+    interface batchlas_stride
+        module procedure batchlas_stride
+        module procedure batchlas_stride_1
+    end interface
+    private :: batchlas_stride_1
+    interface batchlas_inc
+        module procedure batchlas_inc
+        module procedure batchlas_inc_1
+    end interface
+    private :: batchlas_inc_1
+
+contains
+
+    type(batchlas_span) function batchlas_span_of_1(data, size)
+        type(batchlas_ptr), value :: data
+        integer(c_int32_t), value :: size
+        batchlas_span_of_1 = batchlas_span_of(data, int(size, c_int64_t))
+    end function
+
+    type(batchlas_view) function batchlas_view_strided_1(data, rows, cols, batch, ld, stride)
+        type(batchlas_ptr), value :: data
+        integer(c_int64_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_ld_tag), value :: ld
+        type(batchlas_stride_tag), value :: stride
+        batchlas_view_strided_1 = batchlas_view_strided(data, rows, int(cols, c_int64_t), batch, ld, stride)
+    end function
+
+    type(batchlas_view) function batchlas_view_strided_2(data, rows, cols, batch, ld, stride)
+        type(batchlas_ptr), value :: data
+        integer(c_int32_t), value :: rows
+        integer(c_int64_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_ld_tag), value :: ld
+        type(batchlas_stride_tag), value :: stride
+        batchlas_view_strided_2 = batchlas_view_strided(data, int(rows, c_int64_t), cols, batch, ld, stride)
+    end function
+
+    type(batchlas_view) function batchlas_view_strided_3(data, rows, cols, batch, ld, stride)
+        type(batchlas_ptr), value :: data
+        integer(c_int32_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_ld_tag), value :: ld
+        type(batchlas_stride_tag), value :: stride
+        batchlas_view_strided_3 = batchlas_view_strided(data, int(rows, c_int64_t), int(cols, c_int64_t), &
+            batch, ld, stride)
+    end function
+
+    type(batchlas_view) function batchlas_view_packed_1(data, rows, cols, batch)
+        type(batchlas_ptr), value :: data
+        integer(c_int64_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        batchlas_view_packed_1 = batchlas_view_packed(data, rows, int(cols, c_int64_t), batch)
+    end function
+
+    type(batchlas_view) function batchlas_view_packed_2(data, rows, cols, batch)
+        type(batchlas_ptr), value :: data
+        integer(c_int32_t), value :: rows
+        integer(c_int64_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        batchlas_view_packed_2 = batchlas_view_packed(data, int(rows, c_int64_t), cols, batch)
+    end function
+
+    type(batchlas_view) function batchlas_view_packed_3(data, rows, cols, batch)
+        type(batchlas_ptr), value :: data
+        integer(c_int32_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        batchlas_view_packed_3 = batchlas_view_packed(data, int(rows, c_int64_t), int(cols, c_int64_t), batch)
+    end function
+
+    type(batchlas_view) function batchlas_view_in_span_1(span, rows, cols, batch, ld, stride)
+        type(batchlas_span), value :: span
+        integer(c_int64_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_ld_tag), value :: ld
+        type(batchlas_stride_tag), value :: stride
+        batchlas_view_in_span_1 = batchlas_view_in_span(span, rows, int(cols, c_int64_t), batch, ld, stride)
+    end function
+
+    type(batchlas_view) function batchlas_view_in_span_2(span, rows, cols, batch, ld, stride)
+        type(batchlas_span), value :: span
+        integer(c_int32_t), value :: rows
+        integer(c_int64_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_ld_tag), value :: ld
+        type(batchlas_stride_tag), value :: stride
+        batchlas_view_in_span_2 = batchlas_view_in_span(span, int(rows, c_int64_t), cols, batch, ld, stride)
+    end function
+
+    type(batchlas_view) function batchlas_view_in_span_3(span, rows, cols, batch, ld, stride)
+        type(batchlas_span), value :: span
+        integer(c_int32_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_ld_tag), value :: ld
+        type(batchlas_stride_tag), value :: stride
+        batchlas_view_in_span_3 = batchlas_view_in_span(span, int(rows, c_int64_t), int(cols, c_int64_t), &
+            batch, ld, stride)
+    end function
+
+    type(batchlas_vector_view) function batchlas_view_row_1(view, row, cols)
+        type(batchlas_view), value :: view
+        integer(c_int32_t), value :: row
+        type(batchlas_slice), value :: cols
+        batchlas_view_row_1 = batchlas_view_row(view, int(row, c_int64_t), cols)
+    end function
+
+    type(batchlas_vector_view) function batchlas_view_column_1(view, rows, col)
+        type(batchlas_view), value :: view
+        type(batchlas_slice), value :: rows
+        integer(c_int32_t), value :: col
+        batchlas_view_column_1 = batchlas_view_column(view, rows, int(col, c_int64_t))
+    end function
+
+    type(batchlas_view) function batchlas_view_leading_1(view, rows, cols, ld, stride)
+        type(batchlas_view), value :: view
+        integer(c_int64_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_ld_tag), value :: ld
+        type(batchlas_stride_tag), value :: stride
+        batchlas_view_leading_1 = batchlas_view_leading(view, rows, int(cols, c_int64_t), ld, stride)
+    end function
+
+    type(batchlas_view) function batchlas_view_leading_2(view, rows, cols, ld, stride)
+        type(batchlas_view), value :: view
+        integer(c_int32_t), value :: rows
+        integer(c_int64_t), value :: cols
+        type(batchlas_ld_tag), value :: ld
+        type(batchlas_stride_tag), value :: stride
+        batchlas_view_leading_2 = batchlas_view_leading(view, int(rows, c_int64_t), cols, ld, stride)
+    end function
+
+    type(batchlas_view) function batchlas_view_leading_3(view, rows, cols, ld, stride)
+        type(batchlas_view), value :: view
+        integer(c_int32_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_ld_tag), value :: ld
+        type(batchlas_stride_tag), value :: stride
+        batchlas_view_leading_3 = batchlas_view_leading(view, int(rows, c_int64_t), int(cols, c_int64_t), ld, &
+            stride)
+    end function
+
+    type(batchlas_view) function batchlas_view_item_1(view, item)
+        type(batchlas_view), value :: view
+        integer(c_int32_t), value :: item
+        batchlas_view_item_1 = batchlas_view_item(view, int(item, c_int64_t))
+    end function
+
+    type(c_ptr) function batchlas_view_at_1(view, row, col, item)
+        type(batchlas_view), value :: view
+        integer(c_int64_t), value :: row
+        integer(c_int64_t), value :: col
+        integer(c_int32_t), value :: item
+        batchlas_view_at_1 = batchlas_view_at(view, row, col, int(item, c_int64_t))
+    end function
+
+    type(c_ptr) function batchlas_view_at_2(view, row, col, item)
+        type(batchlas_view), value :: view
+        integer(c_int64_t), value :: row
+        integer(c_int32_t), value :: col
+        integer(c_int64_t), value :: item
+        batchlas_view_at_2 = batchlas_view_at(view, row, int(col, c_int64_t), item)
+    end function
+
+    type(c_ptr) function batchlas_view_at_3(view, row, col, item)
+        type(batchlas_view), value :: view
+        integer(c_int64_t), value :: row
+        integer(c_int32_t), value :: col
+        integer(c_int32_t), value :: item
+        batchlas_view_at_3 = batchlas_view_at(view, row, int(col, c_int64_t), int(item, c_int64_t))
+    end function
+
+    type(c_ptr) function batchlas_view_at_4(view, row, col, item)
+        type(batchlas_view), value :: view
+        integer(c_int32_t), value :: row
+        integer(c_int64_t), value :: col
+        integer(c_int64_t), value :: item
+        batchlas_view_at_4 = batchlas_view_at(view, int(row, c_int64_t), col, item)
+    end function
+
+    type(c_ptr) function batchlas_view_at_5(view, row, col, item)
+        type(batchlas_view), value :: view
+        integer(c_int32_t), value :: row
+        integer(c_int64_t), value :: col
+        integer(c_int32_t), value :: item
+        batchlas_view_at_5 = batchlas_view_at(view, int(row, c_int64_t), col, int(item, c_int64_t))
+    end function
+
+    type(c_ptr) function batchlas_view_at_6(view, row, col, item)
+        type(batchlas_view), value :: view
+        integer(c_int32_t), value :: row
+        integer(c_int32_t), value :: col
+        integer(c_int64_t), value :: item
+        batchlas_view_at_6 = batchlas_view_at(view, int(row, c_int64_t), int(col, c_int64_t), item)
+    end function
+
+    type(c_ptr) function batchlas_view_at_7(view, row, col, item)
+        type(batchlas_view), value :: view
+        integer(c_int32_t), value :: row
+        integer(c_int32_t), value :: col
+        integer(c_int32_t), value :: item
+        batchlas_view_at_7 = batchlas_view_at(view, int(row, c_int64_t), int(col, c_int64_t), int(item, &
+            c_int64_t))
+    end function
+
+    type(batchlas_vector_view) function batchlas_vector_view_strided_1(data, size, batch, inc, stride)
+        type(batchlas_ptr), value :: data
+        integer(c_int32_t), value :: size
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_inc_tag), value :: inc
+        type(batchlas_stride_tag), value :: stride
+        batchlas_vector_view_strided_1 = batchlas_vector_view_strided(data, int(size, c_int64_t), batch, inc, &
+            stride)
+    end function
+
+    type(batchlas_vector_view) function batchlas_vector_view_packed_1(data, size, batch)
+        type(batchlas_ptr), value :: data
+        integer(c_int32_t), value :: size
+        type(batchlas_batch_tag), value :: batch
+        batchlas_vector_view_packed_1 = batchlas_vector_view_packed(data, int(size, c_int64_t), batch)
+    end function
+
+    type(batchlas_vector_view) function batchlas_vector_view_item_1(view, item)
+        type(batchlas_vector_view), value :: view
+        integer(c_int32_t), value :: item
+        batchlas_vector_view_item_1 = batchlas_vector_view_item(view, int(item, c_int64_t))
+    end function
+
+    type(c_ptr) function batchlas_vector_view_at_1(view, index, item)
+        type(batchlas_vector_view), value :: view
+        integer(c_int64_t), value :: index
+        integer(c_int32_t), value :: item
+        batchlas_vector_view_at_1 = batchlas_vector_view_at(view, index, int(item, c_int64_t))
+    end function
+
+    type(c_ptr) function batchlas_vector_view_at_2(view, index, item)
+        type(batchlas_vector_view), value :: view
+        integer(c_int32_t), value :: index
+        integer(c_int64_t), value :: item
+        batchlas_vector_view_at_2 = batchlas_vector_view_at(view, int(index, c_int64_t), item)
+    end function
+
+    type(c_ptr) function batchlas_vector_view_at_3(view, index, item)
+        type(batchlas_vector_view), value :: view
+        integer(c_int32_t), value :: index
+        integer(c_int32_t), value :: item
+        batchlas_vector_view_at_3 = batchlas_vector_view_at(view, int(index, c_int64_t), int(item, c_int64_t))
+    end function
+
+    integer(c_int) function batchlas_queue_wrap_stream_1(queue, device, stream)
+        type(c_ptr), intent(inout) :: queue
+        integer(c_int), value :: device
+        integer(c_int64_t), value :: stream
+        batchlas_queue_wrap_stream_1 = batchlas_queue_wrap_stream(queue, device, transfer(stream, c_null_ptr))
+    end function
+
+    type(batchlas_matrix) function batchlas_matrix_create_1(queue, type, rows, cols, batch, options)
+        type(c_ptr), value :: queue
+        integer(c_int), value :: type
+        integer(c_int64_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_matrix_options), intent(in), optional :: options
+        batchlas_matrix_create_1 = batchlas_matrix_create(queue, type, rows, int(cols, c_int64_t), batch, &
+            options)
+    end function
+
+    type(batchlas_matrix) function batchlas_matrix_create_2(queue, type, rows, cols, batch, options)
+        type(c_ptr), value :: queue
+        integer(c_int), value :: type
+        integer(c_int32_t), value :: rows
+        integer(c_int64_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_matrix_options), intent(in), optional :: options
+        batchlas_matrix_create_2 = batchlas_matrix_create(queue, type, int(rows, c_int64_t), cols, batch, &
+            options)
+    end function
+
+    type(batchlas_matrix) function batchlas_matrix_create_3(queue, type, rows, cols, batch, options)
+        type(c_ptr), value :: queue
+        integer(c_int), value :: type
+        integer(c_int32_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_matrix_options), intent(in), optional :: options
+        batchlas_matrix_create_3 = batchlas_matrix_create(queue, type, int(rows, c_int64_t), int(cols, &
+            c_int64_t), batch, options)
+    end function
+
+    type(c_ptr) function batchlas_matrix_at_1(matrix, row, col, item)
+        type(batchlas_matrix), intent(in) :: matrix
+        integer(c_int64_t), value :: row
+        integer(c_int64_t), value :: col
+        integer(c_int32_t), value :: item
+        batchlas_matrix_at_1 = batchlas_matrix_at(matrix, row, col, int(item, c_int64_t))
+    end function
+
+    type(c_ptr) function batchlas_matrix_at_2(matrix, row, col, item)
+        type(batchlas_matrix), intent(in) :: matrix
+        integer(c_int64_t), value :: row
+        integer(c_int32_t), value :: col
+        integer(c_int64_t), value :: item
+        batchlas_matrix_at_2 = batchlas_matrix_at(matrix, row, int(col, c_int64_t), item)
+    end function
+
+    type(c_ptr) function batchlas_matrix_at_3(matrix, row, col, item)
+        type(batchlas_matrix), intent(in) :: matrix
+        integer(c_int64_t), value :: row
+        integer(c_int32_t), value :: col
+        integer(c_int32_t), value :: item
+        batchlas_matrix_at_3 = batchlas_matrix_at(matrix, row, int(col, c_int64_t), int(item, c_int64_t))
+    end function
+
+    type(c_ptr) function batchlas_matrix_at_4(matrix, row, col, item)
+        type(batchlas_matrix), intent(in) :: matrix
+        integer(c_int32_t), value :: row
+        integer(c_int64_t), value :: col
+        integer(c_int64_t), value :: item
+        batchlas_matrix_at_4 = batchlas_matrix_at(matrix, int(row, c_int64_t), col, item)
+    end function
+
+    type(c_ptr) function batchlas_matrix_at_5(matrix, row, col, item)
+        type(batchlas_matrix), intent(in) :: matrix
+        integer(c_int32_t), value :: row
+        integer(c_int64_t), value :: col
+        integer(c_int32_t), value :: item
+        batchlas_matrix_at_5 = batchlas_matrix_at(matrix, int(row, c_int64_t), col, int(item, c_int64_t))
+    end function
+
+    type(c_ptr) function batchlas_matrix_at_6(matrix, row, col, item)
+        type(batchlas_matrix), intent(in) :: matrix
+        integer(c_int32_t), value :: row
+        integer(c_int32_t), value :: col
+        integer(c_int64_t), value :: item
+        batchlas_matrix_at_6 = batchlas_matrix_at(matrix, int(row, c_int64_t), int(col, c_int64_t), item)
+    end function
+
+    type(c_ptr) function batchlas_matrix_at_7(matrix, row, col, item)
+        type(batchlas_matrix), intent(in) :: matrix
+        integer(c_int32_t), value :: row
+        integer(c_int32_t), value :: col
+        integer(c_int32_t), value :: item
+        batchlas_matrix_at_7 = batchlas_matrix_at(matrix, int(row, c_int64_t), int(col, c_int64_t), int(item, &
+            c_int64_t))
+    end function
+
+    type(batchlas_vector) function batchlas_vector_create_1(queue, type, size, batch, options)
+        type(c_ptr), value :: queue
+        integer(c_int), value :: type
+        integer(c_int32_t), value :: size
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_vector_options), intent(in), optional :: options
+        batchlas_vector_create_1 = batchlas_vector_create(queue, type, int(size, c_int64_t), batch, options)
+    end function
+
+    integer(c_int) function batchlas_fill_diagonal_1(queue, a, values, offset)
+        type(c_ptr), value :: queue
+        type(batchlas_view), value :: a
+        type(batchlas_vector_view), value :: values
+        integer(c_int32_t), value :: offset
+        batchlas_fill_diagonal_1 = batchlas_fill_diagonal(queue, a, values, int(offset, c_int64_t))
+    end function
+
+    type(batchlas_scalar) function batchlas_complex(re, im)
+        real(c_double), value :: re
+        real(c_double), value :: im
+        batchlas_complex = batchlas_scalar(re, im)
+    end function
+
+    type(batchlas_scalar) function batchlas_real(re)
+        real(c_double), value :: re
+        batchlas_real = batchlas_scalar(re)
+    end function
+
+    type(batchlas_slice) function batchlas_range(begin, end)
+        integer(c_int64_t), value :: begin
+        integer(c_int64_t), value :: end
+        batchlas_range = batchlas_slice(begin, end)
+    end function
+
+    type(batchlas_slice) function batchlas_range_1(begin, end)
+        integer(c_int64_t), value :: begin
+        integer(c_int32_t), value :: end
+        batchlas_range_1 = batchlas_range(begin, int(end, c_int64_t))
+    end function
+
+    type(batchlas_slice) function batchlas_range_2(begin, end)
+        integer(c_int32_t), value :: begin
+        integer(c_int64_t), value :: end
+        batchlas_range_2 = batchlas_range(int(begin, c_int64_t), end)
+    end function
+
+    type(batchlas_slice) function batchlas_range_3(begin, end)
+        integer(c_int32_t), value :: begin
+        integer(c_int32_t), value :: end
+        batchlas_range_3 = batchlas_range(int(begin, c_int64_t), int(end, c_int64_t))
+    end function
+
+    type(batchlas_slice) function batchlas_from(begin)
+        integer(c_int64_t), value :: begin
+        batchlas_from = batchlas_slice(begin, to_end=.true.)
+    end function
+
+    type(batchlas_slice) function batchlas_from_1(begin)
+        integer(c_int32_t), value :: begin
+        batchlas_from_1 = batchlas_from(int(begin, c_int64_t))
+    end function
+
+    type(batchlas_slice) function batchlas_all()
+        batchlas_all = batchlas_slice(to_end=.true.)
+    end function
+
+    type(batchlas_batch_tag) function batchlas_batch(items)
+        integer(c_int64_t), value :: items
+        batchlas_batch = batchlas_batch_tag(items)
+    end function
+
+    type(batchlas_batch_tag) function batchlas_batch_1(items)
+        integer(c_int32_t), value :: items
+        batchlas_batch_1 = batchlas_batch(int(items, c_int64_t))
+    end function
+
+    type(batchlas_ld_tag) function batchlas_ld(entries)
+        integer(c_int64_t), value :: entries
+        batchlas_ld = batchlas_ld_tag(entries)
+    end function
+
+    type(batchlas_ld_tag) function batchlas_ld_1(entries)
+        integer(c_int32_t), value :: entries
+        batchlas_ld_1 = batchlas_ld(int(entries, c_int64_t))
+    end function
+
+    type(batchlas_stride_tag) function batchlas_stride(entries)
+        integer(c_int64_t), value :: entries
+        batchlas_stride = batchlas_stride_tag(entries)
+    end function
+
+    type(batchlas_stride_tag) function batchlas_stride_1(entries)
+        integer(c_int32_t), value :: entries
+        batchlas_stride_1 = batchlas_stride(int(entries, c_int64_t))
+    end function
+
+    type(batchlas_inc_tag) function batchlas_inc(entries)
+        integer(c_int64_t), value :: entries
+        batchlas_inc = batchlas_inc_tag(entries)
+    end function
+
+    type(batchlas_inc_tag) function batchlas_inc_1(entries)
+        integer(c_int32_t), value :: entries
+        batchlas_inc_1 = batchlas_inc(int(entries, c_int64_t))
+    end function
 end module

@@ -3,6 +3,7 @@
 
 import argparse
 import difflib
+import itertools
 import re
 import sys
 import textwrap
@@ -20,6 +21,19 @@ LEFT_OUT = "batchlas array csr sparse io factory pointers kernel_view linalg".sp
 
 # Fortran has complex types, and cannot tell these names from the constants in upper case.
 SKIPPED_STRUCTS = {"batchlas_c64", "batchlas_c128"}
+
+# The headers' inline functions, which have no symbol to bind to, with the Fortran for their results.
+INLINE = {
+    "batchlas_scalar batchlas_complex(double re, double im)": "batchlas_scalar(re, im)",
+    "batchlas_scalar batchlas_real(double re)": "batchlas_scalar(re)",
+    "batchlas_slice batchlas_range(int64_t begin, int64_t end)": "batchlas_slice(begin, end)",
+    "batchlas_slice batchlas_from(int64_t begin)": "batchlas_slice(begin, to_end=.true.)",
+    "batchlas_slice batchlas_all(void)": "batchlas_slice(to_end=.true.)",
+    "batchlas_batch_tag batchlas_batch(int64_t items)": "batchlas_batch_tag(items)",
+    "batchlas_ld_tag batchlas_ld(int64_t entries)": "batchlas_ld_tag(entries)",
+    "batchlas_stride_tag batchlas_stride(int64_t entries)": "batchlas_stride_tag(entries)",
+    "batchlas_inc_tag batchlas_inc(int64_t entries)": "batchlas_inc_tag(entries)",
+}
 
 
 class Type(NamedTuple):
@@ -59,6 +73,26 @@ def variables(text: str) -> list[Variable]:
     return [Variable(bool(const), base, name.count("*"), name.strip("* ")) for name in names.split(",")]
 
 
+def signature(declaration: str) -> tuple[Variable, list[Variable]]:
+    head, parameters = declaration.removesuffix(")").split("(")
+    arguments = [] if parameters == "void" else [variables(part)[0] for part in parameters.split(",")]
+    return variables(head)[0], arguments
+
+
+class Spelling(NamedTuple):
+    dummy: str
+    value: str
+
+
+def other_spelling(argument: Variable) -> Spelling | None:
+    """How Fortran programs usually hold an argument, where that is not C's way."""
+    if argument.base == "int64_t" and not argument.stars:
+        return Spelling("integer(c_int32_t), value", f"int({argument.name}, c_int64_t)")
+    if argument.base == "CUstream_st":
+        return Spelling("integer(c_int64_t), value", f"transfer({argument.name}, c_null_ptr)")
+    return None
+
+
 def statements(header: str) -> list[str]:
     """What a header declares for C, without its inline functions."""
     text = (INCLUDE / f"{header}.h").read_text()
@@ -76,6 +110,7 @@ class Translator:
     def __init__(self) -> None:
         self.types = dict(BASIC_TYPES)
         self.structs: dict[str, str] = {}
+        self.procedures: list[str] = []
 
     def type_of(self, variable: Variable) -> Type:
         if variable.stars:
@@ -107,9 +142,37 @@ class Translator:
         optional = ", optional" if argument.base.endswith("_options") else ""
         return f"{target}, intent({'in' if argument.const else 'inout'}){optional}"
 
-    def function(self, head: str, parameters: str) -> list[str]:
-        (result,) = variables(head)
-        arguments = [] if parameters == "void" else [variables(part)[0] for part in parameters.split(",")]
+    def procedure(self, name: str, result: Variable, dummies: dict[str, str], value: str) -> None:
+        self.procedures += [
+            "",
+            *wrapped(f"    {self.type_of(result).name} function {name}({', '.join(dummies)})"),
+            *(f"        {dummy} :: {argument}" for argument, dummy in dummies.items()),
+            *wrapped(f"        {name} = {value}"),
+            "    end function",
+        ]
+
+    def generic(self, result: Variable, arguments: list[Variable], specific: list[str]) -> list[str]:
+        """Gives the function's name also to a wrapper for each choice of its arguments' spellings."""
+        spellings = [filter(None, (Spelling(self.dummy(a), a.name), other_spelling(a))) for a in arguments]
+        names = []
+        for number, choice in enumerate(list(itertools.product(*spellings))[1:], 1):
+            names.append(f"{result.name}_{number}")
+            dummies = {a.name: spelling.dummy for a, spelling in zip(arguments, choice, strict=True)}
+            self.procedure(names[-1], result, dummies, f"{result.name}({', '.join(s.value for s in choice)})")
+        return [
+            f"    interface {result.name}",
+            *specific,
+            *(wrapped(f"        module procedure {', '.join(names)}") if names else []),
+            "    end interface",
+            *(wrapped(f"    private :: {', '.join(names)}") if names else []),
+        ]
+
+    def inline(self, declaration: str, value: str) -> list[str]:
+        result, arguments = signature(declaration)
+        self.procedure(result.name, result, {a.name: self.dummy(a) for a in arguments}, value)
+        return self.generic(result, arguments, [f"        module procedure {result.name}"])
+
+    def function(self, result: Variable, arguments: list[Variable]) -> list[str]:
         # batchlas.f90 gives the plain name to a wrapper that returns a Fortran string.
         name = result.name + ("_c" if result.base == "char" else "")
         has_result = result.base != "void" or result.stars > 0
@@ -128,6 +191,7 @@ class Translator:
     def header(self, header: str) -> list[str]:
         declarations: list[str] = []
         functions: list[str] = []
+        generics: list[str] = []
         for statement in statements(header):
             if match := re.fullmatch(r"(?:typedef )?enum (\w+ )?\{(.*)\} ?(\w+)?", statement):
                 declarations += self.enum(match[3], match[2])
@@ -136,12 +200,17 @@ class Translator:
             elif (match := re.fullmatch(r"typedef (\w+) (.*)", statement)) and match[1] in self.structs:
                 for alias in match[2].split(", "):
                     declarations += self.struct(alias, self.structs[match[1]])
-            elif match := re.fullmatch(r"(.*)\((.*)\)", statement):
-                functions += self.function(match[1], match[2])
+            elif statement.endswith(")"):
+                result, arguments = signature(statement)
+                specific = self.function(result, arguments)
+                if any(map(other_spelling, arguments)):
+                    generics += self.generic(result, arguments, specific)
+                else:
+                    functions += specific
             elif statement.split()[-1] not in OPAQUE_TYPES:
                 raise ValueError(f"the statement `{statement}`")
         interface = ["    interface", *functions, "    end interface"] if functions else []
-        return ["", f"    ! {header}.h", *declarations, *interface]
+        return ["", f"    ! {header}.h", *declarations, *interface, *generics]
 
 
 def module() -> str:
@@ -161,7 +230,10 @@ def module() -> str:
             lines += translator.header(header)
         except ValueError as error:
             sys.exit(f"{header}.h has {error}, which {__file__} cannot translate: teach it, and run it.")
-    return "\n".join([*lines, "end module", ""])
+    lines += ["", "    ! The inline functions"]
+    for declaration, value in INLINE.items():
+        lines += translator.inline(declaration, value)
+    return "\n".join([*lines, "", "contains", *translator.procedures, "end module", ""])
 
 
 def main() -> None:

@@ -15,6 +15,7 @@ program module_test
     if (place == "host") then
         call ok(batchlas_queue_create_host(queue))
         call sections_are_views()
+        call usual_fortran_arguments_compile()
     else if (batchlas_queue_create_cuda(queue, 0) /= BATCHLAS_OK) then
         call get_environment_variable("BATCHLAS_REQUIRE_GPU", required)
         if (required == "1") error stop batchlas_last_error()
@@ -22,6 +23,7 @@ program module_test
         stop 77
     else
         call plain_arrays_are_refused()
+        call streams_may_be_integers()
     end if
     call errors_arrive_as_strings()
     call products_take_options_and_complex_scalars()
@@ -116,9 +118,44 @@ contains
                                    batchlas_scalar(1)), "run forwards")
     end subroutine
 
+    subroutine usual_fortran_arguments_compile()
+        real(c_double), target :: a(n, n, batch), one(n, n), w(n)
+        integer, target :: info(2 * batch)
+        type(batchlas_view) :: part
+        info = 9
+        call ok(batchlas_fill_identity(queue, batchlas_view_of(a)))
+        call ok(batchlas_fill(queue, batchlas_view_item(batchlas_view_of(a), 2), batchlas_real(-1d0)))
+        call ok(batchlas_potrf(queue, batchlas_view_of(a), &
+                               batchlas_potrf_options(info=batchlas_vector_view_of(info(::2)))))
+        call expect(all(info(::2) == [0, 0, 1, 0, 0, 0, 0]) .and. all(info(2::2) == 9), "an info of rank 1")
+        one = 1
+        call ok(batchlas_syev(queue, batchlas_view_of(one), batchlas_vector_view_of(w, batch=1)))
+        call expect(abs(w(n) - n) < n * tolerance, "a matrix of rank 2")
+        part = batchlas_view_block(batchlas_view_of(a), batchlas_range(1, 3_c_int64_t), batchlas_from(4))
+        part = batchlas_view_broadcast(batchlas_view_item(batchlas_view_items(part, batchlas_all()), 0), &
+                                       batchlas_batch(3))
+        call expect(part%rows == 2 .and. part%cols == 1 .and. part%batch == 3, "slices and tags")
+        call refused(batchlas_fill(queue, batchlas_as_row(batchlas_vector_view_of(w, batch=2)), &
+                                   batchlas_scalar(1)), "-1")
+    end subroutine
+
+    subroutine streams_may_be_integers()
+        type(c_ptr) :: other
+        call ok(batchlas_queue_wrap_stream(other, 0, transfer(batchlas_queue_stream(queue), 0_8)))
+        call expect(transfer(batchlas_queue_stream(other), 0_8) == transfer(batchlas_queue_stream(queue), 0_8), &
+                    "a stream")
+        call batchlas_queue_destroy(other)
+    end subroutine
+
+    ! Unless the card reaches them.
     subroutine plain_arrays_are_refused()
         real(c_double), target :: a(n, n, batch)
-        call refused(batchlas_fill_identity(queue, batchlas_view_of(a)), "plain host memory")
+        integer :: status
+        a = 0
+        status = batchlas_fill_identity(queue, batchlas_view_of(a))
+        if (status /= BATCHLAS_OK) call refused(status, "plain host memory")
+        call ok(batchlas_queue_wait(queue))
+        call expect((a(n, n, batch) > 0) .eqv. (status == BATCHLAS_OK), "a plain array")
     end subroutine
 
     subroutine errors_arrive_as_strings()
