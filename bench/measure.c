@@ -10,6 +10,7 @@
 static const double budget_ms = 25;     /* for the repetitions of one call */
 static const double one_run_ms = 250;   /* a call this slow is timed once */
 static const double vendor_error = 1e4; /* above this ratio the vendor's answer is wrong, not merely rough */
+static const double lapack_error = 30;
 
 static int ascending(const void *a, const void *b) {
     const double x = *(const double *)a, y = *(const double *)b;
@@ -91,20 +92,28 @@ bool measure_library(problem *p, batchlas_route route, const ceilings *limits, r
     return true;
 }
 
-void race(problem *p, const char *name, bool (*routine)(void *), void *state) {
+static void enter(problem *p, const char *name, bool (*routine)(void *), void *state, bool approximate) {
     poison_output(p);
     const double ms = median_ms(p, routine, state, p->vendor ? 1.5 * p->vendor_ms + 0.05 : INFINITY);
     if (isnan(ms)) {
         printf("note: %s failed on the next case\n", name);
     } else if (!p->vendor || ms < p->vendor_ms) {
-        const double error = p->op->error(p, p->batch - 1);
-        if (error < vendor_error) {
+        const double error = approximate ? sampled_error(p) : p->op->error(p, p->batch - 1);
+        if (error < (approximate ? lapack_error : vendor_error)) {
             p->vendor = name;
             p->vendor_ms = ms;
         } else {
             printf("note: %s is left out of the next case, since its error is %.3g\n", name, error);
         }
     }
+}
+
+void race(problem *p, const char *name, bool (*routine)(void *), void *state) {
+    enter(p, name, routine, state, false);
+}
+
+void race_approximate(problem *p, const char *name, bool (*routine)(void *), void *state) {
+    enter(p, name, routine, state, true);
 }
 
 static bool copy_operand(void *state) {

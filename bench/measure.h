@@ -23,3 +23,7 @@ bool measure_library(problem *p, batchlas_route route, const ceilings *limits, r
 /* Times a vendor routine, which returns false if it fails, and keeps it if it is right and the fastest so far.
  */
 void race(problem *p, const char *name, bool (*routine)(void *), void *state);
+
+/* The same for a routine that trades accuracy for speed. It counts only where it passes the test that ours
+ * must. */
+void race_approximate(problem *p, const char *name, bool (*routine)(void *), void *state);

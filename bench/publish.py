@@ -72,6 +72,17 @@ def table(cases: list[Case], op: str) -> str:
     return text
 
 
+def python_table(path: Path) -> str:
+    peers = ["ms", "torch_ms", "cupy_ms", "jax_ms"]
+    names = ["function", "n", "batch", "ours, ms", "PyTorch", "CuPy", "JAX", "speed-up over the fastest"]
+    text = table_line(names) + "|---" * len(names) + "|\n"
+    for row in sorted(csv.DictReader(path.read_text().splitlines()), key=lambda row: row["op"]):
+        times = (f"{float(row[peer]):.3g}" for peer in peers)
+        case = [f"`{row['op']}`", row["n"], f"{int(row['batch']):,}"]
+        text += table_line([*case, *times, rounded(float(row["speedup"]))])
+    return text
+
+
 def draw(axes: Axes, cases: list[Case], letter: str) -> None:
     """Draws the largest batch of each size, unless it leaves most of the card idle."""
     cases = [case for case in cases if case.batch >= 128]
@@ -103,7 +114,13 @@ def main() -> None:
     parser.add_argument("results", type=Path, nargs="?", default=ROOT / "bench/results/h100.csv")
     cases = read(parser.parse_args().results)
     page = DOCS / "performance.md"
-    page.write_text(TABLE.sub(lambda found: found[1] + table(cases, found[2]), page.read_text()))
+
+    def rewritten(found: re.Match[str]) -> str:
+        if found[2] == "python":
+            return found[1] + python_table(ROOT / "bench/results/h100-python.csv")
+        return found[1] + table(cases, found[2])
+
+    page.write_text(TABLE.sub(rewritten, page.read_text()))
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "batchlas"})  # the same file for the same data
     plot(cases, "d", DOCS / "speedup-double.svg")
     plot(cases, "".join(TYPES), DOCS / "speedup.svg")

@@ -1,5 +1,6 @@
-/* cuSOLVER's Jacobi SVD of square items. Above gesvdjBatched's limit, gesvdj is timed on the last few items,
- * and the time is scaled to the batch. */
+/* cuSOLVER's SVDs of square items. Above gesvdjBatched's limit, gesvdj is timed on the last few items, and the
+ * time is scaled to the batch. gesvdaStridedBatched goes through the eigenvectors of a^H a in double, so it is
+ * accurate in single precision, and in double only on items that are well conditioned. */
 #include "vendor.h"
 
 enum { BATCHED_LARGEST_N = 32, BATCHED_MOST_ITEMS = 1 << 15, TIMED_ITEMS = 16 };
@@ -44,6 +45,41 @@ static bool run(void *state) {
     return true;
 }
 
+#define GESVDA(ending, ...)                                                                                    \
+    (p->type == BATCHLAS_F32   ? cusolverDnSgesvdaStridedBatched##ending(solver_handle(), __VA_ARGS__)         \
+     : p->type == BATCHLAS_F64 ? cusolverDnDgesvdaStridedBatched##ending(solver_handle(), __VA_ARGS__)         \
+     : p->type == BATCHLAS_C64 ? cusolverDnCgesvdaStridedBatched##ending(solver_handle(), __VA_ARGS__)         \
+                               : cusolverDnZgesvdaStridedBatched##ending(solver_handle(), __VA_ARGS__))
+
+static bool size_or_solve_by_gesvda(solver *s, int64_t first) {
+    const problem *p = s->p;
+    const cusolverEigMode_t job = CUSOLVER_EIG_MODE_VECTOR;
+    const int n = (int)p->n, count = (int)smaller(s->chunk, p->batch - first);
+    const int64_t square = p->n * p->n;
+    void *a = item_data(p->a, first), *values = item_data(p->c, first), *u = item_data(p->u, first),
+         *v = item_data(p->vh, first);
+#define STRIDED_OPERANDS job, n, n, n, a, n, square, values, n, u, n, square, v, n, square
+    return !(s->work ? GESVDA(, STRIDED_OPERANDS, s->work, s->entries, s->info, NULL, count)
+                     : GESVDA(_bufferSize, STRIDED_OPERANDS, &s->entries, count));
+}
+
+static bool run_gesvda(void *state) {
+    solver *s = state;
+    for (int64_t first = 0; first < s->p->batch; first += s->chunk)
+        if (!size_or_solve_by_gesvda(s, first))
+            return false;
+    return true;
+}
+
+static void compete_gesvda(problem *p, int *info) {
+    enum { MOST_ITEMS = 1 << 11 }; /* it counts its workspace in an int */
+    solver s = {.p = p, .chunk = MOST_ITEMS, .info = info};
+    if (size_or_solve_by_gesvda(&s, 0) && s.entries > 0)
+        s.work = vendor_workspace((size_t)s.entries * batchlas_type_size(p->type));
+    if (s.work)
+        race_approximate(p, "gesvdaStridedBatched", run_gesvda, &s);
+}
+
 void compete_gesvd(problem *p) {
     if (!settings)
         MUST_CUDA(cusolverDnCreateGesvdjInfo(&settings));
@@ -59,4 +95,5 @@ void compete_gesvd(problem *p) {
     p->vh_is_adjoint = true;
     race(p, batched ? "gesvdjBatched" : "gesvdj", run, &s);
     p->vendor_ms *= (double)p->batch / (double)(p->batch - s.first);
+    compete_gesvda(p, s.info);
 }
