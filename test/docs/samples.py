@@ -1,7 +1,8 @@
 """Writes the code samples of the README and the manual as source files, for the build to compile.
 
 Usage: samples.py FOLDER PAGE...
-A sample that has an #include is a whole file. Any other is the body of a function.
+A sample that has an #include is a whole file. Any other is the body of a function. Those in C are also compiled
+as C++ and as CUDA, since users paste them there.
 """
 
 import re
@@ -22,7 +23,7 @@ type(batchlas_view) :: a, b
 
 def main() -> None:
     folder, *pages = map(Path, sys.argv[1:])
-    sources = {"c": '#include "context.h"\n', "cuda": '#include "context.h"\n', "fortran": ""}
+    sources = {"c": '#include "context.h"\n', "cuda": "", "fortran": ""}
     for page in pages:
         text = page.read_text()
         for sample in SAMPLE.finditer(text):
@@ -34,8 +35,14 @@ def main() -> None:
                 sources[language] += FORTRAN.format(name=name, code=code)
             else:
                 sources[language] += placed if "#include" in code else f"void {name}(void) {{\n{placed}}}\n"
-    for language, suffix in {"c": "c", "cuda": "cu", "fortran": "f90"}.items():
-        (folder / f"samples.{suffix}").write_text(sources[language])
+    files = {
+        "c": sources["c"],
+        "cpp": sources["c"],
+        "cu": sources["c"] + sources["cuda"],
+        "f90": sources["fortran"],
+    }
+    for suffix, text in files.items():
+        (folder / f"samples.{suffix}").write_text(text)
 
 
 if __name__ == "__main__":
