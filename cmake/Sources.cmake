@@ -7,14 +7,16 @@ endfunction()
 
 batchlas_glob(batchlas_common_sources *.c core/*.c csr/*.c ops/*.c linalg/*.c io/*.c)
 batchlas_glob(batchlas_host_sources host/*.c)
-batchlas_glob(batchlas_runtime_sources device/*.c cuda/*.c cuda/routes/*.c)
 batchlas_glob(batchlas_vendor_sources cuda/vendor/*.c)
+batchlas_glob(batchlas_runtime_sources device/*.c cuda/*/*.c)
+list(REMOVE_ITEM batchlas_runtime_sources ${batchlas_vendor_sources})
 
 # Lists the kernels' translation units as files with the given extension: one for each source, and four for each
-# source in kernels/typed.
+# source whose name ends in .typed.cu.
 function(batchlas_kernel_units variable extension)
-  batchlas_glob(plain ptrarray/*.cu cuda/kernels/*.cu)
-  batchlas_glob(typed cuda/kernels/typed/*.cu)
+  batchlas_glob(plain ptrarray/*.cu cuda/*/*.cu)
+  batchlas_glob(typed cuda/*/*.typed.cu)
+  list(REMOVE_ITEM plain ${typed})
   set(folder ${PROJECT_BINARY_DIR}/kernels)
   set(suffixes f32 f64 c64 c128)
   set(scalars float double Complex<float> Complex<double>)

@@ -108,7 +108,7 @@ typedef struct batchlas_workspace {
     size_t reachable; /* `own` and the free memory together, just after that */
     bool in_use;      /* by a loop over chunks */
     size_t sized;     /* the most that was asked for while sizing */
-    size_t held;      /* by the pieces in progress: see core/pieces.h */
+    size_t held;      /* by the pieces in progress: see core/chunks.h */
 } batchlas_workspace;
 
 /* A back end's queue begins with this. */

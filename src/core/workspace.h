@@ -6,7 +6,7 @@
  *     return chunks.status;
  *
  * The body must not leave the loop early, nor acquire workspace itself. A routine that calls others which do
- * uses core/pieces.h. */
+ * uses core/chunks.h. */
 #pragma once
 
 #include "core/backend.h"

@@ -1,4 +1,4 @@
-/* Files in kernels/typed are compiled once for each scalar type, since their unrolled loops are slow to
+/* Files whose names end in .typed.cu are compiled once for each scalar type, since their unrolled loops are slow to
  * compile. There, BATCHLAS_SCALAR is the type and BATCHLAS_TYPED(name) is name_f32, name_f64, name_c64 or
  * name_c128. */
 #pragma once

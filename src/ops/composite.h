@@ -1,8 +1,8 @@
-/* What the routines that are made of others share: see core/pieces.h and core/tasks/composite.h. */
+/* What the routines that are made of others share: see core/chunks.h and core/tasks/composite.h. */
 #pragma once
 
 #include "core/call.h"
-#include "core/pieces.h"
+#include "core/chunks.h"
 #include "core/tasks/composite.h"
 
 /* Runs the pieces of a checked call, and ends it. */

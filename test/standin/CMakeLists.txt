@@ -28,6 +28,6 @@ add_test(NAME planted_bugs COMMAND planted_bugs)
 set_tests_properties(planted_bugs PROPERTIES ENVIRONMENT ASAN_OPTIONS=symbolize=0)
 
 # CUDA 13 changed the signatures of the hints for managed memory.
-add_library(hints_for_cuda_12 OBJECT ${PROJECT_SOURCE_DIR}/src/cuda/memory.c)
+add_library(hints_for_cuda_12 OBJECT ${PROJECT_SOURCE_DIR}/src/cuda/runtime/memory.c)
 target_include_directories(hints_for_cuda_12 PRIVATE include ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(hints_for_cuda_12 PRIVATE CUDART_VERSION=12060)

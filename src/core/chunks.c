@@ -1,0 +1,93 @@
+#include "core/chunks.h"
+
+/* The need of a piece is close to linear in its length, so a few guesses from proportion settle it. */
+enum { GUESSES = 4 };
+
+typedef struct job {
+    batchlas_queue *queue;
+    int64_t batch;
+    batchlas_piece *piece;
+    const void *context;
+} job;
+
+void *batchlas_hold(batchlas_queue *queue, size_t bytes) {
+    batchlas_workspace *w = &queue->workspace;
+    bytes = (size_t)batchlas_round_up((int64_t)bytes, BATCHLAS_WORKSPACE_ALIGNMENT);
+    if (queue->sizing) {
+        w->held += bytes;
+        w->sized = w->held > w->sized ? w->held : w->sized;
+        return NULL;
+    }
+    char *data = w->supplied;
+    w->supplied = data + bytes;
+    w->supplied_bytes -= bytes;
+    return data;
+}
+
+batchlas_view batchlas_hold_view(batchlas_queue *queue, batchlas_type type, int64_t rows, int64_t cols,
+                                 int64_t batch) {
+    void *data = batchlas_hold(queue, (size_t)(rows * cols * batch) * batchlas_type_size(type));
+    return batchlas_view_packed(batchlas_ptr_as(data, type), rows, cols, batchlas_batch(batch));
+}
+
+/* The bytes for pieces of `count` items, where no inner routine has to cut them again. A shorter last piece may
+ * take another route, so it is measured too. */
+static batchlas_status measure(const job *j, int64_t count, size_t *bytes) {
+    batchlas_queue *q = j->queue;
+    const batchlas_workspace outer = q->workspace;
+    const bool sizing = q->sizing;
+    const int64_t rest = j->batch % count;
+    q->sizing = true;
+    q->workspace.sized = q->workspace.held = 0;
+    q->workspace.cap = INT64_MAX;
+    batchlas_status status = j->piece(q, j->context, 0, count);
+    q->workspace.held = 0;
+    if (!status && rest)
+        status = j->piece(q, j->context, j->batch - rest, rest);
+    *bytes = q->workspace.sized ? q->workspace.sized : BATCHLAS_WORKSPACE_ALIGNMENT;
+    q->workspace = outer;
+    q->sizing = sizing;
+    return status;
+}
+
+/* Finds the longest pieces that the cap and the card allow, and acquires their `bytes`. */
+static batchlas_chunks settle(const job *j, size_t *bytes) {
+    int64_t count = j->batch;
+    for (int attempt = 0;; attempt++) {
+        const batchlas_status status = measure(j, count, bytes);
+        if (status)
+            return (batchlas_chunks){.queue = j->queue, .status = status};
+        const size_t limit = batchlas_workspace_limit(j->queue);
+        int64_t fewer = count / 2;
+        if (*bytes > limit && count > 1) {
+            const int64_t guess = (int64_t)((double)count * (double)limit / (double)*bytes);
+            fewer = batchlas_min(attempt < GUESSES ? count - 1 : fewer, guess);
+        } else {
+            const bool muted = batchlas_mute_errors(count > 1);
+            const batchlas_chunks chunks = batchlas_acquire(
+                j->queue, (batchlas_need){.batch = j->batch, .most_items = count, .fixed = *bytes});
+            batchlas_mute_errors(muted);
+            if (count == 1 || !chunks.status)
+                return chunks;
+        }
+        count = batchlas_ceil_div(j->batch, batchlas_ceil_div(j->batch, batchlas_max(1, fewer)));
+    }
+}
+
+batchlas_status batchlas_in_pieces(batchlas_queue *queue, int64_t batch, batchlas_piece *piece,
+                                   const void *context) {
+    if (!batch)
+        return BATCHLAS_OK;
+    size_t bytes = 0;
+    batchlas_chunks chunks = settle(&(job){queue, batch, piece, context}, &bytes);
+    while (batchlas_next_chunk(&chunks)) {
+        /* To the inner calls, the chunk's workspace is a buffer that has been supplied. */
+        const batchlas_workspace outer = queue->workspace;
+        queue->workspace.supplied = chunks.workspace;
+        queue->workspace.supplied_bytes = bytes;
+        queue->workspace.in_use = false;
+        chunks.status = piece(queue, context, chunks.first, chunks.count);
+        queue->workspace = outer;
+    }
+    return chunks.status;
+}

@@ -1,0 +1,132 @@
+// One thread's share of a product.
+#pragma once
+
+#include "core/tasks.h"
+#include "cuda/blas/gemm_tiling.cuh"
+
+namespace {
+
+template <class T> struct Factors {
+    T alpha, beta;
+    bool reads_c, scales_c;
+    // With conj(a) b = conj(a conj(b)), only b is ever conjugated inside the loop.
+    bool conjugates_b;
+    Real<T> sum_sign;
+
+    static Factors of(const batchlas_gemm_task &task) {
+        const bool a = task.trans_a == BATCHLAS_CONJ_TRANS, b = task.trans_b == BATCHLAS_CONJ_TRANS;
+        return {from_scalar<T>(task.alpha),
+                from_scalar<T>(task.beta),
+                !batchlas_is_zero(task.beta),
+                !batchlas_is_one(task.beta),
+                a != b,
+                Real<T>(a ? -1 : 1)};
+    }
+
+    // alpha sums + beta stored
+    template <int Width>
+    BATCHLAS_DEVICE_FUNCTION Pack<T, Width> combine(const T *sums, const Pack<T, Width> &stored) const {
+        Pack<T, Width> result;
+#pragma unroll
+        for (int i = 0; i < Width; i++)
+            result.at[i] = alpha * number<T>(real_part(sums[i]), sum_sign * imaginary_part(sums[i]));
+        if (reads_c) {
+            const Pack<T, Width> old = stored;
+#pragma unroll
+            for (int i = 0; i < Width; i++)
+                result.at[i] =
+                    scales_c ? multiply_add(beta, old.at[i], result.at[i]) : old.at[i] + result.at[i];
+        }
+        return result;
+    }
+};
+
+// A matrix in shared memory, with int steps, or in global memory.
+template <class T, class Index> struct Strided {
+    T *data;
+    Index row_step, col_step;
+
+    // N entries of a column. More than one needs a row step of 1, and alignment.
+    template <int N> BATCHLAS_DEVICE_FUNCTION Pack<T, N> &strip(Index row, Index col) const {
+        return *reinterpret_cast<Pack<T, N> *>(data + col * col_step + (N > 1 ? row : row * row_step));
+    }
+};
+
+// Rows x Cols entries, read Width at a time. A patch's rows and columns are spread evenly over the tile, so
+// that neighbouring threads read neighbouring addresses. Those past the edge repeat the first, and are not
+// stored.
+template <class T, int Width, int Rows, int Cols> struct Patch {
+    static constexpr int threads = 1, width = Width, rows = Rows, cols = Cols, strips = Rows / Width;
+    using Strip = Pack<T, Width>;
+
+    int row[strips], col[Cols];
+    T sum[Cols][Rows] = {};
+
+    // Patch (i, j) of down x across, in a tile of m x n.
+    BATCHLAS_DEVICE_FUNCTION Patch(int i, int j, int down, int across, int m, int n) {
+#pragma unroll
+        for (int s = 0; s < strips; s++)
+            row[s] = ((i + s * down) * Width < m ? i + s * down : i) * Width;
+#pragma unroll
+        for (int c = 0; c < Cols; c++)
+            col[c] = j + c * across < n ? j + c * across : j;
+    }
+
+    template <int Unroll, class Index>
+    BATCHLAS_DEVICE_FUNCTION void multiply(Strided<T, Index> a, Strided<T, Index> b, Index k,
+                                           bool conjugates_b) {
+        if (is_complex<T> && conjugates_b)
+            accumulate<Unroll, true>(a, b, k);
+        else
+            accumulate<Unroll, false>(a, b, k);
+    }
+
+    // Strips are cut at row `end`, unless that is 0.
+    template <class Index>
+    BATCHLAS_DEVICE_FUNCTION void finish(Strided<T, Index> c, const Factors<T> &f, int end = 0) const {
+#pragma unroll
+        for (int j = 0; j < Cols; j++)
+#pragma unroll
+            for (int s = 0; s < strips; s++) {
+                if ((j && col[j] == col[0]) || (s && row[s] == row[0]))
+                    continue;
+                Strip &stored = c.template strip<Width>(row[s], col[j]);
+                store_leading(stored, f.combine(sum[j] + s * Width, stored), end ? end - row[s] : Width);
+            }
+    }
+
+  private:
+    template <int Depth, bool Conjugate, class Index>
+    BATCHLAS_DEVICE_FUNCTION void step(Strided<T, Index> a, Strided<T, Index> b, Index first) {
+        Pack<T, Depth> of_b[Cols];
+#pragma unroll
+        for (int c = 0; c < Cols; c++)
+            of_b[c] = b.template strip<Depth>(first, col[c]);
+#pragma unroll
+        for (int l = 0; l < Depth; l++)
+#pragma unroll
+            for (int s = 0; s < strips; s++) {
+                const Strip of_a = a.template strip<Width>(row[s], first + l);
+#pragma unroll
+                for (int c = 0; c < Cols; c++)
+#pragma unroll
+                    for (int i = 0; i < Width; i++)
+                        sum[c][s * Width + i] =
+                            multiply_add(of_a.at[i], Conjugate ? conjugate(of_b[c].at[l]) : of_b[c].at[l],
+                                         sum[c][s * Width + i]);
+            }
+    }
+
+    template <int Unroll, bool Conjugate, class Index>
+    BATCHLAS_DEVICE_FUNCTION void accumulate(Strided<T, Index> a, Strided<T, Index> b, Index k) {
+        Index l = 0;
+#pragma unroll Unroll
+        for (; l + Width <= k; l += Width)
+            step<Width, Conjugate>(a, b, l);
+#pragma unroll 1
+        for (; Width > 1 && l < k; l++)
+            step<1, Conjugate>(a, b, l);
+    }
+};
+
+} // namespace

@@ -1,0 +1,75 @@
+/* gemm and gemv through cuBLAS. */
+#include "core/shapes.h"
+#include "cuda/operations.h"
+#include "cuda/vendor/blas.h"
+#include "cuda/runtime/route.h"
+#include "ptrarray/ptrarray.h"
+
+/* The largest batch that cuBLAS has been seen to take in one call. */
+enum { MOST_ITEMS = 1 << 22 };
+
+static bool takes(const batchlas_view *v) { return !batchlas_view_is_mixed(v) && batchlas_fits_int(v); }
+
+bool batchlas_vendor_takes_gemm(const batchlas_gemm_task *t) {
+    return takes(&t->a) && takes(&t->b) && takes(&t->c) && t->k && !batchlas_is_zero(t->alpha) &&
+           !batchlas_view_is_empty(&t->c);
+}
+
+batchlas_status batchlas_report_success(batchlas_queue *queue, const batchlas_report *report, int64_t batch) {
+    const batchlas_fill_task zeros = {.a = {.data = report->info,
+                                            .type = BATCHLAS_I32,
+                                            .rows = 1,
+                                            .cols = 1,
+                                            .batch = batch,
+                                            .ld = 1,
+                                            .stride = report->stride},
+                                      .uniform = true};
+    return report->info ? batchlas_cuda_fill(queue, &zeros) : BATCHLAS_OK;
+}
+
+static batchlas_status by_pointers(batchlas_queue *queue, batchlas_cublas_product *routine,
+                                   const batchlas_gemm_task *t, int64_t first, int count, void **room) {
+    const batchlas_gemm_pointers pointers = {room, room + count, room + 2 * (int64_t)count};
+    const batchlas_view *const views[] = {&t->a, &t->b, &t->c};
+    for (int64_t operand = 0; operand < 3; operand++) {
+        const batchlas_view part = batchlas_view_part(views[operand], first, count);
+        const batchlas_status status = batchlas_ptrarray_fill(queue, &part, room + operand * count);
+        if (status)
+            return status;
+    }
+    return routine(queue, t, first, count, &pointers);
+}
+
+static batchlas_status in_parts(batchlas_queue *queue, batchlas_cublas_product *routine,
+                                const batchlas_gemm_task *t, bool pointers) {
+    queue->last_route = pointers ? "cublas_pointers" : "cublas";
+    batchlas_chunks chunks =
+        batchlas_acquire(queue, (batchlas_need){.batch = t->c.batch,
+                                                .most_items = MOST_ITEMS,
+                                                .per_item = pointers ? 3 * sizeof(void *) : 0});
+    while (batchlas_next_chunk(&chunks))
+        chunks.status = pointers ? by_pointers(queue, routine, t, chunks.first, (int)chunks.count,
+                                               (void **)chunks.workspace)
+                                 : routine(queue, t, chunks.first, (int)chunks.count, NULL);
+    return chunks.status ? chunks.status : batchlas_report_success(queue, &t->report, t->c.batch);
+}
+
+batchlas_status batchlas_gemm_by_vendor(batchlas_queue *queue, const batchlas_gemm_task *t, bool pointers) {
+    return in_parts(queue, batchlas_cublas_gemm, t, pointers);
+}
+
+bool batchlas_vendor_takes_gemv(const batchlas_gemv_task *t) {
+    return takes(&t->a) && takes(&t->x) && takes(&t->y) && !batchlas_is_zero(t->alpha) &&
+           !batchlas_view_is_empty(&t->a);
+}
+
+batchlas_status batchlas_gemv_by_vendor(batchlas_queue *queue, const batchlas_gemv_task *t, bool pointers) {
+    const batchlas_gemm_task product = {.a = t->a,
+                                        .b = t->x,
+                                        .c = t->y,
+                                        .alpha = t->alpha,
+                                        .beta = t->beta,
+                                        .trans_a = t->trans,
+                                        .report = t->report};
+    return in_parts(queue, batchlas_cublas_gemv, &product, pointers);
+}

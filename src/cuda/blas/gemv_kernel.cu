@@ -1,0 +1,244 @@
+// gemv uses each entry of a once, so it goes from memory straight to registers. A team of 1 to 32 lanes owns a
+// few neighbouring entries of one item's y, shares out their inner dimension, and adds up by shuffles. Teams
+// are numbered through the batch, so a warp may hold many items or a part of one. Loads run down a's stored
+// columns, up to 16 bytes at a time, and a lane starts several before it uses the first. So they hold terms of
+// one sum where a is transposed, which is the form called Dots here, and otherwise terms of neighbouring sums.
+#include "cuda/blas/gemv.h"
+
+#include "cuda/blas/gemm_register_tile.cuh"
+#include "device/launch.cuh"
+#include "device/info.cuh"
+
+namespace {
+
+constexpr int threads = 128;
+
+template <class T> struct Plan {
+    const T *a, *x;
+    T *y;
+    batchlas_shape a_shape, x_shape, y_shape;
+    Factors<T> factors;
+    int64_t m, k;
+    int64_t next_sum, next_term; // the distances in a
+    bool transposed, mixed, multiplies;
+    int64_t teams; // of an item
+    int team_bits; // a team has 2^team_bits lanes
+    Reporter report;
+};
+
+// A sign of -1 conjugates x and later the sum, which comes to conjugating a.
+template <class T> BATCHLAS_DEVICE_FUNCTION T with_sign(T x, Real<T> sign) {
+    return number<T>(real_part(x), sign * imaginary_part(x));
+}
+
+// One lane's part of the sums for `count` entries of y, of which there are up to `outputs`.
+template <class T, int Width, bool Dots> struct Sums {
+    using Unit = Pack<T, Width>;
+    static constexpr int outputs = !Dots ? Width : sizeof(T) > 8 ? 2 : 4;
+    static constexpr int loads = sizeof(Unit) > 4 ? 4 : 8;
+    static constexpr int steps = Dots ? loads / outputs : loads, step = greater(Dots ? Width : 0, 1);
+
+    T sum[outputs] = {};
+
+    // Columns `first`, `first + lanes`, ... of a strip of rows.
+    BATCHLAS_DEVICE_FUNCTION void add_columns(const T *a, int64_t ld, const T *x, int64_t inc, int64_t first,
+                                              int lanes, int64_t k) {
+        a += first * ld;
+        x += first * inc;
+#pragma unroll 1
+        for (int64_t left = k - first; left > 0; left -= steps * lanes) {
+            const int here = int(lesser<int64_t>(left, steps * lanes));
+            Unit of_a[steps] = {};
+            T of_x[steps] = {};
+#pragma unroll
+            for (int s = 0; s < steps; s++, a += lanes * ld, x += lanes * inc)
+                if (s * lanes < here) {
+                    of_a[s] = *reinterpret_cast<const Unit *>(a);
+                    of_x[s] = *x;
+                }
+#pragma unroll
+            for (int s = 0; s < steps; s++)
+#pragma unroll
+                for (int i = 0; i < Width; i++)
+                    sum[i] = multiply_add(of_a[s].at[i], of_x[s], sum[i]);
+        }
+    }
+
+    // Units `first`, `first + lanes`, ... of `count` sums. A unit may reach past k, but not past the view.
+    BATCHLAS_DEVICE_FUNCTION void add_dots(const T *a, int64_t next_sum, int64_t next_term, const T *x,
+                                           int64_t inc, int64_t first, int lanes, int64_t k, int count,
+                                           Real<T> sign) {
+        const int apart = lanes * Width;
+        if (Width > 1)
+            next_term = inc = 1;
+        a += first * Width * next_term;
+        x += first * Width * inc;
+#pragma unroll 1
+        for (int64_t left = k - first * Width; left > 0; left -= steps * apart) {
+            const int here = int(lesser<int64_t>(left, steps * apart));
+            Unit of_a[steps][outputs] = {}, of_x[steps] = {};
+#pragma unroll
+            for (int s = 0; s < steps; s++, a += apart * next_term, x += apart * inc) {
+                if (s * apart >= here)
+                    continue;
+                of_x[s] = *reinterpret_cast<const Unit *>(x);
+#pragma unroll
+                for (int j = 0; j < outputs; j++)
+                    if (j < count)
+                        of_a[s][j] = *reinterpret_cast<const Unit *>(a + j * next_sum);
+            }
+#pragma unroll
+            for (int s = 0; s < steps; s++)
+#pragma unroll
+                for (int i = 0; i < Width; i++)
+#pragma unroll
+                    for (int j = 0; j < outputs; j++)
+                        if (!i || s * apart + i < here)
+                            sum[j] = multiply_add(of_a[s][j].at[i], with_sign(of_x[s].at[i], sign), sum[j]);
+        }
+    }
+
+    // Over the lanes whose numbers differ in the bits from `least` to below `end`.
+    BATCHLAS_DEVICE_FUNCTION void add_lanes(int least, int end) {
+#pragma unroll 1
+        for (int bit = least; bit < end; bit *= 2)
+#pragma unroll
+            for (int i = 0; i < outputs; i++)
+                sum[i] = sum[i] + shuffle_xor(sum[i], bit);
+    }
+};
+
+template <class T, int Width, bool Dots>
+__global__ void __launch_bounds__(threads) gemv(const __grid_constant__ Plan<T> plan) {
+    using Own = Sums<T, Width, Dots>;
+    using Unit = typename Own::Unit;
+    // Neighbouring lanes take neighbouring addresses: they are of one team in dots, and else not.
+    const int lanes = 1 << plan.team_bits, in_warp = warp_size >> plan.team_bits,
+              lane = int(threadIdx.x) % warp_size;
+    const int rank = Dots ? lane & (lanes - 1) : lane >> (5 - plan.team_bits);
+    const int64_t warp = int64_t(blockIdx.x) * (threads / warp_size) + threadIdx.x / warp_size;
+    const int64_t team = warp * in_warp + (Dots ? lane >> plan.team_bits : lane & (in_warp - 1));
+    const int64_t item = plan.teams == 1 ? team : team / plan.teams,
+                  first = (team - item * plan.teams) * Own::outputs;
+
+    batchlas_product size = {};
+    if (item < plan.a_shape.batch) {
+        size = plan.mixed ? batchlas_gemv_of(&plan.a_shape, plan.transposed, &plan.x_shape, &plan.y_shape, item)
+                          : batchlas_product{plan.m, 1, plan.k, 0};
+        if (!first && !rank)
+            plan.report(item, size.info);
+    }
+    const int count = int(greater<int64_t>(lesser<int64_t>(size.m - first, Own::outputs), 0));
+    const int64_t k = count && plan.multiplies ? size.k : 0;
+    const auto stored = [&](int unit) -> Unit & {
+        return *reinterpret_cast<Unit *>(plan.y + item * plan.y_shape.stride +
+                                         (first + unit * Width) * plan.y_shape.ld);
+    };
+    const auto stores = [&](int unit) { return (unit & (lanes - 1)) == rank && unit * Width < count; };
+
+    constexpr int units = Own::outputs / Width;
+    Unit old[units] = {};
+#pragma unroll
+    for (int unit = 0; unit < units; unit++)
+        if (plan.factors.reads_c && stores(unit))
+            old[unit] = stored(unit);
+
+    Own own;
+    if (k) {
+        const T *a = plan.a + item * plan.a_shape.stride, *x = plan.x + item * plan.x_shape.stride;
+        if constexpr (Dots)
+            own.add_dots(a + first * plan.next_sum, plan.next_sum, plan.next_term, x, plan.x_shape.ld, rank,
+                         lanes, k, count, plan.factors.sum_sign);
+        else
+            own.add_columns(a + first, plan.next_term, x, plan.x_shape.ld, rank, lanes, k);
+    }
+    own.add_lanes(Dots ? 1 : in_warp, Dots ? lanes : warp_size);
+
+    Factors<T> factors = plan.factors;
+    factors.alpha = choose(k > 0, factors.alpha, T{});
+#pragma unroll
+    for (int unit = 0; unit < units; unit++)
+        if (stores(unit))
+            store_leading(stored(unit), factors.combine(own.sum + unit * Width, old[unit]),
+                          count - unit * Width);
+}
+
+template <class T, int Width, bool Dots> batchlas_status start(batchlas_gpu *gpu, Plan<T> plan) {
+    using Own = Sums<T, Width, Dots>;
+    const int64_t units = ceil_div<int64_t>(plan.k, Own::step);
+    plan.teams = greater<int64_t>(ceil_div<int64_t>(plan.m, Own::outputs), 1);
+    const int64_t teams = plan.teams * plan.a_shape.batch,
+                  planned = plan.teams * batchlas_planned_batch(gpu, plan.a_shape.batch);
+    // A team grows while each lane keeps a round of loads and the team's addresses are too short a run, its
+    // rounds too many or the card not full. Narrow loads are bound by instructions, and gain least from long
+    // runs.
+    constexpr int unit_bytes = sizeof(typename Own::Unit), most_rounds = 8;
+    const int64_t run = (Dots ? 1 : plan.teams) * unit_bytes,
+                  resident = int64_t{2048} * gpu->card.multiprocessors;
+    const int long_run = unit_bytes < 16 ? 32 : Dots && !plan.mixed ? 512 : 128;
+    const int64_t shared_out = (unit_bytes < 16 && units < 8 ? 0
+                                : plan.mixed && Dots         ? ceil_div<int64_t>(units, 2)
+                                                             : units);
+    const auto grows = [&](int lanes) {
+        return lanes < warp_size && 2 * lanes * Own::steps <= shared_out &&
+               (run * lanes < long_run || lanes * Own::steps * most_rounds < units ||
+                planned * lanes < resident);
+    };
+    while (grows(1 << plan.team_bits))
+        plan.team_bits++;
+    return launch(gpu, gemv<T, Width, Dots>, ceil_div<int64_t>(teams << plan.team_bits, threads), threads, 0,
+                  plan);
+}
+
+// Whether every run of `length` entries is made of aligned units of `width`.
+template <class T> bool has_units(int width, const batchlas_view &view, int64_t length, int64_t ld) {
+    return reinterpret_cast<uintptr_t>(view.data) % (width * sizeof(T)) == 0 &&
+           (length | ld | view.stride) % width == 0;
+}
+
+template <class T, int Width>
+batchlas_status start_widest(batchlas_gpu *gpu, const batchlas_gemv_task &t, const Plan<T> &plan) {
+    if constexpr (Width > 1) {
+        const auto suits = [](const batchlas_view &v) {
+            return v.ld == 1 && has_units<T>(Width, v, v.cols, 0);
+        };
+        if (!has_units<T>(Width, t.a, t.a.rows, t.a.ld) || !suits(t.y) || (plan.transposed && !suits(t.x)))
+            return start_widest<T, Width / 2>(gpu, t, plan);
+    }
+    // A short column of floats is too little work for a lane, so it takes several as dots.
+    const bool dots = plan.transposed || (Width * sizeof(T) == 4 && plan.m < 8);
+    return dots ? start<T, Width, true>(gpu, plan) : start<T, Width, false>(gpu, plan);
+}
+
+} // namespace
+
+batchlas_status batchlas_gemv_own(batchlas_gpu *gpu, const batchlas_gemv_task *t) {
+    return with_type(t->a.type, [&](auto zero) {
+        using T = decltype(zero);
+        batchlas_gemm_task as_gemm = {};
+        as_gemm.alpha = t->alpha;
+        as_gemm.beta = t->beta;
+        as_gemm.trans_a = t->trans;
+        const bool transposed = t->trans != BATCHLAS_NO_TRANS;
+        const Plan<T> plan = {static_cast<const T *>(t->a.data),
+                              static_cast<const T *>(t->x.data),
+                              static_cast<T *>(t->y.data),
+                              batchlas_shape_of(&t->a),
+                              batchlas_shape_of(&t->x),
+                              batchlas_shape_of(&t->y),
+                              Factors<T>::of(as_gemm),
+                              t->y.cols,
+                              t->x.cols,
+                              transposed ? t->a.ld : 1,
+                              transposed ? 1 : t->a.ld,
+                              transposed,
+                              batchlas_view_is_mixed(&t->a) || batchlas_view_is_mixed(&t->x) ||
+                                  batchlas_view_is_mixed(&t->y),
+                              !batchlas_is_zero(t->alpha),
+
+                              0,
+                              0,
+                              Reporter::of(gpu, t->report)};
+        return start_widest<T, per_16_bytes<T>>(gpu, *t, plan);
+    });
+}

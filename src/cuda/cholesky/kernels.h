@@ -1,0 +1,31 @@
+/* Our Cholesky kernels. Each takes mixed sizes, in one launch. */
+#pragma once
+
+#include "cuda/runtime/info_buffer.h"
+#include "device/typed.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { BATCHLAS_POTRF_REGISTERS = 32 };
+
+/* b only decides which items' shapes agree, unless `fused` is set. */
+typedef struct batchlas_potrf_step {
+    const batchlas_cholesky_task *task;
+    batchlas_findings findings;
+    bool fused;   /* in registers: goes on to solve */
+    bool on_chip; /* by panels: holds the item in shared memory, if it fits */
+    bool
+        inner; /* a diagonal block of items known to be finite; those with an entry in the ledger are skipped */
+} batchlas_potrf_step;
+
+typedef batchlas_status batchlas_potrf_kernel(batchlas_gpu *, const batchlas_potrf_step *);
+
+/* For orders up to BATCHLAS_POTRF_REGISTERS, and for any. */
+batchlas_potrf_kernel BATCHLAS_EACH_TYPE(batchlas_potrf_in_registers);
+batchlas_potrf_kernel BATCHLAS_EACH_TYPE(batchlas_potrf_by_panels);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,138 @@
+/* potrf, potrs and posv on the GPU: the choice of route, and the blocked factorisation. */
+#include "cuda/cholesky/potrf_vendor.h"
+
+#include "cuda/cholesky/kernels.h"
+#include "cuda/triangular/triangle_checks.h"
+#include "cuda/operations.h"
+#include "cuda/triangular/route.h"
+#include "cuda/blas/structured.h"
+#include "cuda/triangular/triangular.h"
+#include "cuda/runtime/route.h"
+
+typedef struct plan {
+    const batchlas_cholesky_task *task;
+    bool vendor, singles, blocked;
+} plan;
+
+static batchlas_status in_one_launch(batchlas_queue *queue, batchlas_potrf_step step) {
+    static batchlas_potrf_kernel *const small[] = {BATCHLAS_EACH_TYPE(batchlas_potrf_in_registers)};
+    static batchlas_potrf_kernel *const large[] = {BATCHLAS_EACH_TYPE(batchlas_potrf_by_panels)};
+    const batchlas_view *a = &step.task->a;
+    step.on_chip = batchlas_potrf_prefers_on_chip(batchlas_gpu_of(queue), step.task);
+    return (a->rows <= BATCHLAS_POTRF_REGISTERS ? small : large)[batchlas_type_index(a->type)](
+        batchlas_gpu_of(queue), &step);
+}
+
+/* The stored block for these rows and columns of L. */
+static batchlas_view block_of(const batchlas_cholesky_task *t, batchlas_slice rows, batchlas_slice cols) {
+    return batchlas_view_block(t->a, t->upper ? cols : rows, t->upper ? rows : cols);
+}
+
+/* Takes the columns before `panel` off the given rows of it. */
+static batchlas_gemm_task update_of(const batchlas_cholesky_task *t, batchlas_slice rows,
+                                    batchlas_slice panel) {
+    const batchlas_slice earlier = batchlas_range(0, panel.begin);
+    return (batchlas_gemm_task){.a = block_of(t, t->upper ? panel : rows, earlier),
+                                .b = block_of(t, t->upper ? rows : panel, earlier),
+                                .c = block_of(t, rows, panel),
+                                .alpha = batchlas_real(-1),
+                                .beta = batchlas_real(1),
+                                .trans_a = t->upper ? BATCHLAS_CONJ_TRANS : BATCHLAS_NO_TRANS,
+                                .trans_b = t->upper ? BATCHLAS_NO_TRANS : BATCHLAS_CONJ_TRANS,
+                                .k = panel.begin};
+}
+
+static batchlas_status factor_diagonal(batchlas_queue *queue, const batchlas_cholesky_task *t,
+                                       batchlas_slice panel, int32_t *ledger) {
+    batchlas_status status = BATCHLAS_OK;
+    if (panel.begin)
+        status = batchlas_structured_own(
+            queue, &(batchlas_structured_task){.product = update_of(t, panel, panel),
+                                               .form = BATCHLAS_ONE_TRIANGLE,
+                                               .upper = t->upper,
+                                               .hermitian = batchlas_is_complex(t->a.type)});
+    const batchlas_view block = block_of(t, panel, panel);
+    const batchlas_cholesky_task task = {.a = block, .b = block, .upper = t->upper};
+    return status ? status
+                  : in_one_launch(queue, (batchlas_potrf_step){
+                                             &task, {.ledger = ledger, .offset = panel.begin}, .inner = true});
+}
+
+static batchlas_status solve_below(batchlas_queue *queue, const batchlas_cholesky_task *t,
+                                   batchlas_slice panel) {
+    const batchlas_slice below = batchlas_from(panel.end);
+    batchlas_status status = BATCHLAS_OK;
+    if (panel.begin) {
+        const batchlas_gemm_task update = update_of(t, below, panel);
+        status = batchlas_inner_gemm(queue, &update);
+    }
+    const batchlas_trsm_task solve = {.a = block_of(t, panel, panel),
+                                      .b = block_of(t, below, panel),
+                                      .alpha = batchlas_real(1),
+                                      .trans = BATCHLAS_CONJ_TRANS,
+                                      .right = !t->upper,
+                                      .upper = t->upper,
+                                      .quiet = true};
+    return status ? status : batchlas_cuda_trsm(queue, &solve);
+}
+
+static batchlas_status by_blocks(batchlas_queue *queue, const batchlas_cholesky_task *t, int32_t *ledger) {
+    const int64_t n = t->a.rows;
+    batchlas_status status = batchlas_sweep_triangles(
+        queue, &(batchlas_sweep){.kind = BATCHLAS_SWEEP_HERMITIAN, .a = t->a, .upper = t->upper},
+        &(batchlas_findings){.ledger = ledger});
+    for (int64_t left = 0; !status && left < n; left += BATCHLAS_POTRF_BLOCK) {
+        const batchlas_slice panel = batchlas_range(left, batchlas_min(left + BATCHLAS_POTRF_BLOCK, n));
+        status = factor_diagonal(queue, t, panel, ledger);
+        if (!status && panel.end < n)
+            status = solve_below(queue, t, panel);
+    }
+    return status;
+}
+
+static batchlas_status run_part(batchlas_queue *queue, const void *argument, batchlas_ledger_part part) {
+    const plan *p = argument;
+    batchlas_cholesky_task t = *p->task;
+    t.a = batchlas_view_part(&t.a, part.first, part.count);
+    t.b = batchlas_view_part(&t.b, part.first, part.count);
+    batchlas_status status =
+        p->vendor ? batchlas_potrf_by_vendor(queue, &t, p->singles, part)
+        : p->blocked
+            ? by_blocks(queue, &t, part.ledger)
+            : in_one_launch(queue, (batchlas_potrf_step){.task = &t, .findings = {.ledger = part.ledger}});
+    if (status || !t.b.cols)
+        return status;
+    const batchlas_trsm_task solve = batchlas_cholesky_solve(&t, false);
+    const batchlas_findings findings = {.ledger = part.ledger, .no_index = true};
+    status = p->vendor && batchlas_vendor_is_forced(queue)
+                 ? batchlas_trsm_by_vendor(queue, &solve, true, findings, (void **)part.room)
+                 : batchlas_trsm_by_own(queue, &solve, true, findings);
+    return status ? status : batchlas_spoil_solutions(queue, &t.b, part.ledger);
+}
+
+batchlas_status batchlas_cuda_cholesky(batchlas_queue *queue, const batchlas_cholesky_task *t) {
+    if (!t->factors) {
+        const batchlas_trsm_task solve = batchlas_cholesky_solve(t, false);
+        return batchlas_trsm_routed(queue, &solve, true);
+    }
+    const bool mixed = batchlas_view_is_mixed(&t->a) || batchlas_view_is_mixed(&t->b);
+    plan p = {.task = t,
+              .singles =
+                  queue->route != BATCHLAS_ROUTE_VENDOR_POINTERS && batchlas_potrf_prefers_singles(&t->a),
+              .blocked = !mixed && batchlas_potrf_prefers_blocks(batchlas_gpu_of(queue), t)};
+    batchlas_status status =
+        t->a.rows ? batchlas_choose_vendor(queue, &t->a, &t->b, p.singles, &p.vendor) : BATCHLAS_OK;
+    if (status)
+        return status;
+    const bool fused = t->b.cols && t->a.rows <= BATCHLAS_POTRF_REGISTERS && batchlas_posv_prefers_fusion(t);
+    if (!p.vendor && !p.blocked && (fused || !t->b.cols))
+        return in_one_launch(queue, (batchlas_potrf_step){t, {.report = &t->report}, .fused = fused});
+
+    batchlas_ledger_job job = {
+        .run = run_part, .argument = &p, .batch = t->a.batch, .most_items = INT64_MAX, .report = t->report};
+    if (p.vendor) {
+        queue->last_route = "cusolver";
+        status = batchlas_potrf_vendor_needs(queue, &t->a, p.singles, &job);
+    }
+    return status ? status : batchlas_with_ledger(queue, &job);
+}

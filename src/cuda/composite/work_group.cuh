@@ -1,0 +1,91 @@
+// A run of lanes that owns one item, or one column, in the steps of core/tasks/composite.h.
+#pragma once
+
+#include "cuda/composite/composite.h"
+#include "cuda/qr/column_scaling.cuh"
+
+namespace {
+
+constexpr int least_block = 128, most_lanes = 512;
+
+// How a launch deals out its units.
+struct Crews {
+    int64_t units;
+    int lanes, log_lanes;
+
+    // A lane takes about four entries until the run is a warp, and more from there on.
+    static Crews of(int64_t units, int64_t entries) {
+        const int lanes =
+            greater(Lanes::covering(entries / 4, warp_size), Lanes::covering(entries / 32, most_lanes));
+        return {units, lanes, __builtin_ctz(unsigned(lanes))};
+    }
+
+    template <class Plan>
+    batchlas_status run(batchlas_queue *queue, void (*kernel)(Plan), const Plan &plan) const {
+        const int threads = greater(least_block, lanes);
+        return launch(batchlas_gpu_of(queue), kernel, ceil_div<int64_t>(units, threads / lanes), threads,
+                      Lanes::exchange_bytes(lanes), plan);
+    }
+};
+
+// Every thread of the block takes part in the reductions, whether its unit exists or not.
+struct Crew : Lanes {
+    int64_t unit;
+    int lane;
+    bool exists;
+
+    BATCHLAS_DEVICE_FUNCTION explicit Crew(const Crews &crews)
+        : Lanes{crews.lanes, shared_memory()},
+          unit((int64_t(blockIdx.x) * blockDim.x + threadIdx.x) >> crews.log_lanes),
+          lane(int(threadIdx.x) & (crews.lanes - 1)), exists(unit < crews.units) {}
+
+    // Calls store(i, j, load(i, j)) for this lane's entries, down the columns, with `Depth` loads in flight. A
+    // lane gets the same entries each time.
+    template <int Depth, class Load, class Store>
+    BATCHLAS_DEVICE_FUNCTION void each_entry(int64_t rows, int64_t cols, Load load, Store store) const {
+        if (rows <= 0)
+            return;
+        const int height = int(lesser<int64_t>(rows, count + 1)), down = count % height,
+                  across = count / height;
+        for (int64_t i = lane % height, j = lane / height; j < cols;) {
+            int64_t is[Depth], js[Depth];
+            decltype(load(i, j)) x[Depth] = {};
+#pragma unroll
+            for (int k = 0; k < Depth; k++) {
+                is[k] = i;
+                js[k] = j;
+                if (j < cols)
+                    x[k] = load(i, j);
+                const bool wraps = i + down >= rows;
+                i += wraps ? down - rows : down;
+                j += across + wraps;
+            }
+#pragma unroll
+            for (int k = 0; k < Depth; k++)
+                if (js[k] < cols)
+                    store(is[k], js[k], x[k]);
+        }
+    }
+};
+
+// A view, with its active extents.
+template <class T> struct Batch {
+    T *data;
+    batchlas_shape shape;
+
+    static Batch of(const batchlas_view &view) {
+        return {static_cast<T *>(view.data), batchlas_shape_of(&view)};
+    }
+
+    BATCHLAS_DEVICE_FUNCTION T &operator()(int64_t row, int64_t col, int64_t item) const {
+        return data[item * shape.stride + col * shape.ld + row];
+    }
+    BATCHLAS_DEVICE_FUNCTION int64_t rows(int64_t item) const { return batchlas_active_rows(shape, item); }
+    BATCHLAS_DEVICE_FUNCTION int64_t cols(int64_t item) const { return batchlas_active_cols(shape, item); }
+};
+
+template <class T> BATCHLAS_DEVICE_FUNCTION T shifted(T x, int exponent) {
+    return number<T>(ldexp(real_part(x), exponent), is_complex<T> ? ldexp(imaginary_part(x), exponent) : 0);
+}
+
+} // namespace

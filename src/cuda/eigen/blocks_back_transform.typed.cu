@@ -1,0 +1,144 @@
+// V = Q Z. Columns stay in registers while the reflectors, shortest first, stream through shared memory. A team
+// of `lanes` neighbours shares a few columns, and its rows are dealt out in packs of 16 bytes, so that a short
+// reflector is spread over the whole team. Register indices must be constants, so there is a loop for each
+// phase.
+#include "cuda/eigen/blocks_stage.cuh"
+
+namespace {
+
+using T = BATCHLAS_SCALAR;
+using R = Real<T>;
+
+constexpr int cols = sizeof(T) == 16 ? 2 : 4, per_pack = per_16_bytes<T>, packs = BATCHLAS_BAND_ROWS / per_pack;
+constexpr int group = BATCHLAS_TRANSFORM_GROUP; // reflectors between barriers
+constexpr int most_warps = 8;
+using Entries = Pack<T, per_pack>;
+
+struct Transformer {
+    const Stage<T> &stage;
+    const int64_t item;
+    const int n, k, lanes = stage.work.lanes, step = batchlas_phase_step(&stage.work);
+    const int lane = int(threadIdx.x) & (lanes - 1);
+    const int first_col = int(blockIdx.x % stage.parts * blockDim.x + threadIdx.x) / lanes * cols;
+    T *const taus = shared_memory<T>(), *const buffers = taus + round_up(stage.work.n, 4);
+    T z[BATCHLAS_BAND_ROWS][cols];
+
+    BATCHLAS_DEVICE_FUNCTION Transformer(const Stage<T> &stage, int64_t item, int n, int k)
+        : stage(stage), item(item), n(n), k(k) {}
+
+    template <class Body> BATCHLAS_DEVICE_FUNCTION void each_entry(Body body) {
+#pragma unroll
+        for (int i = 0; i < BATCHLAS_BAND_ROWS; i++)
+#pragma unroll
+            for (int c = 0; c < cols; c++) {
+                const int row = (i / per_pack * lanes + lane) * per_pack + i % per_pack;
+                body(z[i][c], row, first_col + c, row < n && first_col + c < k);
+            }
+    }
+
+    BATCHLAS_DEVICE_FUNCTION void load() {
+        const int padded = stage.work.padded;
+        const R *const given = static_cast<const R *>(stage.work.tree) +
+                               batchlas_vectors_start(&stage.work, 0) + item * padded * padded +
+                               stage.problem.first();
+        each_entry([&](T &entry, int row, int col, bool inside) {
+            entry = number<T>(inside ? given[row * padded + col] : 0);
+        });
+    }
+
+    BATCHLAS_DEVICE_FUNCTION T *buffer(int pivot) const {
+        return buffers + pivot / group % 2 * group * round_up(stage.work.n, step);
+    }
+
+    // Starts the copy of the group of reflectors from `pivot` on.
+    BATCHLAS_DEVICE_FUNCTION void fetch(int pivot) const {
+        const T *const from = stage.reflectors(item) + batchlas_reflector_start(&stage.work, pivot);
+        T *const to = buffer(pivot);
+        const int entries = lesser(group, n - 1 - pivot) * ((pivot | (step - 1)) + 1);
+        for (int i = int(threadIdx.x) * per_pack; i < entries; i += int(blockDim.x) * per_pack)
+            copy_async<16>(to + i, from + i);
+        commit_copies();
+    }
+
+    template <int Packs> BATCHLAS_DEVICE_FUNCTION void reflect(T tau, const Entries *v) {
+        T sums[cols] = {};
+#pragma unroll
+        for (int pack = 0; pack < Packs; pack++) {
+            const Entries of_v = v[pack * lanes];
+#pragma unroll
+            for (int i = 0; i < per_pack; i++)
+#pragma unroll
+                for (int c = 0; c < cols; c++)
+                    sums[c] = multiply_add(conjugate(of_v.at[i]), z[pack * per_pack + i][c], sums[c]);
+        }
+#pragma unroll
+        for (int bit = 1; bit < warp_size; bit *= 2) {
+            if (bit >= lanes)
+                break;
+#pragma unroll
+            for (int c = 0; c < cols; c++)
+                sums[c] = sums[c] + shuffle_xor(sums[c], bit);
+        }
+#pragma unroll
+        for (int c = 0; c < cols; c++)
+            sums[c] = -tau * sums[c];
+#pragma unroll
+        for (int pack = 0; pack < Packs; pack++) {
+            const Entries of_v = v[pack * lanes];
+#pragma unroll
+            for (int i = 0; i < per_pack; i++)
+#pragma unroll
+                for (int c = 0; c < cols; c++)
+                    z[pack * per_pack + i][c] = multiply_add(of_v.at[i], sums[c], z[pack * per_pack + i][c]);
+        }
+    }
+
+    template <int Phase = 1> BATCHLAS_DEVICE_FUNCTION void run() {
+#pragma unroll 1
+        for (int first = (Phase - 1) * step; first < lesser(Phase * step, n - 1); first += group) {
+            wait_for_copies();
+            __syncthreads();
+            fetch(first + group);
+            const T *v = buffer(first) + lane * per_pack;
+#pragma unroll 1
+            for (int pivot = first; pivot < lesser(first + group, n - 1); pivot++, v += Phase * step)
+                reflect<Phase * packs / BATCHLAS_BAND_PHASES>(taus[pivot],
+                                                              reinterpret_cast<const Entries *>(v));
+        }
+        if constexpr (Phase < BATCHLAS_BAND_PHASES)
+            run<Phase + 1>();
+    }
+};
+
+__global__ void __launch_bounds__(most_warps *warp_size) transform(const __grid_constant__ Stage<T> stage) {
+    const int64_t item = blockIdx.x / stage.parts;
+    const batchlas_syev_item state = stage.work.items[item];
+    if (state.info || int(blockIdx.x % stage.parts * blockDim.x) / stage.work.lanes * cols >= state.wanted)
+        return;
+    Transformer transformer(stage, item, state.order, state.wanted);
+    const bool reduced = stage.work.reflectors, reversed = reduced && !stage.problem.upper;
+    if (reduced) {
+        transformer.fetch(0);
+        for (int i = int(threadIdx.x); i < state.order - 1; i += int(blockDim.x))
+            transformer.taus[i] = stage.reflectors(item)[i];
+    }
+    transformer.load();
+    if (reduced)
+        transformer.run();
+    transformer.each_entry([&](const T &entry, int row, int col, bool inside) {
+        if (inside)
+            stage.problem.vector(item, reversed ? state.order - 1 - row : row, col) = entry;
+    });
+}
+
+} // namespace
+
+batchlas_status BATCHLAS_TYPED(batchlas_syev_transform)(batchlas_gpu *gpu, const batchlas_syevx_task *task,
+                                                        const batchlas_band_work *work) {
+    // Large blocks read the reflectors fewer times, and small ones pack the registers better.
+    const int warps = ceil_div(ceil_div(int(task->w.cols), cols) * work->lanes, warp_size);
+    const int parts = ceil_div(warps, work->lanes > 8 ? most_warps : most_warps / 2);
+    return launch(gpu, transform, work->count * parts, ceil_div(warps, parts) * warp_size,
+                  work->reflectors ? batchlas_transform_entries(work) * sizeof(T) : 0,
+                  Stage<T>::of(gpu, task, work, parts));
+}

@@ -1,0 +1,29 @@
+// What the stages with a block for each item share.
+#pragma once
+
+#include "cuda/eigen/problem.cuh"
+#include "cuda/eigen/syev_blocks.h"
+
+namespace {
+
+template <class T> struct Stage {
+    Problem<T> problem;
+    batchlas_band_work work;
+    int parts; // blocks for each item
+
+    static Stage of(const batchlas_gpu *gpu, const batchlas_syevx_task *task, const batchlas_band_work *work,
+                    int parts = 1) {
+        return {Problem<T>::of(gpu, task), *work, parts};
+    }
+
+    // Each row's diagonal entry, and its coupling to the next.
+    BATCHLAS_DEVICE_FUNCTION Pack<Real<T>, 2> *band(int64_t item) const {
+        return static_cast<Pack<Real<T>, 2> *>(work.band) + item * work.n;
+    }
+
+    BATCHLAS_DEVICE_FUNCTION T *reflectors(int64_t item) const {
+        return static_cast<T *>(work.reflectors) + item * work.reflector_entries;
+    }
+};
+
+} // namespace

@@ -1,0 +1,100 @@
+// V = Q Z: the reflectors, shortest first, on columns in registers.
+#pragma once
+
+#include "cuda/eigen/small_group.cuh"
+
+namespace {
+
+template <class T, int N> struct Expander : Team<T, N> {
+    using R = Real<T>;
+    using Base = Team<T, N>;
+    using Base::ld, Base::lines, Base::size, Base::split, Base::width;
+    using Base::line, Base::part, Base::rank, Base::room, Base::sync;
+
+    const Problem<T> &problem;
+    T z[lines][N / 4][width];
+
+    BATCHLAS_DEVICE_FUNCTION Expander(const Base &team, const Problem<T> &problem)
+        : Base(team), problem(problem) {}
+
+    // Takes T's vectors in the order of their values, and normalises them.
+    BATCHLAS_DEVICE_FUNCTION void load(int n) {
+#pragma unroll
+        for (int c = 0; c < lines; c++) {
+            const int length = line(c) < n ? n : 0, source = length ? room->t.marks[line(c)] : 0;
+            const R scale = length ? room->t.scales[source] : 0, *const vector = room->t.vectors + source * ld;
+#pragma unroll
+            for (int quad = 0; quad < N / 4; quad++)
+#pragma unroll
+                for (int i = 0; i < width; i++) {
+                    const int row = this->position(quad, i);
+                    z[c][quad][i] = number<T>(row < length ? scale * vector[row] : 0);
+                }
+        }
+    }
+
+    template <int Quads> BATCHLAS_DEVICE_FUNCTION void reflect(T tau, const T *v) {
+        T sums[lines][2] = {};
+#pragma unroll
+        for (int quad = 0; quad < Quads; quad++) {
+            const auto of_v = part(v, quad);
+#pragma unroll
+            for (int i = 0; i < width; i++)
+#pragma unroll
+                for (int c = 0; c < lines; c++)
+                    sums[c][quad % 2] = multiply_add(conjugate(of_v.at[i]), z[c][quad][i], sums[c][quad % 2]);
+        }
+        T factors[lines];
+#pragma unroll
+        for (int c = 0; c < lines; c++)
+            factors[c] = -tau * sum_of_lanes<split>(Quads > 1 ? sums[c][0] + sums[c][1] : sums[c][0]);
+        // Read v again where holding it would crowd z out of the registers.
+        if constexpr (Base::words / split > 72)
+            __syncwarp();
+#pragma unroll
+        for (int quad = 0; quad < Quads; quad++) {
+            const auto of_v = part(v, quad);
+#pragma unroll
+            for (int i = 0; i < width; i++)
+#pragma unroll
+                for (int c = 0; c < lines; c++)
+                    z[c][quad][i] = multiply_add(of_v.at[i], factors[c], z[c][quad][i]);
+        }
+    }
+
+    template <int Quads = 1> BATCHLAS_DEVICE_FUNCTION void run(int capacity) {
+#pragma unroll 1
+        for (int pivot = 4 * Quads - 4; pivot < lesser(4 * Quads, capacity - 1); pivot++)
+            reflect<Quads>(room->reflectors[pivot], room->reflectors + reflector_start<N>(pivot));
+        if constexpr (Quads < N / 4)
+            run<Quads + 1>(capacity);
+    }
+
+    // Through shared memory, so that the stores coalesce.
+    BATCHLAS_DEVICE_FUNCTION void store(int n, int wanted) {
+        T *const staged = reinterpret_cast<T *>(room);
+        sync();
+        this->each_entry(z, [&](T &entry, int col, int row) { staged[col * ld + row] = entry; });
+        sync();
+        if (rank >= n)
+            return;
+        const T *from = staged + problem.first() * ld + rank;
+        T *to = &problem.vector(this->item(), rank, 0);
+#pragma unroll 4
+        for (int col = 0; col < wanted; col++, from += ld, to += problem.shapes.v.ld)
+#pragma unroll
+            for (int row = 0; row < N; row += size)
+                if (rank + row < n)
+                    to[row] = from[row];
+    }
+
+    BATCHLAS_DEVICE_FUNCTION void expand(int n, int wanted) {
+        sync();
+        load(n);
+        if (!problem.is_band())
+            run(int(problem.shapes.a.cols));
+        store(wanted ? n : 0, wanted);
+    }
+};
+
+} // namespace

@@ -1,0 +1,132 @@
+// Implicit QL with Wilkinson's shift, which serves any tridiagonal. The recurrence is scalar, so a team's first
+// thread makes a sweep, and then each thread applies its rotations to some rows of the vectors.
+#pragma once
+
+#include "cuda/eigen/bits.cuh"
+#include "device/precision.cuh"
+
+namespace {
+
+template <class Team> struct Ql {
+    using R = typename Team::R;
+    using Row = Pack<R, 2>;
+    using Bits = typename Team::Bits;
+    static constexpr int held = Team::held, ld = Team::ld;
+    static constexpr int sweeps_per_value = 30; // LAPACK's limit
+
+    const Team &team;
+    const int n;
+    const R negligible; // the largest coupling that is dropped
+    Row *const rows = team.room->t.rows, *const rotations = team.room->t.spare;
+    int *const block = team.room->t.marks; // the sweep's top and bottom rows
+    R *const z = team.room->t.vectors;
+    Bits coupled = 0; // in the first thread, bit i: rows i and i + 1 have not split
+
+    BATCHLAS_DEVICE_FUNCTION void start() {
+        for (int i = team.rank; team.vectors && i < n; i += Team::size) {
+#pragma unroll 4
+            for (int j = 0; j < n; j++)
+                z[j * ld + i] = R(j == i);
+        }
+#pragma unroll 4
+        for (int i = team.rank ? -1 : n - 2; i >= 0; i--)
+            coupled = coupled << 1 | Bits{fabs(rows[i].at[1]) > negligible};
+    }
+
+    // The eigenvalue of the leading 2 x 2 block that is nearer to its first entry.
+    BATCHLAS_DEVICE_FUNCTION R shift(int top) const {
+        const Row first = rows[top];
+        const R half_gap = R(0.5) * (rows[top + 1].at[0] - first.at[0]), squared = first.at[1] * first.at[1];
+        const R radicand = multiply_add(half_gap, half_gap, squared);
+        return first.at[0] -
+               squared * reciprocal(half_gap + R(copysign(radicand * inverse_root(radicand), half_gap)));
+    }
+
+    // Chases a bulge from row `bottom` up to row `top`.
+    BATCHLAS_DEVICE_FUNCTION void sweep(int top, int bottom) {
+        R below = rows[bottom].at[0], g = below - shift(top);
+        R s = 1, c = 1, p = 0;
+        Bits split = 0;
+        Row next = rows[bottom - 1];
+#pragma unroll 2
+        for (int i = bottom - 1; i >= top; i--) {
+            const R d = next.at[0], product = s * next.at[1], b = c * next.at[1];
+            next = rows[greater(i - 1, 0)];
+            // A bulge of at least `tiny` keeps the sum of squares from underflowing.
+            const R f = product + R(copysign(tiny<R>, product));
+            const R squared = multiply_add(g, g, f * f), inverse = inverse_root(squared);
+            const R lowered = below - p, r = inverse * multiply_add(g, b + b, (d - lowered) * f);
+            s = f * inverse;
+            c = g * inverse;
+            g = multiply_add(c, r, -b);
+            p = s * r;
+            rows[i + 1] = {lowered + p, squared * inverse};
+            rotations[i] = {c, s};
+            split = split << 1 | Bits{squared * inverse <= negligible};
+            below = d;
+        }
+        rows[top] = {below - p, g};
+        coupled &= ~((split << 1 | Bits{fabs(g) <= negligible}) << top);
+    }
+
+    BATCHLAS_DEVICE_FUNCTION void rotate(int top, int bottom) const {
+        R right[held], left[held];
+        const auto load = [&](R(&to)[held], int col) {
+#pragma unroll
+            for (int h = 0; h < held; h++)
+                to[h] = team.pair(h) < n ? z[col * ld + team.pair(h)] : 0;
+        };
+        load(right, bottom);
+        load(left, bottom - 1);
+        Row next = rotations[bottom - 1];
+#pragma unroll 2
+        for (int i = bottom - 1; i >= top; i--) {
+            const R c = next.at[0], s = next.at[1];
+            R finished[held];
+#pragma unroll
+            for (int h = 0; h < held; h++) {
+                finished[h] = multiply_add(c, right[h], s * left[h]);
+                right[h] = multiply_add(-s, right[h], c * left[h]);
+            }
+            next = rotations[greater(i - 1, top)];
+            load(left, greater(i - 1, top));
+#pragma unroll
+            for (int h = 0; h < held; h++)
+                if (team.pair(h) < n)
+                    z[(i + 1) * ld + team.pair(h)] = finished[h];
+        }
+#pragma unroll
+        for (int h = 0; h < held; h++)
+            if (team.pair(h) < n)
+                z[top * ld + team.pair(h)] = right[h];
+    }
+
+    // Returns the number of couplings that did not converge.
+    BATCHLAS_DEVICE_FUNCTION int run() {
+        start();
+        for (int sweeps = 0; team.any_in_block(coupled && sweeps < sweeps_per_value * n); sweeps++) {
+            if (!team.rank) {
+                const bool busy = coupled && sweeps < sweeps_per_value * n;
+                const int top = busy ? lowest_bit(coupled) : 0;
+                const int bottom = busy ? top + lowest_bit(~(coupled >> top)) : 0;
+                block[0] = top;
+                block[1] = bottom;
+                if (busy)
+                    sweep(top, bottom);
+            }
+            team.sync();
+            if (team.vectors && block[1])
+                rotate(block[0], block[1]);
+        }
+        if (!team.rank)
+            block[2] = count_bits(coupled);
+        for (int j = team.rank; j < n; j += Team::size) {
+            team.room->t.values[j] = rows[j].at[0];
+            team.room->t.scales[j] = 1;
+        }
+        team.sync();
+        return block[2];
+    }
+};
+
+} // namespace

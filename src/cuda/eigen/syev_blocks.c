@@ -1,0 +1,135 @@
+/* The plan, the workspace and the order of the stages that give each item a block. */
+#include "cuda/eigen/syev_blocks.h"
+#include "cuda/operations.h"
+
+enum { ARRAYS = 4 };
+
+/* A multiprocessor runs at most this many blocks, and sets these bytes of shared memory aside for each. */
+enum { MOST_SHARERS = 32, BLOCK_OVERHEAD = 1024 };
+
+/* The warps that `tridiagonalise` wants on a multiprocessor, and the most that a block may have. */
+enum { BUSY_WARPS = 20, MOST_WARPS = 16 };
+
+static void plan_reduction(const batchlas_gpu *gpu, batchlas_type type, batchlas_band_work *work) {
+    const int scalar = (int)batchlas_type_size(type), width = batchlas_strip_width((size_t)scalar);
+    const int strips = (work->n + width - 1) / width, entries = batchlas_strip_start(width, strips);
+    const int room = gpu->card.shared_per_block / scalar;
+    const int64_t blocks = batchlas_min(
+        work->sharers, room / (entries + batchlas_reduction_extras(work->n, 4) + BLOCK_OVERHEAD / scalar));
+    /* A warp that streams complex doubles takes twice the registers. */
+    const int most = type == BATCHLAS_C128 && entries + batchlas_reduction_extras(work->n, MOST_WARPS) > room
+                         ? MOST_WARPS / 2
+                         : MOST_WARPS;
+    work->warps = (int)batchlas_min(batchlas_min(most, (strips + 1) / 2),
+                                    batchlas_max(1, BUSY_WARPS / batchlas_max(blocks, 1)));
+    work->resident_strips = strips;
+    while (batchlas_strip_start(width, work->resident_strips) +
+               batchlas_reduction_extras(work->n, work->warps) >
+           room)
+        work->resident_strips--;
+    work->spilled_entries = entries - batchlas_strip_start(width, work->resident_strips);
+}
+
+static void plan_vectors(const batchlas_syevx_task *task, batchlas_band_work *work) {
+    for (work->lanes = 2; work->lanes * BATCHLAS_BAND_ROWS < work->n;)
+        work->lanes *= 2;
+    work->reflector_entries = task->tridiagonal ? 0 : batchlas_reflector_start(work, work->n - 1);
+    while (BATCHLAS_BAND_LEAF << work->levels < work->n)
+        work->levels++;
+    /* Even leaves, and columns in fours, keep gemm's operands aligned. */
+    work->padded = (int)batchlas_round_up(work->n, 2 << work->levels);
+    work->first = (int)task->first / 4 * 4;
+    work->width =
+        (int)batchlas_min(batchlas_round_up(task->first + task->w.cols, 4), work->padded) - work->first;
+}
+
+/* The reduction makes do with any shared memory, since it keeps the rest of the triangle in the workspace. */
+bool batchlas_syev_fits_blocks(const batchlas_gpu *gpu, const batchlas_syevx_task *task) {
+    const int64_t n = batchlas_round_up(task->a.cols, 32), real = (int64_t)batchlas_type_size(task->w.type);
+    const int shared = gpu->card.shared_per_block;
+    if (task->tridiagonal && !task->vectors)
+        return n <= INT16_MAX && 2 * real * n <= shared;
+    if (n > BATCHLAS_BAND_LARGEST || !task->vectors)
+        return n <= BATCHLAS_BAND_LARGEST;
+    batchlas_band_work work = {.n = (int)task->a.cols};
+    plan_vectors(task, &work);
+    return batchlas_round_up(work.padded, 32) * BATCHLAS_DIVIDE_ROW_BYTES(real) <= shared &&
+           batchlas_transform_entries(&work) * (int64_t)batchlas_type_size(task->a.type) <= shared;
+}
+
+/* Points `work` at room for `count` items from `cursor` on, and returns the bytes that one item takes. */
+static size_t lay_out(batchlas_band_work *work, const batchlas_syevx_task *task, char *cursor, size_t count) {
+    const size_t real = batchlas_type_size(task->w.type), scalar = batchlas_type_size(task->a.type);
+    const size_t reflectors = (size_t)work->reflector_entries * scalar, band = (size_t)work->n * 2 * real;
+    const size_t spilled = (size_t)work->spilled_entries * scalar,
+                 tree = (size_t)(work->padded * work->padded / 2) * 5 * real;
+    const size_t either = spilled > tree ? spilled : tree;
+    work->items = batchlas_carve(&cursor, count * sizeof *work->items);
+    work->band = batchlas_carve(&cursor, count * band);
+    work->reflectors = reflectors ? batchlas_carve(&cursor, count * reflectors) : NULL;
+    work->spilled = work->tree = cursor;
+    return sizeof *work->items + band + reflectors + either;
+}
+
+/* Z = diag(Z1, Z2) U for every node at a depth. The arrays are by rows, so gemm sees each child's rows of the
+ * product transposed. */
+static batchlas_status multiply(batchlas_queue *queue, batchlas_type type, const batchlas_band_work *work,
+                                int depth) {
+    const int64_t order = work->padded >> depth, half = order / 2, first = depth ? 0 : work->first;
+    batchlas_gemm_task task = {
+        .alpha = {1, 0}, .trans_a = BATCHLAS_NO_TRANS, .trans_b = BATCHLAS_NO_TRANS, .k = half};
+    task.a = (batchlas_view){.type = type,
+                             .rows = depth ? order : work->width,
+                             .cols = half,
+                             .batch = work->count * (2 << depth),
+                             .ld = order,
+                             .stride = order * half};
+    task.b = task.c = task.a;
+    task.b.rows = task.b.ld = half;
+    task.b.stride = half * half;
+    task.a.data = batchlas_advance(work->tree, type, batchlas_factors_start(work, depth) + first);
+    task.b.data = batchlas_advance(work->tree, type, batchlas_vectors_start(work, depth + 1));
+    task.c.data = batchlas_advance(work->tree, type, batchlas_vectors_start(work, depth) + first);
+    return batchlas_cuda_gemm(queue, &task);
+}
+
+static batchlas_status run_stages(batchlas_queue *queue, const batchlas_syevx_task *task,
+                                  const batchlas_band_work *work) {
+    static batchlas_band_stage *const tridiagonalise[] = {BATCHLAS_EACH_TYPE(batchlas_syev_tridiagonalise)};
+    static batchlas_band_stage *const transform[] = {BATCHLAS_EACH_TYPE(batchlas_syev_transform)};
+    batchlas_gpu *gpu = batchlas_gpu_of(queue);
+    const int type = batchlas_type_index(task->a.type);
+    batchlas_status status =
+        (task->tridiagonal ? batchlas_syev_take_band : tridiagonalise[type])(gpu, task, work);
+    if (status)
+        return status;
+    if (!task->vectors || !task->w.cols)
+        return batchlas_syev_bisect(gpu, task, work);
+    status = batchlas_syev_divide(gpu, task, work);
+    for (int depth = work->levels - 1; !status && depth >= 0; depth--)
+        status = multiply(queue, task->w.type, work, depth);
+    return status ? status : transform[type](gpu, task, work);
+}
+
+batchlas_status batchlas_syev_by_blocks(batchlas_queue *queue, const batchlas_syevx_task *task) {
+    const batchlas_gpu *gpu = batchlas_gpu_of(queue);
+    const int64_t batch = batchlas_planned_batch(gpu, task->a.batch);
+    batchlas_band_work work = {
+        .n = (int)task->a.cols,
+        .sharers = (int)batchlas_min(batchlas_ceil_div(batch, gpu->card.multiprocessors), MOST_SHARERS)};
+    if (!task->tridiagonal)
+        plan_reduction(gpu, task->a.type, &work);
+    if (task->vectors)
+        plan_vectors(task, &work);
+    batchlas_chunks chunks = batchlas_acquire(
+        queue,
+        (batchlas_need){.batch = task->a.batch, .per_item = lay_out(&work, task, NULL, 0), .arrays = ARRAYS});
+    lay_out(&work, task, chunks.workspace, (size_t)chunks.capacity);
+    while (batchlas_next_chunk(&chunks)) {
+        work.count = chunks.count;
+        const batchlas_syevx_task part = batchlas_syevx_part(task, chunks.first, chunks.count);
+        chunks.status = run_stages(queue, &part, &work);
+    }
+    queue->last_route = "own_blocks";
+    return chunks.status;
+}

@@ -1,0 +1,144 @@
+// The small steps between the library calls of the blocked and vendor routes of LU.
+#include "cuda/lu/pivot.cuh"
+#include "cuda/lu/problem.cuh"
+#include "device/launch.cuh"
+
+namespace {
+
+constexpr int threads = 128, exchanged_columns = 16, together = 4;
+
+template <class T> struct Exchange {
+    Items<T> a;
+    Items<int32_t> pivots;
+    int64_t cols, batch;
+    int64_t parts; // of an item
+    int begin, end;
+    bool reverse;
+};
+
+// A warp owns some columns, and a lane one of 32 rows whose exchanges are made at once. Any other row can only
+// receive one of these, so two moves for each lane do it all.
+template <class T> __global__ void exchange_rows(Exchange<T> e) {
+    const int64_t index = (int64_t(blockIdx.x) * threads + threadIdx.x) / warp_size, item = index / e.parts;
+    if (item >= e.batch)
+        return;
+    const int lane = int(threadIdx.x) % warp_size;
+    const int64_t left = (index - item * e.parts) * exchanged_columns;
+    const int cols = int(lesser<int64_t>(exchanged_columns, e.cols - left));
+    for (int done = 0; done < e.end - e.begin; done += warp_size) {
+        const auto row_of = [&](int step) {
+            return e.reverse ? e.end - 1 - done - step : e.begin + done + step;
+        };
+        const int steps = lesser(warp_size, e.end - e.begin - done), row = row_of(lane);
+        const int pivot = lane < steps ? *e.pivots.at(0, row, item) - 1 : row;
+        int from = row, to = row;
+        for (int step = 0, back = steps - 1; step < steps; step++, back--) {
+            from = exchanged(from, row_of(back), shuffle(pivot, back));
+            to = exchanged(to, row_of(step), shuffle(pivot, step));
+        }
+        const bool leaves = unsigned(e.reverse ? row_of(0) - to : to - row_of(0)) >= unsigned(steps);
+        for (int first = 0; first < cols; first += together) {
+            const int count = lane < steps ? cols - first : 0;
+            T *const own = e.a.at(0, left + first, item), arriving[together] = {}, leaving[together] = {};
+#pragma unroll
+            for (int c = 0; c < together; c++)
+                if (c < count) {
+                    arriving[c] = own[c * e.a.ld + from];
+                    leaving[c] = own[c * e.a.ld + row];
+                }
+            __syncwarp();
+#pragma unroll
+            for (int c = 0; c < together; c++)
+                if (c < count) {
+                    own[c * e.a.ld + row] = arriving[c];
+                    if (leaves)
+                        own[c * e.a.ld + to] = leaving[c];
+                }
+        }
+        __syncwarp();
+    }
+}
+
+template <class T> struct Inspection {
+    batchlas_lu_subject subject;
+    Items<T> a;
+    Items<int32_t> pivots, safe_pivots;
+    int32_t *marks;
+    int64_t rows, cols, batch;
+    int64_t span, parts; // an item is cut into parts of `span` columns
+};
+
+// Whether the square of the pivot's modulus is a normal number, as the plainest division needs.
+template <class T> BATCHLAS_DEVICE_FUNCTION bool is_moderate(T pivot) {
+    using R = Real<T>;
+    return magnitude_of(pivot) >= magnitude_of(tiny<R>) && magnitude_of(pivot) <= magnitude_of(1 / tiny<R>);
+}
+
+template <class T> BATCHLAS_DEVICE_FUNCTION int32_t mark_of_step(const Inspection<T> &s, int k, int64_t item) {
+    bool redo = false;
+    if (s.pivots.data) {
+        const int32_t pivot = *s.pivots.at(0, k, item);
+        redo = pivot < 1 || pivot > s.rows;
+        *s.safe_pivots.at(0, k, item) = redo ? k + 1 : pivot;
+    }
+    const T diagonal = *s.a.at(k, k, item);
+    if (s.subject == BATCHLAS_LU_FRAGILE_FACTORS ||
+        (s.subject == BATCHLAS_LU_UNSCALED_FACTORS && !is_zero(diagonal)))
+        redo |= !is_moderate(diagonal);
+    return redo ? BATCHLAS_LU_REDO : is_zero(diagonal) ? BATCHLAS_LU_NOT_FINITE - (k + 1) : 0;
+}
+
+// A warp owns a part of an item.
+template <class T> __global__ void inspect(Inspection<T> s) {
+    const int64_t index = (int64_t(blockIdx.x) * threads + threadIdx.x) / warp_size, item = index / s.parts;
+    if (item >= s.batch)
+        return;
+    const int lane = int(threadIdx.x) % warp_size;
+    const int64_t begin = (index - item * s.parts) * s.span, end = lesser(begin + s.span, s.cols);
+    Taint<T> taint;
+    for (int64_t i = lane; i < s.rows; i += warp_size)
+#pragma unroll 8
+        for (int64_t j = begin; j < end; j++)
+            taint.see(*s.a.at(i, j, item));
+    int32_t mark = !taint.found()                           ? 0
+                   : s.subject == BATCHLAS_LU_SOUND_FACTORS ? BATCHLAS_LU_NOT_FINITE
+                                                            : BATCHLAS_LU_REDO;
+    for (int64_t k = begin + lane; s.subject != BATCHLAS_LU_ENTRIES && k < lesser(end, s.rows); k += warp_size)
+        mark = greater(mark, mark_of_step(s, int(k), item));
+    if (mark)
+        atomicMax(&s.marks[item], mark);
+}
+
+} // namespace
+
+batchlas_status batchlas_lu_exchange(batchlas_gpu *gpu, const batchlas_view *a, const batchlas_view *pivots,
+                                     int begin, int end, bool reverse) {
+    return with_type(a->type, [&](auto zero) {
+        using T = decltype(zero);
+        const int64_t parts = ceil_div<int64_t>(a->cols, exchanged_columns);
+        const Exchange<T> e = {
+            Items<T>::of(*a), Items<int32_t>::of(*pivots), a->cols, a->batch, parts, begin, end, reverse};
+        return launch(gpu, exchange_rows<T>, ceil_div<int64_t>(a->batch * parts, threads / warp_size), threads,
+                      0, e);
+    });
+}
+
+batchlas_status batchlas_lu_inspect(batchlas_gpu *gpu, const batchlas_lu_inspection *inspection) {
+    const batchlas_view &a = inspection->a;
+    const int64_t span = ceil_div<int64_t>(4096, greater<int64_t>(a.rows, warp_size));
+    return with_type(a.type, [&](auto zero) {
+        using T = decltype(zero);
+        const Inspection<T> s = {inspection->subject,
+                                 Items<T>::of(a),
+                                 Items<int32_t>::of(inspection->pivots),
+                                 Items<int32_t>::of(inspection->safe_pivots),
+                                 inspection->marks,
+                                 a.rows,
+                                 a.cols,
+                                 a.batch,
+                                 span,
+                                 ceil_div(a.cols, span)};
+        return launch(gpu, inspect<T>, ceil_div<int64_t>(a.batch * s.parts, threads / warp_size), threads, 0,
+                      s);
+    });
+}

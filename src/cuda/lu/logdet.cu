@@ -1,0 +1,79 @@
+// The log-determinant from LU factors. Eight lanes own an item and take turns at its diagonal, in double.
+#include "cuda/lu/problem.cuh"
+#include "cuda/operations.h"
+#include "device/launch.cuh"
+
+namespace {
+
+constexpr int threads = 128, lanes = 8;
+
+template <class T> struct Plan {
+    Items<T> factors, sign;
+    Items<Real<T>> log_modulus;
+    Items<int32_t> pivots;
+    batchlas_shape factors_shape, pivots_shape;
+    Reporter report;
+};
+
+// A product, as 2^exponent times a fraction that is kept near 1.
+struct Product {
+    Complex<double> fraction = {1, 0};
+    int64_t exponent = 0;
+
+    BATCHLAS_DEVICE_FUNCTION Complex<double> reduced(Complex<double> x) {
+        const double scale = Scaling<double>::of(magnitude_of(x)).scale;
+        exponent += 1023 - (magnitude_of(scale) >> 20);
+        return scale * x;
+    }
+
+    BATCHLAS_DEVICE_FUNCTION void multiply(Complex<double> x) { fraction = reduced(fraction * reduced(x)); }
+};
+
+template <class T> __global__ void logdet(const __grid_constant__ Plan<T> plan) {
+    const int64_t item = int64_t(blockIdx.x) * (threads / lanes) + threadIdx.x / lanes;
+    const int rank = int(threadIdx.x) % lanes;
+    const bool exists = item < plan.factors_shape.batch;
+    const int64_t n = exists ? batchlas_order_of(&plan.factors_shape, &plan.pivots_shape, item) : 0;
+    Product product;
+    Taint<T> taint;
+    int32_t info = n < 0 ? BATCHLAS_INFO_SHAPES_DISAGREE : 0;
+    for (int64_t k = rank; k < n; k += lanes) {
+        const T u = *plan.factors.at(k, k, item);
+        const int32_t pivot = *plan.pivots.at(0, k, item);
+        info = pivot < 1 || pivot > n ? BATCHLAS_INFO_SHAPES_DISAGREE : info;
+        taint.see(u);
+        product.multiply((pivot == k + 1 ? 1.0 : -1.0) * Complex<double>{real_part(u), imaginary_part(u)});
+    }
+    info = !info && taint.found() ? BATCHLAS_INFO_NOT_FINITE : info;
+    for (int bit = 1; bit < lanes; bit *= 2) {
+        info = lesser(info, shuffle_xor(info, bit));
+        product.exponent += shuffle_xor(product.exponent, bit);
+        product.multiply(shuffle_xor(product.fraction, bit));
+    }
+    if (!exists || rank)
+        return;
+    plan.report(item, info);
+    if (n < 0)
+        return;
+    using R = Real<T>;
+    constexpr double log_of_2 = 0.693147180559945309417;
+    const double modulus = hypot(product.fraction.re, product.fraction.im), divisor = modulus ? modulus : 1;
+    *plan.log_modulus.at(0, 0, item) = info ? NAN : R(fma(double(product.exponent), log_of_2, log(modulus)));
+    *plan.sign.at(0, 0, item) =
+        info ? not_a_number<T>()
+             : number<T>(R(product.fraction.re / divisor), R(product.fraction.im / divisor));
+}
+
+} // namespace
+
+batchlas_status batchlas_cuda_logdet(batchlas_queue *queue, const batchlas_logdet_task *t) {
+    batchlas_gpu *const gpu = batchlas_gpu_of(queue);
+    return with_type(t->factors.type, [&](auto zero) {
+        using T = decltype(zero);
+        const Plan<T> plan = {Items<T>::of(t->factors),           Items<T>::of(t->sign),
+                              Items<Real<T>>::of(t->log_modulus), Items<int32_t>::of(t->pivots),
+                              batchlas_shape_of(&t->factors),     batchlas_shape_of(&t->pivots),
+                              Reporter::of(gpu, t->report)};
+        return launch(gpu, logdet<T>, ceil_div<int64_t>(t->factors.batch, threads / lanes), threads, 0, plan);
+    });
+}

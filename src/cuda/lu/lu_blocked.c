@@ -1,0 +1,88 @@
+#include "cuda/lu/lu_blocked.h"
+
+#include "core/call.h"
+#include "cuda/operations.h"
+#include "cuda/lu/route.h"
+#include "cuda/triangular/triangular.h"
+
+batchlas_status batchlas_lu_factor_by_block(batchlas_queue *queue, const batchlas_lu_job *job) {
+    static batchlas_lu_team_kernel *const kernels[] = {BATCHLAS_EACH_TYPE(batchlas_lu_factor)};
+    const batchlas_view *a = &job->task.a;
+    batchlas_gpu *gpu = batchlas_gpu_of(queue);
+    return kernels[batchlas_type_index(a->type)](gpu, job, batchlas_lu_team_for(gpu, a));
+}
+
+static batchlas_status divide(batchlas_queue *queue, batchlas_view a, bool upper, batchlas_trans trans,
+                              batchlas_view b) {
+    const batchlas_trsm_task task = {
+        .a = a, .b = b, .alpha = {1, 0}, .trans = trans, .upper = upper, .unit = !upper, .quiet = true};
+    return batchlas_cuda_trsm(queue, &task);
+}
+
+/* Brings columns `middle` to `end` - 1 up to date with the factored columns from `begin` to `middle` - 1. */
+static void update(batchlas_call *call, const batchlas_view *a, const batchlas_view *pivots, int begin,
+                   int middle, int end) {
+    const int64_t done = middle - begin, below = a->rows - middle;
+    const batchlas_view right = batchlas_block_at(*a, 0, middle, a->rows, end - middle);
+    const batchlas_gemm_task product = {.a = batchlas_block_at(*a, middle, begin, below, done),
+                                        .b = batchlas_block_at(*a, begin, middle, done, right.cols),
+                                        .c = batchlas_block_at(*a, middle, middle, below, right.cols),
+                                        .alpha = {-1, 0},
+                                        .beta = {1, 0},
+                                        .trans_a = BATCHLAS_NO_TRANS,
+                                        .trans_b = BATCHLAS_NO_TRANS,
+                                        .k = done};
+    BATCHLAS_STEP(call,
+                  batchlas_lu_exchange(batchlas_gpu_of(call->queue), &right, pivots, begin, middle, false));
+    BATCHLAS_STEP(call, divide(call->queue, batchlas_block_at(*a, begin, begin, done, done), false,
+                               BATCHLAS_NO_TRANS, product.b));
+    if (product.c.rows)
+        BATCHLAS_STEP(call, batchlas_inner_gemm(call->queue, &product));
+}
+
+/* Halving the columns puts most of the work in a few large products. */
+static void factor_columns(batchlas_call *call, const batchlas_view *a, const batchlas_view *pivots, int begin,
+                           int end) {
+    const int width = batchlas_lu_panel_columns(a);
+    if (end - begin <= width) {
+        const batchlas_view panel = batchlas_block_at(*a, begin, begin, a->rows - begin, end - begin);
+        const batchlas_lu_job job = {
+            .task = {.a = panel, .pivots = batchlas_block_at(*pivots, 0, begin, 1, panel.cols)},
+            .source = panel,
+            .quiet = true,
+            .first_row = begin};
+        BATCHLAS_STEP(call, batchlas_lu_factor_by_block(call->queue, &job));
+        return;
+    }
+    const int middle = begin + (int)batchlas_round_up((end - begin + 1) / 2, width);
+    const batchlas_view left = batchlas_block_at(*a, 0, begin, a->rows, middle - begin);
+    factor_columns(call, a, pivots, begin, middle);
+    update(call, a, pivots, begin, middle, end);
+    factor_columns(call, a, pivots, middle, end);
+    BATCHLAS_STEP(call, batchlas_lu_exchange(batchlas_gpu_of(call->queue), &left, pivots, middle, end, false));
+}
+
+batchlas_status batchlas_lu_factor_by_gemm(batchlas_queue *queue, const batchlas_view *a,
+                                           const batchlas_view *pivots) {
+    batchlas_call call = {.queue = queue};
+    const int steps = (int)pivots->cols;
+    factor_columns(&call, a, pivots, 0, steps);
+    if (a->cols > steps)
+        update(&call, a, pivots, 0, steps, (int)a->cols);
+    return call.status;
+}
+
+batchlas_status batchlas_lu_solve_by_trsm(batchlas_queue *queue, const batchlas_lu_task *t) {
+    batchlas_call call = {.queue = queue};
+    const bool transposed = t->trans != BATCHLAS_NO_TRANS;
+    const int n = (int)t->a.rows;
+    if (t->inverts)
+        BATCHLAS_STEP(&call, batchlas_cuda_fill(queue, &(batchlas_fill_task){.a = t->b, .bands[2] = {1, 0}}));
+    if (!transposed)
+        BATCHLAS_STEP(&call, batchlas_lu_exchange(batchlas_gpu_of(queue), &t->b, &t->pivots, 0, n, false));
+    BATCHLAS_STEP(&call, divide(queue, t->a, transposed, t->trans, t->b));
+    BATCHLAS_STEP(&call, divide(queue, t->a, !transposed, t->trans, t->b));
+    if (transposed)
+        BATCHLAS_STEP(&call, batchlas_lu_exchange(batchlas_gpu_of(queue), &t->b, &t->pivots, 0, n, true));
+    return call.status;
+}

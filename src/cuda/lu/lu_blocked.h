@@ -1,0 +1,14 @@
+/* The LU routes that are made of several launches and library calls, on items of one size. */
+#pragma once
+
+#include "cuda/lu/kernels.h"
+
+/* Our kernel for any size, with the team that suits the job. */
+batchlas_status batchlas_lu_factor_by_block(batchlas_queue *queue, const batchlas_lu_job *job);
+
+/* Factors a in place, by panels, trsm and gemm. Checks nothing, and claims no workspace. */
+batchlas_status batchlas_lu_factor_by_gemm(batchlas_queue *queue, const batchlas_view *a,
+                                           const batchlas_view *pivots);
+
+/* b = op(A)^-1 b by trsm, for pivots that are in range. Checks nothing, and claims no workspace. */
+batchlas_status batchlas_lu_solve_by_trsm(batchlas_queue *queue, const batchlas_lu_task *task);

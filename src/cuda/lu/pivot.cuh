@@ -1,0 +1,73 @@
+// The choice of a pivot among lanes, and the row exchanges that follow from a list of pivots.
+#pragma once
+
+#include "device/group.cuh"
+#include "device/precision.cuh"
+
+namespace {
+
+// What LAPACK maximises.
+template <class T> BATCHLAS_DEVICE_FUNCTION Real<T> weight_of(T x) {
+    if constexpr (is_complex<T>)
+        return fabs(x.re) + fabs(x.im);
+    else
+        return fabs(x);
+}
+
+// Orders weights as they are ordered themselves, with NaN last.
+BATCHLAS_DEVICE_FUNCTION int order_of(float weight) { return magnitude_of(weight); }
+BATCHLAS_DEVICE_FUNCTION long long order_of(double weight) { return __double_as_longlong(weight) & INT64_MAX; }
+
+// A row's claim to be the pivot. Its tag holds its position and then its warp, and the least tag wins a tie.
+template <class T> struct alignas(2 * sizeof(Real<T>)) PivotClaim {
+    static constexpr int most_warps = 16;
+
+    decltype(order_of(Real<T>{})) order; // -1 for no row
+    int tag;
+
+    BATCHLAS_DEVICE_FUNCTION static PivotClaim of(T x, int position, int warp, bool stands) {
+        return {stands ? order_of(weight_of(x)) : -1, position * most_warps + warp};
+    }
+    BATCHLAS_DEVICE_FUNCTION int position() const { return int(unsigned(tag) / most_warps); }
+    BATCHLAS_DEVICE_FUNCTION int warp() const { return tag & (most_warps - 1); }
+
+    BATCHLAS_DEVICE_FUNCTION bool yields_to(PivotClaim other) const {
+        return (other.order > order) | ((other.order == order) & (other.tag < tag));
+    }
+    BATCHLAS_DEVICE_FUNCTION PivotClaim against(PivotClaim other) const {
+        return {yields_to(other) ? other.order : order, yields_to(other) ? other.tag : tag};
+    }
+
+    // Has no branch, so that other work can fill the waits of its reductions.
+    BATCHLAS_DEVICE_FUNCTION int best_tag_of_warp() const {
+        const int high = int(order >> (8 * sizeof order - 32));
+        bool leads = high == __reduce_max_sync(all_lanes, high);
+        if constexpr (!is_single<Real<T>>)
+            leads &= unsigned(order) == __reduce_max_sync(all_lanes, leads ? unsigned(order) : 0U);
+        return __reduce_min_sync(all_lanes, leads ? tag : INT32_MAX);
+    }
+    BATCHLAS_DEVICE_FUNCTION bool leads_warp() const { return tag == best_tag_of_warp(); }
+};
+
+// The pivot of each aligned run of `Lanes` lanes, as its position times 32 plus its lane in the warp. Where no
+// row stands, it is one of the run's others.
+template <int Lanes, class T> BATCHLAS_DEVICE_FUNCTION int choose_pivot(T x, int position, bool stands) {
+    const int lane = int(threadIdx.x) % warp_size;
+    PivotClaim<T> claim = {stands ? order_of(weight_of(x)) : -1, position * warp_size + lane};
+    if constexpr (Lanes == warp_size)
+        return claim.best_tag_of_warp();
+    // A weight's leading bits and its lane make one word, so that one reduction nearly always decides.
+    const int key = (stands ? magnitude_of(weight_of(x)) & -warp_size : -warp_size) | lane;
+    const int best = maximum_of_lanes<Lanes>(key);
+    if (!__any_sync(all_lanes, stands && unsigned(key ^ best) - 1 < warp_size - 1))
+        return shuffle(claim.tag, best & (warp_size - 1));
+#pragma unroll 1
+    for (int bit = 1; bit < Lanes; bit *= 2)
+        claim = claim.against({shuffle_xor(claim.order, bit), shuffle_xor(claim.tag, bit)});
+    return claim.tag;
+}
+
+// Where `row` is after rows k and p are exchanged.
+BATCHLAS_DEVICE_FUNCTION int exchanged(int row, int k, int p) { return row == k ? p : row == p ? k : row; }
+
+} // namespace

@@ -1,0 +1,319 @@
+// geqrf, orgqr and ormqr on chip. A team of threads owns an item, and a block holds as many teams as fill it.
+// The team keeps a panel of whole columns in registers: `down` lanes share each column, and `across` such
+// groups take turns at the columns, so that all stay busy as the factorisation moves right. The panel meets the
+// earlier reflectors, which pass through shared memory; is factored, for geqrf; and is stored once. A small
+// item is one panel, and the smallest belong to a single thread.
+#include "device/staging.cuh"
+#include "cuda/qr/qr_algorithm.cuh"
+#include "device/info.cuh"
+
+namespace {
+
+using T = BATCHLAS_SCALAR;
+using R = Real<T>;
+
+constexpr int most_threads = 512, least_threads = 128;
+constexpr int tile_cols = 32 / sizeof(T); // 8 rows of them take 64 registers
+
+struct Plan {
+    Panel<T> target, reflectors; // they take turns in the same shared memory
+    Entries<T> tau;
+    int rows, count; // of the reflectors
+    int64_t cols, batch;
+    int across, items;
+    Divisor down, team; // threads of a column, and of an item
+    Divisor depth;      // reflectors in shared memory at a time
+    int taus_offset, flags_offset, exchange_offset;
+    bool within_warps; // no team spans two
+    bool forms, adjoint, conjugated, quiet;
+    batchlas_marks marks;
+    Reporter report;
+};
+
+// A `Down` other than 0 fixes the lanes of a column, which takes most of the address arithmetic out of a step.
+// With one lane, a `Team` other than 0 promises a single panel and so many threads, and unrolls the steps.
+template <int Rows, int Cols, bool Factors, int Down, int Team> struct Block {
+    static constexpr int steps_unrolled = greater(Team, 1);
+
+    const Plan &plan;
+    const int64_t first_item = int64_t(blockIdx.x) * plan.items;
+    const int items = int(lesser<int64_t>(plan.items, plan.batch - first_item));
+    const int down = Down ? Down : plan.down.value, across = Team ? Team : plan.across,
+              team = Team ? Team : plan.team.value;
+    const int place = Team ? int(threadIdx.x) / team : plan.team.quotient(int(threadIdx.x));
+    const int rank = int(threadIdx.x) - place * team,
+              group = Down ? int(unsigned(rank) / down) : plan.down.quotient(rank);
+    // A thread without an item takes part in every step, but writes nothing.
+    const bool active = place < items;
+    const int slot = place < plan.items ? place : 0;
+    T *const shared = shared_memory<T>(), *const taus = shared + plan.taus_offset;
+    int *const flags = reinterpret_cast<int *>(shared_memory() + plan.flags_offset);
+    Tile<T, Rows, Cols, Team != 0> tile = {};
+    int marks[Cols] = {};
+
+    BATCHLAS_DEVICE_FUNCTION explicit Block(const Plan &plan) : plan(plan) {
+        tile.lanes = {down, shared_memory() + plan.exchange_offset};
+        tile.top = (rank & (down - 1)) * per_16_bytes<T>;
+    }
+
+    BATCHLAS_DEVICE_FUNCTION int column(int c) const { return c * across + group; }
+
+    BATCHLAS_DEVICE_FUNCTION T *staged(int col) const {
+        return shared + slot * plan.target.shared_stride + col * plan.target.shared_ld;
+    }
+
+    BATCHLAS_DEVICE_FUNCTION void sync_team() const {
+        if (Team || plan.within_warps)
+            __syncwarp();
+        else
+            __syncthreads();
+    }
+
+    BATCHLAS_DEVICE_FUNCTION T *tau_at(int index) const { return taus + slot * plan.depth.value + index; }
+    BATCHLAS_DEVICE_FUNCTION T oriented(T x) const {
+        return choose(!Factors && plan.conjugated, conjugate(x), x);
+    }
+    BATCHLAS_DEVICE_FUNCTION R unscale(int c) const {
+        return plan.marks.data ? 1 : scaling_for<R>(marks[c]).unscale;
+    }
+
+    BATCHLAS_DEVICE_FUNCTION void flag_unless_finite(int mark) const {
+        if (!Scaling<R>::of(mark).finite && active)
+            atomicOr(&flags[slot], 1);
+    }
+
+    // Calls `body` with the shared and the global place of `count` of each item's tau.
+    template <class Body> BATCHLAS_DEVICE_FUNCTION void each_tau(int first, int count, Body body) const {
+        for (int index = int(threadIdx.x); index < items * plan.depth.value; index += int(blockDim.x)) {
+            const int item = plan.depth.quotient(index), j = index - item * plan.depth.value;
+            if (j < count)
+                body(taus[index], plan.tau(0, first + j, first_item + item));
+        }
+    }
+
+    BATCHLAS_DEVICE_FUNCTION static void await_fetch() {
+        commit_copies();
+        wait_for_copies();
+        __syncthreads();
+    }
+
+    BATCHLAS_DEVICE_FUNCTION void load(int64_t first, int width) {
+        const bool forms = !Factors && plan.forms;
+        if (!forms)
+            plan.target.fetch(shared, plan.target.corner(first_item, 0, first), items, {plan.rows, width});
+        await_fetch();
+#pragma unroll
+        for (int c = 0; c < Cols; c++) {
+            const int height = active && column(c) < width ? plan.rows : 0;
+            if (height)
+                tile.read(tile.a[c], staged(column(c)));
+#pragma unroll
+            for (int r = 0; r < Rows; r++) {
+                const T entry =
+                    choose(forms, number<T>(tile.row(r) == int(first) + column(c)), oriented(tile.a[c][r]));
+                tile.a[c][r] = choose(tile.row(r) < height, entry, T{});
+            }
+            marks[c] = tile.mark(c);
+        }
+        tile.lanes.maximum(marks);
+#pragma unroll
+        for (int c = 0; c < Cols; c++) {
+            if (plan.marks.data && !tile.top && active && column(c) < width)
+                plan.marks.data[(first_item + slot) * plan.marks.stride + first + column(c)] = marks[c];
+            if (const R scale = scaling_for<R>(marks[c]).scale; scale != 1) {
+                flag_unless_finite(marks[c]);
+#pragma unroll
+                for (int r = 0; r < Rows; r++)
+                    tile.a[c][r] = scale * tile.a[c][r];
+            }
+        }
+    }
+
+    // Applies the first `count` reflectors: forwards for Q^H, and backwards for Q.
+    BATCHLAS_DEVICE_FUNCTION void apply(int count) {
+        const bool adjoint = Factors || plan.adjoint;
+        for (int done = 0; done < count; done += plan.depth.value) {
+            const int length = lesser(plan.depth.value, count - done),
+                      first = adjoint ? done : count - done - length;
+            const int skipped = first & -per_16_bytes<T>;
+            __syncthreads();
+            plan.reflectors.fetch(shared + skipped, plan.reflectors.corner(first_item, skipped, first), items,
+                                  {plan.rows - skipped, length});
+            each_tau(first, length, [&](T &to, T from) { to = choose(adjoint, conjugate(from), from); });
+            await_fetch();
+#pragma unroll 1
+            for (int j = group; active && j < length; j += across)
+                tile.complete(staged(j), first + j, plan.rows);
+            sync_team();
+#pragma unroll 1
+            for (int step = 0; step < length; step++) {
+                const int j = adjoint ? step : length - 1 - step;
+                tile.template reflect<0>(staged(j), first + j, *tau_at(j));
+            }
+        }
+        if (count)
+            __syncthreads();
+    }
+
+    // Factors the panel's first `count` columns. Register indices must be constants, so there is one loop for
+    // each column of the tile.
+    template <int C = 0> BATCHLAS_DEVICE_FUNCTION void factor(int first, int count) {
+        if (C * across >= count)
+            return;
+        R beta = 0;
+#pragma unroll steps_unrolled
+        for (int j = C * across; j < (C + 1) * across; j++) {
+            if (j >= count)
+                break;
+            const bool owner = j == column(C) && active;
+            if (Team || down > warp_size || __any_sync(all_lanes, owner)) {
+                const Reflector<T> h = tile.template find<C>(owner, first + j, staged(j));
+                beta = owner ? h.beta : beta;
+                if (owner && !tile.top)
+                    *tau_at(j) = h.tau;
+            }
+            sync_team();
+            tile.template reflect<C>(staged(j), first + j, conjugate(*tau_at(j)));
+        }
+        sync_team();
+        if (active && column(C) < count)
+            tile.template retire<C>(staged(column(C)), first + column(C), beta, unscale(C));
+        if constexpr (C + 1 < Cols)
+            factor<C + 1>(first, count);
+    }
+
+    // Stores the panel, whose first `factored` columns are in shared memory already.
+    BATCHLAS_DEVICE_FUNCTION void store(int64_t first, int width, int factored) {
+#pragma unroll
+        for (int c = 0; c < Cols; c++) {
+            if (!active || column(c) < factored || column(c) >= width)
+                continue;
+            if constexpr (!Factors)
+                flag_unless_finite(tile.mark(c));
+            const R restore = unscale(c);
+            tile.write(staged(column(c)), 0, [&](int r) { return restore * oriented(tile.a[c][r]); });
+        }
+        __syncthreads();
+        plan.target.store(shared, plan.target.corner(first_item, 0, first), items, {plan.rows, width});
+        if constexpr (Factors)
+            each_tau(int(first), factored, [](T from, T &to) { to = from; });
+        __syncthreads();
+    }
+
+    BATCHLAS_DEVICE_FUNCTION void run() {
+        if (int(threadIdx.x) < items)
+            flags[threadIdx.x] = 0;
+        const int most = Cols * across;
+        for (int64_t done = 0; done < (Team ? most : plan.cols); done += most) {
+            // Q is formed from the right, where the reflectors that it overwrites are needed least.
+            const bool forms = !Factors && plan.forms;
+            const int width = int(lesser<int64_t>(most, plan.cols - done));
+            const int64_t first = forms ? plan.cols - done - width : done;
+            const int64_t needed = Factors ? first : forms ? first + width : plan.count;
+            const int earlier = Team ? 0 : int(lesser<int64_t>(plan.count, needed));
+            const int factored = Factors ? lesser(width, plan.count - earlier) : 0;
+            load(first, width);
+            apply(earlier);
+            if constexpr (Factors)
+                factor(earlier, factored);
+            store(first, width, factored);
+        }
+        if (!active)
+            return;
+        for (int j = rank; Factors && flags[slot] && j < plan.count; j += team)
+            plan.tau(0, j, first_item + slot) = number<T>(NAN);
+        if (!rank && !plan.quiet)
+            plan.report(first_item + slot, flags[slot] ? BATCHLAS_INFO_NOT_FINITE : 0);
+    }
+};
+
+template <int Rows, int Cols, bool Factors, int Down, int Team>
+__global__ void __launch_bounds__(most_threads) householder(const __grid_constant__ Plan plan) {
+    Block<Rows, Cols, Factors, Down, Team>(plan).run();
+}
+
+// The number of groups that covers the columns in the fewest panels, evenly.
+int groups_for(int64_t columns_of_tiles, int most) {
+    return int(ceil_div(columns_of_tiles, ceil_div<int64_t>(columns_of_tiles, most)));
+}
+
+template <int Rows, int Cols, bool Factors, int Down = 0, int Team = 0>
+batchlas_status start(batchlas_gpu *gpu, const batchlas_qr_task &task, const batchlas_qr_step &step) {
+    const batchlas_view &target = step.kind == BATCHLAS_QR_APPLY ? task.c : task.a;
+    Plan plan = {};
+    plan.rows = int(task.a.rows);
+    plan.count = int(task.tau.cols);
+    plan.cols = task.right ? target.rows : target.cols;
+    plan.batch = target.batch;
+    plan.down = Divisor::of(Lanes::covering(ceil_div(plan.rows, Rows), most_threads));
+    const int threads = lesser(step.threads, batchlas_qr_chip_threads(gpu));
+    plan.across =
+        Team ? Team : groups_for(ceil_div<int64_t>(plan.cols, Cols), greater(threads / plan.down.value, 1));
+    plan.team = Divisor::of(plan.down.value * plan.across);
+    plan.within_warps = warp_size % plan.team.value == 0;
+    // A small batch is spread over the card, in whole warps.
+    const int64_t spread = round_up<int64_t>(ceil_div<int64_t>(plan.batch, gpu->card.multiprocessors),
+                                             greater(warp_size / plan.team.value, 1));
+    plan.items = greater(int(lesser<int64_t>(least_threads / plan.team.value, spread)), 1);
+    const int width = int(lesser<int64_t>(plan.cols, Cols * plan.across));
+    const int room = plan.across * tile_cols * greater(least_threads / (plan.items * plan.team.value), 1);
+    plan.depth = Divisor::of(Factors ? width : greater(lesser(plan.count, room), 1));
+    plan.target = Panel<T>::of(target, task.right, {plan.rows, width}, false);
+    plan.reflectors = Panel<T>::of(task.a, false, {plan.rows, plan.depth.value}, false);
+    plan.tau = Entries<T>::of(task.tau);
+    // Columns have room for all the tile's rows. Odd numbers of units put neighbours in different banks.
+    constexpr int wide = per_16_bytes<T>;
+    const int units = Rows * plan.down.value / wide | 1;
+    plan.target.shared_ld = plan.reflectors.shared_ld = units * wide;
+    plan.target.shared_stride = plan.reflectors.shared_stride =
+        (units * greater(width, plan.depth.value) | 1) * wide;
+    plan.taus_offset = plan.items * plan.target.shared_stride;
+    plan.flags_offset = (plan.taus_offset + plan.items * plan.depth.value) * int(sizeof(T));
+    plan.exchange_offset = round_up(plan.flags_offset + plan.items * int(sizeof(int)), 16);
+    plan.forms = step.kind == BATCHLAS_QR_FORM;
+    // c op(Q) is the transpose of op(Q)^T c^T, and conj(Q) c is the conjugate of Q conj(c).
+    plan.adjoint = task.adjoint != task.right;
+    plan.conjugated = task.conjugated != task.right;
+    plan.quiet = step.quiet;
+    plan.marks = step.marks;
+    plan.report = Reporter::of(gpu, task.report);
+    const int block_threads = round_up(plan.items * plan.team.value, warp_size);
+    plan.target.share(plan.items, block_threads);
+    plan.reflectors.share(plan.items, block_threads);
+    return launch(gpu, householder<Rows, Cols, Factors, Down, Team>, ceil_div<int64_t>(plan.batch, plan.items),
+                  block_threads, plan.exchange_offset + Lanes::exchange_bytes(plan.down.value), plan);
+}
+
+batchlas_status start_factoring(batchlas_gpu *gpu, const batchlas_qr_task &task, const batchlas_qr_step &step) {
+    constexpr int few = lesser(tile_cols, 4);
+    const int64_t size = greater(task.a.rows, task.a.cols);
+    if (size <= 4)
+        return start<4, few, true, 1, 4 / few>(gpu, task, step);
+    if (size <= 8)
+        return start<8, tile_cols, true, 1, 8 / tile_cols>(gpu, task, step);
+    switch (Lanes::covering(ceil_div<int64_t>(task.a.rows, 8), most_threads)) {
+    case 2:
+        return start<8, tile_cols, true, 2>(gpu, task, step);
+    case 4:
+        return start<8, tile_cols, true, 4>(gpu, task, step);
+    case 8:
+        return start<8, tile_cols, true, 8>(gpu, task, step);
+    case 16:
+        return start<8, tile_cols, true, 16>(gpu, task, step);
+    default:
+        return start<8, tile_cols, true>(gpu, task, step);
+    }
+}
+
+} // namespace
+
+batchlas_status BATCHLAS_TYPED(batchlas_qr_on_chip)(batchlas_gpu *gpu, const batchlas_qr_task *task,
+                                                    const batchlas_qr_step *step) {
+    if (step->kind == BATCHLAS_QR_FACTOR)
+        return start_factoring(gpu, *task, *step);
+    const int64_t vectors = step->kind == BATCHLAS_QR_FORM ? task->a.cols
+                            : task->right                  ? task->c.rows
+                                                           : task->c.cols;
+    return 2 * vectors <= tile_cols ? start<8, 1, false>(gpu, *task, *step)
+                                    : start<8, tile_cols, false>(gpu, *task, *step);
+}

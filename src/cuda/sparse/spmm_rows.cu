@@ -1,0 +1,271 @@
+// c = alpha a b + beta c for a sparse a.
+//
+// A team of 1 to 32 lanes, sized by the mean length of a row, owns one row of one item and up to 8 columns of
+// c, which it sums in registers. Teams take consecutive rows, so that stores coalesce, as do the loads from b
+// where a is banded. Where teams are single lanes, a warp first copies its rows' entries, which are contiguous,
+// to shared memory. Rows too long for their team are left to the whole warp, and the longest to the block.
+#include "cuda/sparse/csr.cuh"
+#include "cuda/sparse/spmm.h"
+
+namespace {
+
+constexpr int longest_staged_mean = 16; // entries in a row, up to which a team is one lane
+constexpr int fewest_staged_rows = 24;  // below this, a warp is better filled from several items
+constexpr int entries_per_lane = 4;     // what larger teams are sized for
+constexpr int longest_per_lane = 48;    // beyond this, a row goes from its team to the warp, or on to the block
+
+template <class T> struct Product {
+    batchlas_csr_view a;
+    batchlas_view b, c;
+    T alpha, beta;
+    bool reads_c;
+    unsigned groups;    // of columns; consecutive blocks take those of the same rows, and share them in L2
+    int team_bits;      // log2 of the lanes in a team
+    int64_t item_teams; // the rows, rounded up to whole warps when staging
+    int room;           // entries that a warp can stage; 0 when not staging
+};
+
+// A team's part of the product.
+struct Row {
+    int64_t item;
+    int index; // -1 for none
+    unsigned begin, end;
+};
+
+// Staged arrays keep their place within 16 bytes, which takes this much more room.
+constexpr int stage_slack = 16;
+template <class T> BATCHLAS_ANYWHERE int stage_bytes(int room) { return room * int(sizeof(T)) + stage_slack; }
+
+// Starts a warp's copy of `count` elements, 16 bytes at a time but for the ends. Returns where they will be.
+template <class T> BATCHLAS_DEVICE_FUNCTION const T *stage(char *room, const T *from, int count) {
+    constexpr int per = per_16_bytes<T>;
+    const int lane = csr_lane(), skew = int(reinterpret_cast<uintptr_t>(from) % 16 / sizeof(T));
+    T *to = reinterpret_cast<T *>(room) + skew;
+    const int head = lesser((per - skew) % per, count), tail = count - (count - head) % per;
+#pragma unroll 1
+    for (int k = head + lane * per; k < tail; k += warp_size * per)
+        copy_async<16>(to + k, from + k);
+    if constexpr (per > 1) {
+        const int k = lane < head ? lane : tail + lane - head;
+        if (k < count)
+            copy_async<sizeof(T)>(to + k, from + k);
+    }
+    return to;
+}
+
+// The running sums of one row of c, over `count` columns from `first` on.
+template <class T, int Width> struct Sums {
+    const Product<T> &p;
+    int64_t first;
+    int count;
+    T at[Width];
+
+    // Starts again with the terms of entries begin, begin + step, ... up to `end`. `Full` promises
+    // that count = Width, which spares the inner loop its tests.
+    template <bool Full = false>
+    BATCHLAS_DEVICE_FUNCTION void gather(int64_t item, const int32_t *columns, const T *values, unsigned begin,
+                                         unsigned end, unsigned step) {
+        constexpr int depth = Width == 1 ? 4 : 2; // entries whose loads are in flight together
+        const T *b = column_of<T>(p.b, first, item);
+#pragma unroll
+        for (int j = 0; j < Width; j++)
+            at[j] = T{};
+#pragma unroll 1
+        for (unsigned k = begin; k < end; k += depth * step) {
+            T x[depth], y[depth][Width];
+#pragma unroll
+            for (int d = 0; d < depth; d++) {
+                const unsigned slot = lesser(k + d * step, end - 1);
+                const T *row = b + columns[slot];
+                x[d] = values[slot];
+#pragma unroll
+                for (int j = 0; j < Width; j++, row += p.b.ld)
+                    y[d][j] = Full || has(j) ? *row : T{};
+            }
+#pragma unroll
+            for (int d = 0; d < depth; d++)
+#pragma unroll
+                for (int j = 0; j < Width; j++)
+                    at[j] = k + d * step < end ? multiply_add(x[d], y[d][j], at[j]) : at[j];
+        }
+    }
+
+    // The same for member `rank` of `size` threads that share a row in global memory.
+    BATCHLAS_DEVICE_FUNCTION void gather(const Row &row, unsigned rank, unsigned size) {
+        const CsrItem<T> a = item_of<T>(p.a, row.item);
+        gather(row.item, a.columns, a.values, row.begin + rank, row.end, size);
+    }
+
+    // Adds up within each `lanes` consecutive lanes.
+    BATCHLAS_DEVICE_FUNCTION void reduce(int lanes) {
+#pragma unroll 1
+        for (int bit = 1; bit < lanes; bit *= 2)
+#pragma unroll
+            for (int j = 0; j < Width; j++)
+                at[j] = at[j] + shuffle_xor(at[j], bit);
+    }
+
+    BATCHLAS_DEVICE_FUNCTION void store(const Row &row) {
+        T *c = column_of<T>(p.c, first, row.item) + row.index;
+#pragma unroll
+        for (int j = 0; j < Width; j++)
+            at[j] = scaled_by(p.alpha, at[j]);
+        if (p.reads_c) {
+#pragma unroll
+            for (int j = 0; j < Width; j++)
+                if (has(j))
+                    at[j] = at[j] + scaled_by(p.beta, c[j * p.c.ld]);
+        }
+#pragma unroll
+        for (int j = 0; j < Width; j++)
+            if (has(j))
+                c[j * p.c.ld] = at[j];
+    }
+
+    BATCHLAS_DEVICE_FUNCTION bool has(int j) const { return j == 0 || j < count; }
+};
+
+// A team past the last row gets an empty range at the end of its item's entries.
+template <class T> BATCHLAS_DEVICE_FUNCTION Row row_of(const Product<T> &p, int64_t team) {
+    const int64_t item = team / p.item_teams;
+    if (item >= p.a.batch)
+        return {0, -1, 0, 0};
+    const unsigned index = unsigned(team - item * p.item_teams), rows = unsigned(p.a.rows);
+    const int32_t *offsets = p.a.offsets + item * p.a.offset_stride;
+    return {item, index < rows ? int(index) : -1, unsigned(offsets[lesser(index, rows)]),
+            unsigned(offsets[lesser(index + 1, rows)])};
+}
+
+template <class T, int Width>
+BATCHLAS_DEVICE_FUNCTION void multiply_by_teams(Sums<T, Width> &sums, Row row, bool is_short) {
+    const Product<T> &p = sums.p;
+    const unsigned first = shuffle(row.begin, 0), count = shuffle(row.end, warp_size - 1) - first;
+    const unsigned size = 1U << p.team_bits, rank = threadIdx.x & (size - 1);
+    row.end = is_short ? row.end : row.begin;
+    if (p.room && count <= unsigned(p.room)) {
+        const int value_bytes = stage_bytes<T>(p.room);
+        char *room = shared_memory() + threadIdx.x / warp_size * (value_bytes + stage_bytes<int32_t>(p.room));
+        const CsrItem<T> a = item_of<T>(p.a, row.item);
+        const T *values = stage<T>(room, a.values + first, int(count));
+        const int32_t *columns = stage<int32_t>(room + value_bytes, a.columns + first, int(count));
+        commit_copies();
+        wait_for_copies();
+        __syncwarp();
+        if (Width == 1 || sums.count == Width)
+            sums.template gather<true>(row.item, columns, values, row.begin - first, row.end - first, 1);
+        else
+            sums.gather(row.item, columns, values, row.begin - first, row.end - first, 1);
+    } else {
+        sums.gather(row, rank, size);
+        sums.reduce(int(size));
+    }
+    if (is_short && row.index >= 0 && rank == 0)
+        sums.store(row);
+}
+
+// The whole warp takes each row whose team's first lane is in `lanes`.
+template <class T, int Width>
+BATCHLAS_DEVICE_FUNCTION void multiply_by_warp(Sums<T, Width> &sums, int64_t first_thread, unsigned lanes) {
+    for (; lanes; lanes &= lanes - 1) {
+        const Row row = row_of(sums.p, (first_thread + __ffs(int(lanes)) - 1) >> sums.p.team_bits);
+        sums.gather(row, csr_lane(), warp_size);
+        sums.reduce(warp_size);
+        if (csr_lane() == 0)
+            sums.store(row);
+    }
+}
+
+// What the warps tell each other about the block's rows. It takes the place of the staged entries.
+template <class T, int Width> struct Exchange {
+    T sums[csr_warps][Width];
+    unsigned lanes[csr_warps];
+};
+
+// The whole block takes each row that any of its warps names in `lanes`.
+template <class T, int Width>
+BATCHLAS_DEVICE_FUNCTION void multiply_by_block(Sums<T, Width> &sums, int64_t first_thread, unsigned lanes) {
+    auto &exchange = *shared_memory<Exchange<T, Width>>();
+    const int warp = int(threadIdx.x / warp_size);
+    if (csr_lane() == 0)
+        exchange.lanes[warp] = lanes;
+    __syncthreads();
+#pragma unroll 1
+    for (int owner = 0; owner < csr_warps; owner++) {
+        for (unsigned rest = exchange.lanes[owner]; rest; rest &= rest - 1) {
+            const int thread = owner * warp_size + __ffs(int(rest)) - 1;
+            const Row row = row_of(sums.p, (first_thread + thread) >> sums.p.team_bits);
+            sums.gather(row, threadIdx.x, csr_threads);
+            sums.reduce(warp_size);
+#pragma unroll
+            for (int j = 0; j < Width; j++)
+                if (csr_lane() == 0)
+                    exchange.sums[warp][j] = sums.at[j];
+            __syncthreads();
+            if (threadIdx.x == 0) {
+#pragma unroll 1
+                for (int other = 1; other < csr_warps; other++)
+#pragma unroll
+                    for (int j = 0; j < Width; j++)
+                        sums.at[j] = sums.at[j] + exchange.sums[other][j];
+                sums.store(row);
+            }
+            __syncthreads();
+        }
+    }
+}
+
+// Blocks on a multiprocessor, which sets the registers of a thread. Wide sums get enough for all their loads,
+// and the fewer warps that this leaves keep their rows of b in L1.
+template <int Bytes> constexpr int least_blocks = Bytes >= 128 ? 4 : Bytes >= 64 ? 5 : Bytes >= 16 ? 8 : 12;
+
+template <class T, int Width>
+__global__ void __launch_bounds__(csr_threads, least_blocks<Width * sizeof(T)>)
+    multiply_rows(const Product<T> p) {
+    const unsigned run = Width == 8 ? blockIdx.x / p.groups : blockIdx.x;
+    const int64_t first_thread = int64_t(run) * csr_threads;
+    const int64_t first_col = Width == 8 ? int64_t(blockIdx.x - run * p.groups) * Width : 0;
+    Sums<T, Width> sums{p, first_col, int(lesser<int64_t>(Width, p.c.cols - first_col)), {}};
+
+    const Row row = row_of(p, (first_thread + threadIdx.x) >> p.team_bits);
+    const unsigned length = row.end - row.begin, size = 1U << p.team_bits;
+    const bool is_short = length <= longest_per_lane * size, for_block = length > longest_per_lane * warp_size;
+    const bool leads = (threadIdx.x & (size - 1)) == 0;
+    multiply_by_teams(sums, row, is_short);
+    multiply_by_warp(sums, first_thread + threadIdx.x - csr_lane(),
+                     __ballot_sync(all_lanes, leads && !is_short && !for_block));
+    if (__syncthreads_or(for_block))
+        multiply_by_block(sums, first_thread, __ballot_sync(all_lanes, leads && for_block));
+}
+
+template <class T, int Width> batchlas_status multiply(batchlas_queue *queue, const batchlas_spmm_task &t) {
+    const int64_t mean = ceil_div(t.a.capacity, t.a.rows), groups = ceil_div<int64_t>(t.c.cols, Width);
+    const bool staged = mean <= longest_staged_mean && t.a.rows >= fewest_staged_rows;
+    int team_bits = 0;
+    while (mean > longest_staged_mean && 1 << team_bits < warp_size && entries_per_lane << team_bits < mean)
+        team_bits++;
+    const Product<T> p = {t.a,
+                          t.b,
+                          t.c,
+                          from_scalar<T>(t.alpha),
+                          from_scalar<T>(t.beta),
+                          !batchlas_is_zero(t.beta),
+                          unsigned(groups),
+                          team_bits,
+                          staged ? round_up<int64_t>(t.a.rows, warp_size) : t.a.rows,
+                          staged ? int(mean + 1) * warp_size : 0};
+    const size_t stages = size_t(csr_warps) * (stage_bytes<T>(p.room) + stage_bytes<int32_t>(p.room));
+    const int64_t runs = ceil_div<int64_t>(t.a.batch * p.item_teams << team_bits, csr_threads);
+    return launch(batchlas_gpu_of(queue), multiply_rows<T, Width>, runs * groups, csr_threads,
+                  greater(stages, sizeof(Exchange<T, Width>)), p);
+}
+
+} // namespace
+
+extern "C" batchlas_status batchlas_spmm_by_rows(batchlas_queue *queue, const batchlas_spmm_task *task) {
+    return with_type(task->c.type, [&](auto zero) {
+        using T = decltype(zero);
+        return task->c.cols == 1   ? multiply<T, 1>(queue, *task)
+               : task->c.cols <= 4 ? multiply<T, 4>(queue, *task)
+                                   : multiply<T, 8>(queue, *task);
+    });
+}

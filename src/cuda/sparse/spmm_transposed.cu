@@ -1,0 +1,77 @@
+// c = alpha op(a) b + beta c for a sparse a that is transposed.
+//
+// Entries of many rows of a add to the same entry of c, and atomics would add them in a different order each
+// time. So one warp owns one column of c in one item, and walks that item's entries in order, a lane to each.
+// The column is summed in shared memory where it fits, and otherwise in place.
+#include "cuda/sparse/csr.cuh"
+#include "cuda/sparse/spmm.h"
+
+namespace {
+
+constexpr int64_t largest_shared_column = 8192; // bytes; more would leave too few warps to hide the latency
+
+template <class T> struct Scatter {
+    batchlas_csr_view a;
+    batchlas_view b, c;
+    T alpha, beta;
+    bool reads_c, conjugated, on_chip;
+};
+
+// The first lane whose `end` lies above this lane's k. The ends ascend.
+BATCHLAS_DEVICE_FUNCTION int lane_holding(unsigned k, unsigned end) {
+    int lane = 0;
+#pragma unroll
+    for (int step = warp_size / 2; step; step /= 2)
+        lane += shuffle(end, lane + step - 1) <= k ? step : 0;
+    return lane;
+}
+
+template <class T> __global__ void __launch_bounds__(csr_threads) scatter_rows(const Scatter<T> p) {
+    const int64_t warp = csr_thread() / warp_size, item = warp / p.c.cols, col = warp - item * p.c.cols;
+    if (item >= p.c.batch)
+        return;
+    const int lane = csr_lane();
+    const CsrItem<T> a = item_of<T>(p.a, item);
+    const T *b = column_of<T>(p.b, col, item);
+    T *c = column_of<T>(p.c, col, item);
+    T *sums = p.on_chip ? shared_memory<T>() + threadIdx.x / warp_size * p.c.rows : c;
+    for (int64_t i = lane; i < p.c.rows; i += warp_size)
+        sums[i] = p.reads_c ? scaled_by(p.beta, c[i]) : T{};
+    __syncwarp();
+
+    // Each lane holds the end and the factor of one row, for the lanes that get that row's entries.
+    unsigned first = 0;
+    for (int64_t row = lane; row - lane < p.a.rows; row += warp_size) {
+        const unsigned end = a.offsets[lesser(row + 1, p.a.rows)];
+        const T factor = row < p.a.rows ? scaled_by(p.alpha, b[row]) : T{};
+        const unsigned last = shuffle(end, warp_size - 1);
+        for (unsigned k = first + lane; k - lane < last; k += warp_size) {
+            const int index = k < last ? a.columns[k] : -1;
+            const T x = k < last ? a.values[k] : T{};
+            scatter_add(sums, 1, index,
+                        (p.conjugated ? conjugate(x) : x) * shuffle(factor, lane_holding(k, end)));
+        }
+        first = last;
+    }
+    for (int64_t i = lane; p.on_chip && i < p.c.rows; i += warp_size)
+        c[i] = sums[i];
+}
+
+} // namespace
+
+extern "C" batchlas_status batchlas_spmm_by_scatter(batchlas_queue *queue, const batchlas_spmm_task *task) {
+    return with_type(task->c.type, [&](auto zero) {
+        using T = decltype(zero);
+        const int64_t bytes = task->c.rows * int64_t(sizeof(T));
+        const Scatter<T> p = {task->a,
+                              task->b,
+                              task->c,
+                              from_scalar<T>(task->alpha),
+                              from_scalar<T>(task->beta),
+                              !batchlas_is_zero(task->beta),
+                              task->trans == BATCHLAS_CONJ_TRANS,
+                              bytes <= largest_shared_column};
+        return launch_csr(queue, scatter_rows<T>, p.c.batch * p.c.cols * warp_size, p,
+                          p.on_chip ? csr_warps * bytes : 0);
+    });
+}

@@ -1,0 +1,84 @@
+/* The thresholds and the costs are fitted to an H100. */
+#include "cuda/svd/jacobi_plan.h"
+
+#include "cuda/runtime/route.h"
+
+enum { WARP = 32 };
+
+/* QR shortens the columns, and supplies the further vectors of the full form. It also spares an ill-conditioned
+ * item most of its sweeps. Having no pivots, it must be done twice if that is to hold for graded or dependent
+ * columns: at n = 128 these take over 50 sweeps after one factorisation. */
+batchlas_svd_route batchlas_route_to_decompose(const batchlas_gpu *gpu, const batchlas_gesvd_task *task) {
+    const int64_t k = task->s.cols, length = batchlas_max(task->a.rows, task->a.cols);
+    if (batchlas_vendor_is_forced(&gpu->base) ||
+        (gpu->base.route == BATCHLAS_ROUTE_AUTO && k > BATCHLAS_SVD_LARGEST))
+        return (batchlas_svd_route){1, true};
+    const bool thin = task->u.cols <= k && task->vh.rows <= k;
+    const bool direct = thin && length <= (k <= 4 ? 256 : k <= 8 ? 64 : 40);
+    return (batchlas_svd_route){direct ? 0 : k <= 32 ? 1 : 2, false};
+}
+
+/* The least number of entries that has a kernel, and lets so many lanes hold a column. */
+static int entries_for(int rows, int lanes, int step) {
+    const int entries = (int)batchlas_round_up(batchlas_ceil_div(rows, lanes), step);
+    return entries <= 4 * step ? entries : BATCHLAS_SVD_MOST_ENTRIES;
+}
+
+/* The longest group of which a warp holds as many as it does of this one. */
+static int filled(int64_t lanes) { return WARP / (WARP / (int)batchlas_min(lanes, WARP)); }
+
+/* Teams that would leave much of a warp idle share up to three. */
+static int teams_for(int groups, int lanes) {
+    const int per_warp = WARP / lanes;
+    for (int room = per_warp; room <= 3 * per_warp; room += per_warp)
+        if (room % groups <= room / 8)
+            return room / groups;
+    return 1;
+}
+
+/* The warps that a multiprocessor holds, and so the most in a block. */
+static int most_warps(const batchlas_gpu *gpu, const batchlas_gesvd_task *task, int entries) {
+    const int part = BATCHLAS_SVD_PART_BYTES((int)batchlas_type_size(task->a.type), entries, task->vectors);
+    return (int)batchlas_min(BATCHLAS_SVD_MOST_THREADS(part), gpu->card.shared_per_block / (part + 8)) / WARP;
+}
+
+static batchlas_svd_plan plan_with(const batchlas_gpu *gpu, const batchlas_gesvd_task *task, int rows,
+                                   int lanes) {
+    const int scalar = (int)batchlas_type_size(task->a.type), pairs = ((int)task->s.cols + 1) / 2;
+    const int entries = entries_for(rows, lanes, BATCHLAS_SVD_ENTRY_STEP(scalar));
+    const int64_t warps = most_warps(gpu, task, entries);
+    const int turns = (int)batchlas_ceil_div(pairs, warps * (WARP / lanes));
+    const int groups = (int)batchlas_ceil_div(pairs, turns);
+    const int blocks = (int)batchlas_max(
+        batchlas_min(turns, gpu->card.multiprocessors / batchlas_planned_batch(gpu, task->a.batch)), 1);
+    return (batchlas_svd_plan){entries,   lanes, groups, turns > 1 ? 1 : teams_for(groups, lanes),
+                               2 * turns, blocks};
+}
+
+/* Of a sweep: its steps, times an item's share of a multiprocessor's warps, times their work in a step. Working
+ * out a rotation costs as much as applying it to four entries. */
+static double cost_of(const batchlas_gpu *gpu, const batchlas_gesvd_task *task, batchlas_svd_plan plan) {
+    const int warps = most_warps(gpu, task, plan.entries);
+    const int64_t blocks = warps / batchlas_ceil_div((int64_t)plan.teams * plan.groups, WARP / plan.lanes);
+    return warps / (double)(blocks * plan.teams) * plan.panels * plan.panels * plan.groups * (plan.entries + 4);
+}
+
+batchlas_svd_plan batchlas_svd_plan_for(const batchlas_gpu *gpu, const batchlas_svd_problem *problem) {
+    const batchlas_gesvd_task *task = &problem->task;
+    const int rows = (int)batchlas_max(problem->x.view.rows, problem->x.view.cols);
+    const int step = BATCHLAS_SVD_ENTRY_STEP((int)batchlas_type_size(task->a.type));
+    const int64_t pairs = (task->s.cols + 1) / 2;
+    const int fewest = filled(batchlas_ceil_div(rows, INT64_C(4) * step));
+    batchlas_svd_plan plan = plan_with(gpu, task, rows, fewest);
+    /* Longer groups may waste fewer lanes, or need no panels. Short columns have no kernel with panels. */
+    const batchlas_svd_plan longer = plan_with(gpu, task, rows, filled(fewest + 1));
+    if (cost_of(gpu, task, longer) < cost_of(gpu, task, plan) &&
+        (longer.panels == 2 || longer.entries > 2 * step))
+        plan = longer;
+    /* Where the batch does not fill the card, more lanes shorten each step. */
+    while (plan.lanes < WARP && plan.entries > step && pairs * plan.lanes <= 128 &&
+           batchlas_planned_batch(gpu, task->a.batch) * pairs * plan.lanes <=
+               INT64_C(128) * gpu->card.multiprocessors)
+        plan = plan_with(gpu, task, rows, filled(INT64_C(2) * plan.lanes));
+    return plan;
+}

@@ -1,0 +1,41 @@
+/* Our triangular solve, for any size and layout, in one launch. */
+#pragma once
+
+#include "cuda/runtime/info_buffer.h"
+#include "device/typed.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Up to this many right-hand sides, a lane takes a row of the triangle. Above, it takes a right-hand side. */
+enum { BATCHLAS_TRSM_FEW = 4 };
+
+static inline int64_t batchlas_trsm_count(const batchlas_trsm_task *t) {
+    return t->right ? t->b.rows : t->b.cols;
+}
+
+/* The lanes that work together on an item. */
+static inline int batchlas_trsm_lanes(const batchlas_trsm_task *t) {
+    const int most = batchlas_trsm_count(t) <= BATCHLAS_TRSM_FEW ? 32 : 16;
+    int lanes = 4;
+    while (lanes < most && lanes < t->a.rows)
+        lanes *= 2;
+    return lanes;
+}
+
+/* The teams that share an item's right-hand sides. More than one need a ledger for their findings. */
+static inline int64_t batchlas_trsm_teams(const batchlas_trsm_task *t) {
+    return batchlas_max(1, batchlas_ceil_div(batchlas_trsm_count(t), batchlas_trsm_lanes(t)));
+}
+
+/* With `and_adjoint`, it goes on to solve with op(a)^H, as potrs does. Where the findings go to a report, a
+ * failed item gets NaN in b. */
+typedef batchlas_status batchlas_trsm_kernel(batchlas_gpu *, const batchlas_trsm_task *, bool and_adjoint,
+                                             const batchlas_findings *);
+
+batchlas_trsm_kernel BATCHLAS_EACH_TYPE(batchlas_trsm_own);
+
+#ifdef __cplusplus
+}
+#endif

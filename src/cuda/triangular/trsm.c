@@ -1,0 +1,115 @@
+/* trsm on the GPU: the choice of route, and the halving of large triangles. */
+#include "cuda/triangular/triangular.h"
+
+#include "core/shapes.h"
+#include "cuda/triangular/triangle_checks.h"
+#include "cuda/operations.h"
+#include "cuda/triangular/route.h"
+#include "cuda/runtime/route.h"
+
+/* Halves begin on multiples of the kernel's tiles. */
+enum { TILE = 32 };
+
+static bool is_mixed(const batchlas_view *a, const batchlas_view *b) {
+    return batchlas_view_is_mixed(a) || batchlas_view_is_mixed(b);
+}
+
+static bool has_work(const batchlas_trsm_task *t) {
+    return !batchlas_view_is_empty(&t->b) && !batchlas_is_zero(t->alpha);
+}
+
+static bool takes_halves(batchlas_queue *queue, const batchlas_trsm_task *t) {
+    return has_work(t) && !is_mixed(&t->a, &t->b) && batchlas_trsm_prefers_halves(batchlas_gpu_of(queue), t);
+}
+
+batchlas_status batchlas_choose_vendor(const batchlas_queue *queue, const batchlas_view *a,
+                                       const batchlas_view *b, bool preferred, bool *vendor) {
+    const bool forced = batchlas_vendor_is_forced(queue);
+    const bool taken = !is_mixed(a, b) && batchlas_fits_int(a) && batchlas_fits_int(b);
+    *vendor = taken && (forced || (queue->route == BATCHLAS_ROUTE_AUTO && preferred));
+    return forced && !taken ? batchlas_fail(BATCHLAS_UNSUPPORTED,
+                                            "the vendor takes neither mixed sizes nor dimensions past 32 bits")
+                            : BATCHLAS_OK;
+}
+
+static batchlas_trsm_task diagonal_part(batchlas_trsm_task t, batchlas_slice range) {
+    t.a = batchlas_view_block(t.a, range, range);
+    t.b = batchlas_view_block(t.b, t.right ? batchlas_all() : range, t.right ? range : batchlas_all());
+    return t;
+}
+
+static batchlas_status by_halves(batchlas_queue *queue, const batchlas_trsm_task *t,
+                                 batchlas_findings findings) {
+    const int64_t cut = batchlas_round_up(t->a.rows / 2, TILE);
+    const batchlas_slice halves[] = {batchlas_range(0, cut), batchlas_from(cut)};
+    const bool backwards = (t->upper != (t->trans != BATCHLAS_NO_TRANS)) != t->right;
+    const batchlas_trsm_task first = diagonal_part(*t, halves[backwards]);
+    batchlas_trsm_task second = diagonal_part(*t, halves[!backwards]);
+    second.alpha = batchlas_real(1);
+    batchlas_findings of_half[] = {findings, findings};
+    of_half[1].offset += cut;
+
+    const batchlas_view between = batchlas_view_block(t->a, halves[!t->upper], halves[t->upper]);
+    const batchlas_gemm_task update = {.a = t->right ? first.b : between,
+                                       .b = t->right ? between : first.b,
+                                       .c = second.b,
+                                       .alpha = batchlas_real(-1),
+                                       .beta = t->alpha,
+                                       .trans_a = t->right ? BATCHLAS_NO_TRANS : t->trans,
+                                       .trans_b = t->right ? t->trans : BATCHLAS_NO_TRANS,
+                                       .k = first.a.rows};
+    batchlas_status status = batchlas_trsm_by_own(queue, &first, false, of_half[backwards]);
+    if (!status)
+        status = batchlas_inner_gemm(queue, &update);
+    return status ? status : batchlas_trsm_by_own(queue, &second, false, of_half[!backwards]);
+}
+
+batchlas_status batchlas_trsm_by_own(batchlas_queue *queue, const batchlas_trsm_task *t, bool and_adjoint,
+                                     batchlas_findings findings) {
+    static batchlas_trsm_kernel *const own[] = {BATCHLAS_EACH_TYPE(batchlas_trsm_own)};
+    if (!takes_halves(queue, t))
+        return own[batchlas_type_index(t->b.type)](batchlas_gpu_of(queue), t, and_adjoint, &findings);
+    const batchlas_status status = by_halves(queue, t, findings);
+    const batchlas_trsm_task adjoint = batchlas_trsm_adjoint(*t);
+    return status || !and_adjoint ? status : by_halves(queue, &adjoint, findings);
+}
+
+typedef struct solves {
+    const batchlas_trsm_task *task;
+    bool and_adjoint, vendor;
+} solves;
+
+static batchlas_status solve_part(batchlas_queue *queue, const void *argument, batchlas_ledger_part part) {
+    const solves *s = argument;
+    batchlas_trsm_task t = *s->task;
+    t.a = batchlas_view_part(&t.a, part.first, part.count);
+    t.b = batchlas_view_part(&t.b, part.first, part.count);
+    const batchlas_findings findings = {.ledger = part.ledger};
+    const batchlas_status status =
+        s->vendor ? batchlas_trsm_by_vendor(queue, &t, s->and_adjoint, findings, (void **)part.room)
+                  : batchlas_trsm_by_own(queue, &t, s->and_adjoint, findings);
+    return status ? status : batchlas_spoil_solutions(queue, &t.b, part.ledger);
+}
+
+batchlas_status batchlas_trsm_routed(batchlas_queue *queue, const batchlas_trsm_task *t, bool and_adjoint) {
+    solves s = {t, and_adjoint, false};
+    const batchlas_status status =
+        has_work(t) ? batchlas_choose_vendor(queue, &t->a, &t->b, false, &s.vendor) : BATCHLAS_OK;
+    if (status)
+        return status;
+    if (!s.vendor && !takes_halves(queue, t) && batchlas_trsm_teams(t) == 1)
+        return batchlas_trsm_by_own(queue, t, and_adjoint, (batchlas_findings){.report = &t->report});
+    queue->last_route = s.vendor ? "cublas_pointers" : "own";
+    return batchlas_with_ledger(
+        queue, &(batchlas_ledger_job){.run = solve_part,
+                                      .argument = &s,
+                                      .batch = t->b.batch,
+                                      .most_items = s.vendor ? BATCHLAS_TRSM_VENDOR_ITEMS : INT64_MAX,
+                                      .per_item = s.vendor ? 2 * sizeof(void *) : 0,
+                                      .report = t->report});
+}
+
+batchlas_status batchlas_cuda_trsm(batchlas_queue *queue, const batchlas_trsm_task *task) {
+    return task->quiet ? batchlas_trsm_by_own(queue, task, false, (batchlas_findings){0})
+                       : batchlas_trsm_routed(queue, task, false);
+}
