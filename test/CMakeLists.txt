@@ -46,7 +46,7 @@ if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/standin/CMakeLists.txt)
   batchlas_test_entry(standin batchlas_standin_tests "standin/*")
   batchlas_test_entry(host_sanitized batchlas_standin_tests "host/*")
   foreach(card sm80 sm86)
-    batchlas_test_entry(standin_${card} batchlas_standin_tests "standin/alone_plans_*;standin/tour_*"
+    batchlas_test_entry(standin_${card} batchlas_standin_tests "standin/alone_plans_*;standin/smoke_*"
                         BATCHLAS_TEST_CARD=${card})
   endforeach()
 endif()

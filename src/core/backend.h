@@ -2,11 +2,6 @@
 #pragma once
 
 #include "core/tasks.h"
-#include "core/tasks/blas.h"
-#include "core/tasks/cholesky.h"
-#include "core/tasks/lu.h"
-#include "core/tasks/qr.h"
-#include "core/tasks/trsm.h"
 #include "core/view.h"
 
 #ifdef __cplusplus
@@ -37,13 +32,8 @@ typedef struct batchlas_failures {
     int32_t info; /* one of the two named codes, or any positive number */
 } batchlas_failures;
 
-/* Defined in core/tasks/. */
-typedef struct batchlas_syevx_task batchlas_syevx_task;
-typedef struct batchlas_stev_task batchlas_stev_task;
-typedef struct batchlas_gesvd_task batchlas_gesvd_task;
-typedef struct batchlas_weigh_task batchlas_weigh_task;
-typedef struct batchlas_conclude_task batchlas_conclude_task;
-typedef struct batchlas_gather_task batchlas_gather_task;
+#define BATCHLAS_BACKEND_ENTRY(name, task) batchlas_status (*name)(batchlas_queue *, const task *); /* NOLINT  \
+                                                                                                     */
 
 typedef struct batchlas_backend {
     void (*destroy)(batchlas_queue *);
@@ -66,36 +56,8 @@ typedef struct batchlas_backend {
     batchlas_status (*advise)(batchlas_queue *, const void *data, size_t bytes, batchlas_advice);
 
     batchlas_status (*pointers)(batchlas_queue *, const batchlas_view *, void **pointers);
-    batchlas_status (*fill)(batchlas_queue *, const batchlas_fill_task *);
-    batchlas_status (*fill_random)(batchlas_queue *, const batchlas_random_task *);
-    batchlas_status (*fill_diagonal)(batchlas_queue *, const batchlas_diagonal_task *);
-    batchlas_status (*copy)(batchlas_queue *, const batchlas_copy_task *);
-    batchlas_status (*add)(batchlas_queue *, const batchlas_add_task *);
-    batchlas_status (*mirror)(batchlas_queue *, const batchlas_mirror_task *);
-    batchlas_status (*norm)(batchlas_queue *, const batchlas_norm_task *);
-    batchlas_status (*gemm)(batchlas_queue *, const batchlas_gemm_task *);
-    batchlas_status (*gemv)(batchlas_queue *, const batchlas_gemv_task *);
-    batchlas_status (*trsm)(batchlas_queue *, const batchlas_trsm_task *);
-    batchlas_status (*structured)(batchlas_queue *, const batchlas_structured_task *);
-    batchlas_status (*cholesky)(batchlas_queue *, const batchlas_cholesky_task *);
-    batchlas_status (*lu)(batchlas_queue *, const batchlas_lu_task *);
-    batchlas_status (*logdet)(batchlas_queue *, const batchlas_logdet_task *);
-    batchlas_status (*geqrf)(batchlas_queue *, const batchlas_geqrf_task *);
-    batchlas_status (*orgqr)(batchlas_queue *, const batchlas_orgqr_task *);
-    batchlas_status (*ormqr)(batchlas_queue *, const batchlas_ormqr_task *);
-    batchlas_status (*gels)(batchlas_queue *, const batchlas_gels_task *);
-    batchlas_status (*syev)(batchlas_queue *, const batchlas_syev_task *);
-    batchlas_status (*syevx)(batchlas_queue *, const batchlas_syevx_task *);
-    batchlas_status (*stev)(batchlas_queue *, const batchlas_stev_task *);
-    batchlas_status (*gesvd)(batchlas_queue *, const batchlas_gesvd_task *);
-    batchlas_status (*weigh)(batchlas_queue *, const batchlas_weigh_task *);
-    batchlas_status (*conclude)(batchlas_queue *, const batchlas_conclude_task *);
-    batchlas_status (*gather)(batchlas_queue *, const batchlas_gather_task *);
-    batchlas_status (*spmm)(batchlas_queue *, const batchlas_spmm_task *);
-    batchlas_status (*lookup)(batchlas_queue *, const batchlas_lookup_task *);
-    batchlas_status (*sparsify)(batchlas_queue *, const batchlas_sparsify_task *);
-    /* Adds the entries of `sparse` to `dense`. */
-    batchlas_status (*densify)(batchlas_queue *, const batchlas_csr_view *sparse, const batchlas_view *dense);
+
+    BATCHLAS_OPERATIONS(BATCHLAS_BACKEND_ENTRY)
 } batchlas_backend;
 
 typedef struct batchlas_workspace {
@@ -108,7 +70,7 @@ typedef struct batchlas_workspace {
     size_t reachable; /* `own` and the free memory together, just after that */
     bool in_use;      /* by a loop over chunks */
     size_t sized;     /* the most that was asked for while sizing */
-    size_t held;      /* by the pieces in progress: see core/chunks.h */
+    size_t reserved;  /* by the chunks in progress: see core/chunks.h */
 } batchlas_workspace;
 
 /* A back end's queue begins with this. */

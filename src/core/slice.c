@@ -69,7 +69,7 @@ batchlas_vector_view batchlas_vector_view_slice(batchlas_vector_view view, batch
     return batchlas_row_as_vector(block(__func__, batchlas_as_row(view), batchlas_all(), entries));
 }
 
-batchlas_view batchlas_view_part(const batchlas_view *view, int64_t first, int64_t count) {
+batchlas_view batchlas_view_chunk(const batchlas_view *view, int64_t first, int64_t count) {
     batchlas_view part = *view;
     part.batch = count;
     if (!count)
@@ -87,7 +87,7 @@ static batchlas_view items_of(const char *name, batchlas_view view, batchlas_sli
         view.error = batchlas_resolve_slice(name, "items", view.batch, true, &items);
     if (view.error.status)
         return (batchlas_view){.error = view.error};
-    return batchlas_view_part(&view, items.begin, items.end - items.begin);
+    return batchlas_view_chunk(&view, items.begin, items.end - items.begin);
 }
 
 batchlas_view batchlas_view_item(batchlas_view view, int64_t item) {

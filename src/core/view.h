@@ -80,7 +80,7 @@ batchlas_error batchlas_view_fault(const char *name, const batchlas_view *view);
 bool batchlas_items_overlap(const batchlas_view *view);
 
 /* `count` items from `first` on, unchecked. */
-batchlas_view batchlas_view_part(const batchlas_view *view, int64_t first, int64_t count);
+batchlas_view batchlas_view_chunk(const batchlas_view *view, int64_t first, int64_t count);
 
 /* Resolves `slice` against an axis of `length`, or says why it cannot. */
 batchlas_error batchlas_resolve_slice(const char *name, const char *axis, int64_t length, bool may_be_empty,

@@ -124,7 +124,7 @@ batchlas_chunks batchlas_acquire(batchlas_queue *q, batchlas_need need) {
             batchlas_fail(BATCHLAS_INTERNAL_ERROR, "the workspace was acquired while it was in use");
     } else if (q->sizing) {
         chunks.capacity = batchlas_max(1, items_within(cap_of(w), need, chunks.capacity));
-        const size_t bytes = w->held + bytes_for(need, chunks.capacity);
+        const size_t bytes = w->reserved + bytes_for(need, chunks.capacity);
         w->sized = bytes > w->sized ? bytes : w->sized;
     } else if (w->supplied) {
         chunks.workspace = w->supplied;

@@ -13,7 +13,7 @@ batchlas_view batchlas_csr_offsets(const batchlas_csr_view *view);
 batchlas_view batchlas_csr_columns(const batchlas_csr_view *view);
 
 /* `count` items from `first` on, unchecked. */
-batchlas_csr_view batchlas_csr_part(const batchlas_csr_view *view, int64_t first, int64_t count);
+batchlas_csr_view batchlas_csr_chunk(const batchlas_csr_view *view, int64_t first, int64_t count);
 
 /* As batchlas_check_view. */
 void batchlas_check_csr(batchlas_call *call, const char *name, const batchlas_csr_view *view, int use);

@@ -4,7 +4,7 @@
 #define WHERE "item %" PRId64 ", row %" PRId64 ": "
 
 static void check_item(batchlas_call *call, const batchlas_csr_view *v, int64_t item) {
-    const batchlas_csr_view one = batchlas_csr_part(v, item, 1);
+    const batchlas_csr_view one = batchlas_csr_chunk(v, item, 1);
     batchlas_require(call, one.offsets[0] == 0, WHERE "the first offset is %d, not 0", item, (int64_t)0,
                      one.offsets[0]);
     for (int64_t row = 0; !call->status && row < v->rows; row++) {

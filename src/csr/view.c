@@ -86,7 +86,7 @@ batchlas_csr_view batchlas_csr_view_of(batchlas_ptr values, batchlas_ptr offsets
     return error.status ? (batchlas_csr_view){.error = error} : view;
 }
 
-batchlas_csr_view batchlas_csr_part(const batchlas_csr_view *view, int64_t first, int64_t count) {
+batchlas_csr_view batchlas_csr_chunk(const batchlas_csr_view *view, int64_t first, int64_t count) {
     batchlas_csr_view part = *view;
     part.batch = count;
     first = count ? first : 0;
@@ -101,7 +101,7 @@ batchlas_csr_view batchlas_csr_part(const batchlas_csr_view *view, int64_t first
 batchlas_csr_view batchlas_csr_view_item(batchlas_csr_view view, int64_t item) {
     if (!view.error.status)
         view.error = batchlas_check_index(__func__, "item", view.batch, item);
-    return view.error.status ? (batchlas_csr_view){.error = view.error} : batchlas_csr_part(&view, item, 1);
+    return view.error.status ? (batchlas_csr_view){.error = view.error} : batchlas_csr_chunk(&view, item, 1);
 }
 
 batchlas_csr_view batchlas_csr_view_items(batchlas_csr_view view, batchlas_slice items) {
@@ -109,7 +109,7 @@ batchlas_csr_view batchlas_csr_view_items(batchlas_csr_view view, batchlas_slice
         view.error = batchlas_resolve_slice(__func__, "items", view.batch, true, &items);
     if (view.error.status)
         return (batchlas_csr_view){.error = view.error};
-    return batchlas_csr_part(&view, items.begin, items.end - items.begin);
+    return batchlas_csr_chunk(&view, items.begin, items.end - items.begin);
 }
 
 batchlas_csr_view batchlas_csr_view_broadcast(batchlas_csr_view item, batchlas_batch_tag batch) {

@@ -5,17 +5,17 @@
 
 namespace {
 
-template <int Lanes = warp_size, class T> BATCHLAS_DEVICE_FUNCTION T sum_of_lanes(T x) {
+template <int Lanes = warp_size, class T> BATCHLAS_DEVICE_FUNCTION T group_sum(T x) {
 #pragma unroll
     for (int bit = 1; bit < Lanes; bit *= 2)
         x = x + shuffle_xor(x, bit);
     return x;
 }
 
-template <int Lanes = warp_size, class T> BATCHLAS_DEVICE_FUNCTION T maximum_of_lanes(T x) {
+template <int Lanes = warp_size, class T> BATCHLAS_DEVICE_FUNCTION T group_max(T x) {
 #pragma unroll
     for (int bit = 1; bit < Lanes; bit *= 2)
-        x = greater(x, shuffle_xor(x, bit));
+        x = max_of(x, shuffle_xor(x, bit));
     return x;
 }
 

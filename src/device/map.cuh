@@ -34,15 +34,15 @@ template <class R> struct Map {
 constexpr int map_depth = 4;
 
 template <class R>
-constexpr int map_width = lesser(per_16_bytes<typename R::To>, per_16_bytes<typename R::From>);
+constexpr int map_width = min_of(per_16_bytes<typename R::To>, per_16_bytes<typename R::From>);
 
-// Entries past the last boundary between packs of N.
+// Entries past the last boundary between vecs of N.
 template <int N, class T> BATCHLAS_ANYWHERE int skew_of(const T *address) {
     return int(reinterpret_cast<uintptr_t>(address) / sizeof(T) % N);
 }
 
-// For packed operands of equal skew, where a tile is one run of memory. A thread owns up to map_depth packs of
-// 16 bytes, and the first threads also take the entries before the first pack and after the last.
+// For packed operands of equal skew, where a tile is one run of memory. A thread owns up to map_depth vecs of
+// 16 bytes, and the first threads also take the entries before the first vec and after the last.
 template <class R> __global__ void __launch_bounds__(tile_threads) map_packed(Map<R> m) {
     constexpr int width = map_width<R>;
     using To = typename R::To;
@@ -51,29 +51,29 @@ template <class R> __global__ void __launch_bounds__(tile_threads) map_packed(Ma
     To *to = m.to.corner(tile);
     const From *from = m.rule.reads_from() ? m.from.corner(tile) : nullptr;
     const int count = tile.rows * tile.cols * tile.items, thread = int(threadIdx.x);
-    const int head = lesser(count, (width - skew_of<width>(to)) % width), packs = (count - head) / width;
+    const int head = min_of(count, (width - skew_of<width>(to)) % width), vecs = (count - head) / width;
 
-    Pack<From, width> x[map_depth] = {};
-    Pack<To, width> y[map_depth] = {};
+    Vec<From, width> x[map_depth] = {};
+    Vec<To, width> y[map_depth] = {};
 #pragma unroll
     for (int k = 0; k < map_depth; k++) {
-        const int pack = thread + k * tile_threads;
-        if (pack < packs && m.rule.reads_from())
-            x[k] = reinterpret_cast<const Pack<From, width> *>(from + head)[pack];
-        if (pack < packs && m.rule.reads_to())
-            y[k] = reinterpret_cast<const Pack<To, width> *>(to + head)[pack];
+        const int vec = thread + k * tile_threads;
+        if (vec < vecs && m.rule.reads_from())
+            x[k] = reinterpret_cast<const Vec<From, width> *>(from + head)[vec];
+        if (vec < vecs && m.rule.reads_to())
+            y[k] = reinterpret_cast<const Vec<To, width> *>(to + head)[vec];
     }
 #pragma unroll
     for (int k = 0; k < map_depth; k++) {
-        const int pack = thread + k * tile_threads;
-        if (pack < packs) {
+        const int vec = thread + k * tile_threads;
+        if (vec < vecs) {
 #pragma unroll
             for (int e = 0; e < width; e++)
-                y[k].at[e] = m.rule(m.tiling.down(tile, head + pack * width + e), x[k].at[e], y[k].at[e]);
-            reinterpret_cast<Pack<To, width> *>(to + head)[pack] = y[k];
+                y[k].at[e] = m.rule(m.tiling.down(tile, head + vec * width + e), x[k].at[e], y[k].at[e]);
+            reinterpret_cast<Vec<To, width> *>(to + head)[vec] = y[k];
         }
     }
-    const int odd = thread < head ? thread : thread + packs * width;
+    const int odd = thread < head ? thread : thread + vecs * width;
     if (width > 1 && odd < count)
         to[odd] = m.rule(m.tiling.down(tile, odd), m.rule.reads_from() ? from[odd] : From{},
                          m.rule.reads_to() ? to[odd] : To{});

@@ -40,7 +40,7 @@ struct Tiling {
     // Tiles of up to `capacity` entries, which take whole columns of up to `height` rows. Cuts fall on
     // multiples of `grain` where they can.
     static Tiling of(const batchlas_view &v, int capacity, int height, int grain) {
-        const int rows = even_part(v.rows, int(greater<int64_t>(height, capacity / v.cols)), grain);
+        const int rows = even_part(v.rows, int(max_of<int64_t>(height, capacity / v.cols)), grain);
         const int cols = even_part(v.cols, capacity / rows, grain);
         const bool whole = rows == v.rows && cols == v.cols;
         return {v.rows,
@@ -48,7 +48,7 @@ struct Tiling {
                 v.batch,
                 Divisor::of(rows),
                 Divisor::of(cols),
-                whole ? int(lesser<int64_t>(v.batch, capacity / (rows * cols))) : 1,
+                whole ? int(min_of<int64_t>(v.batch, capacity / (rows * cols))) : 1,
                 ceil_div<int64_t>(v.rows, rows),
                 ceil_div<int64_t>(v.cols, cols)};
     }
@@ -70,9 +70,9 @@ struct Tiling {
         return {row,
                 col,
                 item,
-                int(lesser<int64_t>(tile_rows.value, rows - row)),
-                int(lesser<int64_t>(tile_cols.value, cols - col)),
-                int(lesser<int64_t>(tile_items, batch - item))};
+                int(min_of<int64_t>(tile_rows.value, rows - row)),
+                int(min_of<int64_t>(tile_cols.value, cols - col)),
+                int(min_of<int64_t>(tile_items, batch - item))};
     }
 
     // The same for one tile alone, so that none of its places falls outside it.

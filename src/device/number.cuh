@@ -22,7 +22,7 @@ template <class T> using Real = typename RealOf<T>::type;
 template <class T> constexpr bool is_complex = sizeof(T) != sizeof(Real<T>);
 
 // N entries that move in one instruction.
-template <class T, int N> struct alignas(N * sizeof(T)) Pack { T at[N]; };
+template <class T, int N> struct alignas(N * sizeof(T)) Vec { T at[N]; };
 template <class T> constexpr int per_16_bytes = 16 / sizeof(T);
 
 template <class T> BATCHLAS_ANYWHERE T number(Real<T> re, [[maybe_unused]] Real<T> im = 0) {
@@ -65,12 +65,12 @@ template <class R> BATCHLAS_ANYWHERE Complex<R> operator*(Complex<R> x, Complex<
 }
 
 // The u-th 16 bytes of an array in registers.
-template <class T, int N> BATCHLAS_DEVICE_FUNCTION Pack<T, per_16_bytes<T>> unit_of(const T (&x)[N], int u) {
-    Pack<T, per_16_bytes<T>> unit;
+template <class T, int N> BATCHLAS_DEVICE_FUNCTION Vec<T, per_16_bytes<T>> vec_of(const T (&x)[N], int u) {
+    Vec<T, per_16_bytes<T>> vec;
 #pragma unroll
     for (int i = 0; i < per_16_bytes<T>; i++)
-        unit.at[i] = x[u * per_16_bytes<T> + i];
-    return unit;
+        vec.at[i] = x[u * per_16_bytes<T> + i];
+    return vec;
 }
 
 // x y + z
@@ -107,8 +107,8 @@ template <class T> BATCHLAS_DEVICE_FUNCTION T shuffle_xor(T x, int bits) {
         return __shfl_xor_sync(all_lanes, x, bits);
 }
 
-template <class T> BATCHLAS_ANYWHERE constexpr T lesser(T x, T y) { return y < x ? y : x; }
-template <class T> BATCHLAS_ANYWHERE constexpr T greater(T x, T y) { return x < y ? y : x; }
+template <class T> BATCHLAS_ANYWHERE constexpr T min_of(T x, T y) { return y < x ? y : x; }
+template <class T> BATCHLAS_ANYWHERE constexpr T max_of(T x, T y) { return x < y ? y : x; }
 template <class T> BATCHLAS_ANYWHERE constexpr T ceil_div(T x, T y) { return (x + y - 1) / y; }
 template <class T> BATCHLAS_ANYWHERE constexpr T round_up(T x, T y) { return ceil_div(x, y) * y; }
 

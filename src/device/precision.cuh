@@ -39,7 +39,7 @@ BATCHLAS_DEVICE_FUNCTION int leading_bits(double x) { return __double2hiint(x); 
 // An integer that grows with |x|, and is largest for Inf and NaN.
 template <class R> BATCHLAS_DEVICE_FUNCTION int magnitude_of(R x) { return leading_bits(x) & INT32_MAX; }
 template <class R> BATCHLAS_DEVICE_FUNCTION int magnitude_of(Complex<R> x) {
-    return greater(magnitude_of(x.re), magnitude_of(x.im));
+    return max_of(magnitude_of(x.re), magnitude_of(x.im));
 }
 
 // The power of two that brings a number of the given magnitude near 1, and its inverse.
@@ -50,7 +50,7 @@ template <class R> struct Scaling {
     R scale, unscale;
 
     BATCHLAS_DEVICE_FUNCTION static Scaling of(int magnitude) {
-        const int exponent = magnitude >> shift, usable = greater(1, lesser(exponent, 2 * bias - 1));
+        const int exponent = magnitude >> shift, usable = max_of(1, min_of(exponent, 2 * bias - 1));
         return {exponent <= 2 * bias, power(2 * bias - usable), power(usable)};
     }
 
@@ -73,9 +73,9 @@ template <class R> struct ItemScaling {
         using Format = Scaling<R>;
         const Format first = Format::of(magnitude);
         const int bits =
-            greater(__clz(magnitude) - (31 - Format::shift), 0); // by which it is below the normal numbers
-        return {first.finite, first.scale, Format::power(Format::bias + lesser(bits, +Format::shift)),
-                first.unscale * Format::power(Format::bias - lesser(bits, +Format::shift))};
+            max_of(__clz(magnitude) - (31 - Format::shift), 0); // by which it is below the normal numbers
+        return {first.finite, first.scale, Format::power(Format::bias + min_of(bits, +Format::shift)),
+                first.unscale * Format::power(Format::bias - min_of(bits, +Format::shift))};
     }
 
     template <class T> BATCHLAS_DEVICE_FUNCTION T operator()(T x) const { return lift * (scale * x); }

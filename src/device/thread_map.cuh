@@ -15,28 +15,29 @@ struct Steps {
     int row, col, item;
 };
 
-struct Walk {
+struct ThreadMap {
     struct Axis {
         int step, shared;
         int64_t global;
     };
 
-    Divisor units, columns; // the threads down a column, and the columns that they take at once
-    int items;              // that they take at once
-    int width, shared_row;  // the rows of a unit, and the step from one row to the next
+    Divisor vecs, columns; // the threads down a column, and the columns that they take at once
+    int items;             // that they take at once
+    int width, shared_row; // the rows of a vec, and the step from one row to the next
     bool items_inside;
     Axis inner, outer;
     int shared_col, shared_item;
     int64_t ld, stride;
 
     // For tiles of up to `stored`, as they lie in global memory.
-    static Walk of(Extent stored, int width, int items, int threads, Steps shared, int64_t ld, int64_t stride) {
-        const int units = lesser(ceil_div(greater(stored.rows, 1), width), threads), crews = threads / units;
-        const int columns = lesser(crews, greater(stored.cols, 1)), at_once = crews / columns;
+    static ThreadMap of(Extent stored, int width, int items, int threads, Steps shared, int64_t ld,
+                        int64_t stride) {
+        const int vecs = min_of(ceil_div(max_of(stored.rows, 1), width), threads), groups = threads / vecs;
+        const int columns = min_of(groups, max_of(stored.cols, 1)), at_once = groups / columns;
         const Axis by_col = {columns, columns * shared.col, columns * ld};
         const Axis by_item = {at_once, at_once * shared.item, at_once * stride};
         const bool items_inside = items * columns > stored.cols * at_once;
-        return {Divisor::of(units),
+        return {Divisor::of(vecs),
                 Divisor::of(columns),
                 at_once,
                 width,
@@ -50,18 +51,18 @@ struct Walk {
                 stride};
     }
 
-    // Calls body(row, column, in shared memory, in global memory) for the first entry of each unit.
+    // Calls body(row, column, in shared memory, in global memory) for the first entry of each vec.
     template <class T, class Body>
     BATCHLAS_DEVICE_FUNCTION void operator()(T *shared, T *global, int count, Extent stored, Body body) const {
-        const int crew = units.quotient(int(threadIdx.x)), item = columns.quotient(crew),
-                  col = crew - item * columns.value;
+        const int group = vecs.quotient(int(threadIdx.x)), item = columns.quotient(group),
+                  col = group - item * columns.value;
         if (item >= items)
             return;
         const int inner_first = items_inside ? item : col, inner_end = items_inside ? count : stored.cols;
         const int outer_first = items_inside ? col : item, outer_end = items_inside ? stored.cols : count;
 #pragma unroll 1
-        for (int row = (int(threadIdx.x) - crew * units.value) * width; row < stored.rows;
-             row += units.value * width) {
+        for (int row = (int(threadIdx.x) - group * vecs.value) * width; row < stored.rows;
+             row += vecs.value * width) {
             T *first_shared = shared + (item * shared_item + col * shared_col + row * shared_row);
             T *first_global = global + (item * stride + col * ld + row);
 #pragma unroll 1

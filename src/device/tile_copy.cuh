@@ -31,13 +31,12 @@ constexpr int whole_tile = -warp_size;
 // Calls move(in the tile, in the matrix) for each entry of the region, with neighbouring lanes at neighbouring
 // addresses of the matrix. The tile is column-major, and there is a lane for each of its rows and columns.
 template <class T, class Move>
-BATCHLAS_DEVICE_FUNCTION void move_tile(T *tile, int ld, Stepped<T> matrix, Region region, int lane,
-                                        Move move) {
+BATCHLAS_DEVICE_FUNCTION void move_tile(T *tile, int ld, Matrix<T> matrix, Region region, int lane, Move move) {
     const bool by_columns = matrix.by_columns();
     if (lane >= (by_columns ? region.rows : region.cols))
         return;
-    const int first = by_columns ? 0 : greater(lane + region.least, 0);
-    const int end = by_columns ? lesser(region.cols, lane - region.least + 1) : region.rows;
+    const int first = by_columns ? 0 : max_of(lane + region.least, 0);
+    const int end = by_columns ? min_of(region.cols, lane - region.least + 1) : region.rows;
     const int near_step = by_columns ? ld : 1;
     const int64_t far_step = by_columns ? matrix.across : matrix.down;
     T *near = tile + lane * (by_columns ? 1 : ld), *far = by_columns ? &matrix(lane, 0) : &matrix(0, lane);
@@ -48,24 +47,24 @@ BATCHLAS_DEVICE_FUNCTION void move_tile(T *tile, int ld, Stepped<T> matrix, Regi
 }
 
 template <class T>
-BATCHLAS_DEVICE_FUNCTION void fetch_tile(T *tile, int ld, Stepped<T> matrix, Region region, int lane) {
+BATCHLAS_DEVICE_FUNCTION void fetch_tile(T *tile, int ld, Matrix<T> matrix, Region region, int lane) {
     move_tile(tile, ld, matrix, region, lane, [](T *near, T *far) { copy_async<sizeof(T)>(near, far); });
 }
 
 template <class T>
-BATCHLAS_DEVICE_FUNCTION void store_tile(T *tile, int ld, Stepped<T> matrix, Region region, int lane) {
+BATCHLAS_DEVICE_FUNCTION void store_tile(T *tile, int ld, Matrix<T> matrix, Region region, int lane) {
     move_tile(tile, ld, matrix, region, lane, [](T *near, T *far) { *far = *near; });
 }
 
-// A team of `lanes` sets all the entries of a matrix. A lane takes the same rows in each column.
+// A group of `lanes` sets all the entries of a matrix. A lane takes the same rows in each column.
 template <class T>
-BATCHLAS_DEVICE_FUNCTION void fill_sides(Stepped<T> x, int64_t rows, int64_t cols, int lanes, Real<T> value) {
+BATCHLAS_DEVICE_FUNCTION void fill_rhs(Matrix<T> x, int64_t rows, int64_t cols, int lanes, Real<T> value) {
     for (int64_t j = 0; j < cols; j++)
         for (int64_t i = threadIdx.x % lanes; i < rows; i += lanes)
             x(i, j) = number<T>(value, value);
 }
 
-BATCHLAS_DEVICE_FUNCTION void await_tiles() {
+BATCHLAS_DEVICE_FUNCTION void await_copies_in_warp() {
     commit_copies();
     wait_for_copies();
     __syncwarp();
@@ -76,14 +75,14 @@ template <int N, class T, class Body>
 BATCHLAS_DEVICE_FUNCTION void each_of_column(const T *column, int first, Body body) {
     constexpr int wide = per_16_bytes<T>;
 #pragma unroll
-    for (int unit = 0; unit < N; unit += wide) {
-        if (unit + wide <= first)
+    for (int vec = 0; vec < N; vec += wide) {
+        if (vec + wide <= first)
             continue;
-        const auto entries = *reinterpret_cast<const Pack<T, wide> *>(column + unit);
+        const auto entries = *reinterpret_cast<const Vec<T, wide> *>(column + vec);
 #pragma unroll
         for (int i = 0; i < wide; i++)
-            if (unit + i >= first)
-                body(unit + i, entries.at[i]);
+            if (vec + i >= first)
+                body(vec + i, entries.at[i]);
     }
 }
 
@@ -104,8 +103,8 @@ template <class T> struct Inverse {
     BATCHLAS_DEVICE_FUNCTION T operator()(T x) const { return scale * (fraction * x); }
 };
 
-// Forward substitution in a team of `lanes`, where a lane holds one row of x and divides by its diagonal entry.
-// entry(j) is column j of the lane's row. All lanes of the warp take the same number of steps.
+// Forward substitution in a group of `lanes`, where a lane holds one row of x and divides by its diagonal
+// entry. entry(j) is column j of the lane's row. All lanes of the warp take the same number of steps.
 template <class T, int Count, class Divide, class Entry>
 BATCHLAS_DEVICE_FUNCTION void substitute(T (&x)[Count], int steps, int lanes, bool reversed, Divide divide,
                                          Entry entry) {

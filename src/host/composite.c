@@ -1,32 +1,31 @@
 /* The steps of core/tasks/composite.h. */
-#include "core/tasks/composite.h"
 #include "host/host.h"
 
-static double complex shifted(double complex x, int exponent) {
+static double complex times_power_of_two(double complex x, int exponent) {
     return batchlas_host_value(batchlas_complex(ldexp(creal(x), exponent), ldexp(cimag(x), exponent)));
 }
 
 static int exponent_of(double x) { return x != 0 && isfinite(x) ? ilogb(x) : 0; }
 
 /* The part of an item that has one scaling: the columns from `first` to `end`, over `rows`. */
-typedef struct unit {
+typedef struct block {
     int64_t item, rows, first, end;
-} unit;
+} block;
 
-static bool is_fitted(const batchlas_fitting *f, int64_t i, int64_t j) {
-    return f->fitted == BATCHLAS_FIT_LOWER ? i >= j : f->fitted != BATCHLAS_FIT_UPPER || i <= j;
+static bool is_prescaled(const batchlas_prescale_task *f, int64_t i, int64_t j) {
+    return f->prescaled == BATCHLAS_PRESCALE_LOWER ? i >= j : f->prescaled != BATCHLAS_PRESCALE_UPPER || i <= j;
 }
 
-static double complex fitted_entry(const batchlas_fitting *f, int64_t i, int64_t j, int64_t item) {
+static double complex entry_to_scale(const batchlas_prescale_task *f, int64_t i, int64_t j, int64_t item) {
     const double complex x = batchlas_host_get(&f->from, i, j, item);
-    return i == j && f->fitted >= BATCHLAS_FIT_LOWER ? creal(x) : x;
+    return i == j && f->prescaled >= BATCHLAS_PRESCALE_LOWER ? creal(x) : x;
 }
 
-static batchlas_scaling measure(const batchlas_fitting *f, unit u) {
+static batchlas_scaling measure(const batchlas_prescale_task *f, block u) {
     double largest = 0, divisor = INFINITY;
     for (int64_t j = u.first; j < u.end; j++) {
         for (int64_t i = 0; i < u.rows; i++) {
-            const double complex x = is_fitted(f, i, j) ? fitted_entry(f, i, j, u.item) : 0;
+            const double complex x = is_prescaled(f, i, j) ? entry_to_scale(f, i, j, u.item) : 0;
             if (!batchlas_host_is_finite(x))
                 return (batchlas_scaling){0, BATCHLAS_INFO_NOT_FINITE};
             largest = fmax(largest, fmax(fabs(creal(x)), fabs(cimag(x))));
@@ -34,44 +33,44 @@ static batchlas_scaling measure(const batchlas_fitting *f, unit u) {
         if (f->divides)
             divisor = fmin(divisor, fabs(creal(batchlas_host_get(&f->peer, j, j, u.item))));
     }
-    return (batchlas_scaling){batchlas_fitted_exponent(exponent_of(largest), exponent_of(divisor), f->reach),
-                              0};
+    return (batchlas_scaling){
+        batchlas_prescaled_exponent(exponent_of(largest), exponent_of(divisor), f->safe_range), 0};
 }
 
-static batchlas_scaling fit_unit(const batchlas_fitting *f, unit u) {
+static batchlas_scaling prescale_block(const batchlas_prescale_task *f, block u) {
     const batchlas_scaling scaling = measure(f, u);
     for (int64_t j = u.first; j < u.end; j++)
         for (int64_t i = 0; i < u.rows; i++)
-            if (is_fitted(f, i, j))
+            if (is_prescaled(f, i, j))
                 batchlas_host_set(&f->to, i, j, u.item,
-                                  shifted(fitted_entry(f, i, j, u.item), -scaling.exponent));
+                                  times_power_of_two(entry_to_scale(f, i, j, u.item), -scaling.exponent));
     return scaling;
 }
 
-static void fit(const batchlas_fitting *f, int64_t item) {
+static void prescale(const batchlas_prescale_task *f, int64_t item) {
     const batchlas_shape from = batchlas_shape_of(&f->from), peer = batchlas_shape_of(&f->peer),
                          values = batchlas_shape_of(&f->values);
-    if (f->fitted == BATCHLAS_FIT_COLUMNS) {
+    if (f->prescaled == BATCHLAS_PRESCALE_COLUMNS) {
         for (int64_t j = 0; j < from.cols; j++)
-            f->scalings[item * from.cols + j] = fit_unit(f, (unit){item, from.rows, j, j + 1});
+            f->scalings[item * from.cols + j] = prescale_block(f, (block){item, from.rows, j, j + 1});
     } else if (f->orders) {
-        const int64_t n = batchlas_fitted_order(&from, &peer, &values, item);
+        const int64_t n = batchlas_prescaled_order(&from, &peer, &values, item);
         f->orders[item] = (int32_t)batchlas_max(n, 0);
-        f->scalings[item] =
-            n < 0 ? (batchlas_scaling){0, BATCHLAS_INFO_SHAPES_DISAGREE} : fit_unit(f, (unit){item, n, 0, n});
+        f->scalings[item] = n < 0 ? (batchlas_scaling){0, BATCHLAS_INFO_SHAPES_DISAGREE}
+                                  : prescale_block(f, (block){item, n, 0, n});
     } else {
-        f->scalings[item] = fit_unit(f, (unit){item, from.rows, 0, from.cols});
+        f->scalings[item] = prescale_block(f, (block){item, from.rows, 0, from.cols});
     }
 }
 
-static batchlas_weight weight_at(const batchlas_spectrum *s, int64_t j, int64_t item, double largest) {
+static batchlas_weight weight_at(const batchlas_find_weights_task *s, int64_t j, int64_t item, double largest) {
     return batchlas_weight_of(
         &s->function, creal(batchlas_host_get(&s->spectrum, 0, j, item)),
         s->of_spectrum ? s->of_spectrum[item].exponent : 0, largest,
         batchlas_noise_level(batchlas_item_cols(&s->spectrum, item), batchlas_is_single(s->spectrum.type)));
 }
 
-static void find_weights(const batchlas_spectrum *s, int64_t item) {
+static void find_weights(const batchlas_find_weights_task *s, int64_t item) {
     const int64_t n = batchlas_item_cols(&s->spectrum, item);
     double largest = 0;
     int top = -BATCHLAS_FAR_EXPONENT, outside = 0, rank = 0;
@@ -79,7 +78,7 @@ static void find_weights(const batchlas_spectrum *s, int64_t item) {
         largest = fmax(largest, cabs(batchlas_host_get(&s->spectrum, 0, j, item)));
     for (int64_t j = 0; j < n; j++)
         top = (int)batchlas_max(top, weight_at(s, j, item, largest).exponent);
-    const int exponent = batchlas_weights_exponent(top, s->reach);
+    const int exponent = batchlas_weights_exponent(top, s->safe_range);
     for (int64_t j = 0; j < n; j++) {
         const batchlas_weight weight = weight_at(s, j, item, largest);
         outside += weight.outside;
@@ -92,7 +91,7 @@ static void find_weights(const batchlas_spectrum *s, int64_t item) {
         *(int32_t *)batchlas_entry(&s->rank, 0, 0, item) = rank;
 }
 
-static void weigh(const batchlas_weighing *w, int64_t item) {
+static void scale_columns(const batchlas_scale_columns_task *w, int64_t item) {
     for (int64_t j = 0; j < batchlas_item_cols(&w->to, item); j++)
         for (int64_t i = 0; i < batchlas_item_rows(&w->to, item); i++)
             batchlas_host_set(&w->to, i, j, item,
@@ -100,13 +99,21 @@ static void weigh(const batchlas_weighing *w, int64_t item) {
                                   batchlas_host_get(&w->from, i, j, item));
 }
 
-batchlas_status batchlas_host_weigh(batchlas_queue *queue, const batchlas_weigh_task *t) {
-    for (int64_t item = 0; t->fitting && item < t->fitting->from.batch; item++)
-        fit(t->fitting, item);
-    for (int64_t item = 0; t->spectrum && item < t->spectrum->spectrum.batch; item++)
-        find_weights(t->spectrum, item);
-    for (int64_t item = 0; t->weighing && item < t->weighing->to.batch; item++)
-        weigh(t->weighing, item);
+batchlas_status batchlas_host_prescale(batchlas_queue *queue, const batchlas_prescale_task *t) {
+    for (int64_t item = 0; item < t->from.batch; item++)
+        prescale(t, item);
+    return BATCHLAS_OK;
+}
+
+batchlas_status batchlas_host_find_weights(batchlas_queue *queue, const batchlas_find_weights_task *t) {
+    for (int64_t item = 0; item < t->spectrum.batch; item++)
+        find_weights(t, item);
+    return BATCHLAS_OK;
+}
+
+batchlas_status batchlas_host_scale_columns(batchlas_queue *queue, const batchlas_scale_columns_task *t) {
+    for (int64_t item = 0; item < t->to.batch; item++)
+        scale_columns(t, item);
     return BATCHLAS_OK;
 }
 
@@ -116,7 +123,7 @@ static bool scale_back(const batchlas_view *v, int64_t item, int exponent, const
     for (int64_t j = 0; j < batchlas_item_cols(v, item); j++) {
         const int by = exponent + (columns ? columns[item * v->cols + j].exponent : 0);
         for (int64_t i = 0; by && i < batchlas_item_rows(v, item); i++) {
-            batchlas_host_set(v, i, j, item, shifted(batchlas_host_get(v, i, j, item), by));
+            batchlas_host_set(v, i, j, item, times_power_of_two(batchlas_host_get(v, i, j, item), by));
             finite &= batchlas_host_is_finite(batchlas_host_get(v, i, j, item));
         }
     }
@@ -129,10 +136,10 @@ static void spoil(const batchlas_view *v, int64_t item) {
             batchlas_store(v->type, batchlas_entry(v, i, j, item), batchlas_complex(NAN, NAN));
 }
 
-static int32_t conclude(const batchlas_conclude_task *t, int64_t item) {
-    const batchlas_verdicts *v = &t->verdicts;
+static int32_t finalise(const batchlas_finalise_task *t, int64_t item) {
+    const batchlas_step_infos *v = &t->infos;
     const int64_t n = batchlas_item_cols(t->values.cols ? &t->values : &t->result, item);
-    int32_t info = batchlas_verdict_on(v, item, (int32_t)n);
+    int32_t info = batchlas_merge_step_infos(v, item, (int32_t)n);
     for (int64_t j = 0; v->columns && j < t->result.cols; j++)
         info = v->columns[item * t->result.cols + j].info ? BATCHLAS_INFO_NOT_FINITE : info;
     if (!info && !scale_back(&t->result, item, v->weights ? v->weights[item].exponent : 0, v->columns))
@@ -148,8 +155,8 @@ static int32_t conclude(const batchlas_conclude_task *t, int64_t item) {
     return info;
 }
 
-batchlas_status batchlas_host_conclude(batchlas_queue *queue, const batchlas_conclude_task *t) {
+batchlas_status batchlas_host_finalise(batchlas_queue *queue, const batchlas_finalise_task *t) {
     for (int64_t item = 0; item < t->batch; item++)
-        batchlas_host_report(queue, &t->report, item, conclude(t, item));
+        batchlas_host_report(queue, &t->report, item, finalise(t, item));
     return BATCHLAS_OK;
 }

@@ -42,7 +42,7 @@ double complex batchlas_host_times(batchlas_scalar factor, double complex x) {
 batchlas_status batchlas_host_fill(batchlas_queue *queue, const batchlas_fill_task *t) {
     for (cursor c = entries_of(&t->a, NULL, false); next(&c);)
         batchlas_store(t->a.type, batchlas_entry(&t->a, c.i, c.j, c.item),
-                       t->bands[2 + batchlas_max(-2, batchlas_min(2, c.j - c.i))]);
+                       t->diagonals[2 + batchlas_max(-2, batchlas_min(2, c.j - c.i))]);
     return BATCHLAS_OK;
 }
 

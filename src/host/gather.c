@@ -1,4 +1,3 @@
-#include "core/tasks/gather.h"
 #include "host/host.h"
 
 #include <string.h>

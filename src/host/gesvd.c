@@ -1,5 +1,4 @@
 /* Each item is copied, checked and scaled before LAPACK sees it, and written back only if it succeeds. */
-#include "core/tasks/svd.h"
 #include "host/host.h"
 
 #include <lapacke.h>
@@ -61,8 +60,8 @@ static batchlas_status solve_item(batchlas_queue *queue, const batchlas_gesvd_ta
                           info ? NAN : ldexp(creal(batchlas_host_get(&c->s, 0, i, 0)), exponent));
     if (info || !t->vectors)
         return BATCHLAS_OK;
-    const batchlas_copy_task u = {.from = c->u, .to = batchlas_view_part(&t->u, item, 1)},
-                             vh = {.from = c->vh, .to = batchlas_view_part(&t->vh, item, 1)};
+    const batchlas_copy_task u = {.from = c->u, .to = batchlas_view_chunk(&t->u, item, 1)},
+                             vh = {.from = c->vh, .to = batchlas_view_chunk(&t->vh, item, 1)};
     const batchlas_status status = batchlas_host_copy(queue, &u);
     return status ? status : batchlas_host_copy(queue, &vh);
 }

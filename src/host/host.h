@@ -44,33 +44,6 @@ double complex batchlas_host_random(batchlas_type type, uint64_t key, int64_t ro
 
 void batchlas_host_report(batchlas_queue *queue, const batchlas_report *report, int64_t item, int32_t info);
 
-batchlas_status batchlas_host_fill(batchlas_queue *queue, const batchlas_fill_task *task);
-batchlas_status batchlas_host_fill_random(batchlas_queue *queue, const batchlas_random_task *task);
-batchlas_status batchlas_host_fill_diagonal(batchlas_queue *queue, const batchlas_diagonal_task *task);
-batchlas_status batchlas_host_copy(batchlas_queue *queue, const batchlas_copy_task *task);
-batchlas_status batchlas_host_gather(batchlas_queue *queue, const batchlas_gather_task *task);
-batchlas_status batchlas_host_add(batchlas_queue *queue, const batchlas_add_task *task);
-batchlas_status batchlas_host_mirror(batchlas_queue *queue, const batchlas_mirror_task *task);
-batchlas_status batchlas_host_norm(batchlas_queue *queue, const batchlas_norm_task *task);
-batchlas_status batchlas_host_gemm(batchlas_queue *queue, const batchlas_gemm_task *task);
-batchlas_status batchlas_host_gemv(batchlas_queue *queue, const batchlas_gemv_task *task);
-batchlas_status batchlas_host_trsm(batchlas_queue *queue, const batchlas_trsm_task *task);
-batchlas_status batchlas_host_structured(batchlas_queue *queue, const batchlas_structured_task *task);
-batchlas_status batchlas_host_cholesky(batchlas_queue *queue, const batchlas_cholesky_task *task);
-batchlas_status batchlas_host_lu(batchlas_queue *queue, const batchlas_lu_task *task);
-batchlas_status batchlas_host_logdet(batchlas_queue *queue, const batchlas_logdet_task *task);
-batchlas_status batchlas_host_geqrf(batchlas_queue *queue, const batchlas_geqrf_task *task);
-batchlas_status batchlas_host_orgqr(batchlas_queue *queue, const batchlas_orgqr_task *task);
-batchlas_status batchlas_host_ormqr(batchlas_queue *queue, const batchlas_ormqr_task *task);
-batchlas_status batchlas_host_gels(batchlas_queue *queue, const batchlas_gels_task *task);
-batchlas_status batchlas_host_syev(batchlas_queue *queue, const batchlas_syev_task *task);
-batchlas_status batchlas_host_syevx(batchlas_queue *queue, const batchlas_syevx_task *task);
-batchlas_status batchlas_host_stev(batchlas_queue *queue, const batchlas_stev_task *task);
-batchlas_status batchlas_host_gesvd(batchlas_queue *queue, const batchlas_gesvd_task *task);
-batchlas_status batchlas_host_weigh(batchlas_queue *queue, const batchlas_weigh_task *task);
-batchlas_status batchlas_host_conclude(batchlas_queue *queue, const batchlas_conclude_task *task);
-batchlas_status batchlas_host_spmm(batchlas_queue *queue, const batchlas_spmm_task *task);
-batchlas_status batchlas_host_lookup(batchlas_queue *queue, const batchlas_lookup_task *task);
-batchlas_status batchlas_host_sparsify(batchlas_queue *queue, const batchlas_sparsify_task *task);
-batchlas_status batchlas_host_densify(batchlas_queue *queue, const batchlas_csr_view *sparse,
-                                      const batchlas_view *dense);
+#define BATCHLAS_HOST_DECLARATION(name, task)                                                                  \
+    batchlas_status batchlas_host_##name(batchlas_queue *, const task *);
+BATCHLAS_OPERATIONS(BATCHLAS_HOST_DECLARATION)

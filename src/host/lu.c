@@ -16,7 +16,7 @@ typedef struct copies {
     int32_t *pivots;
 } copies;
 
-enum { MOST_SIDES = 64 };
+enum { MOST_RHS = 64 };
 
 static bool all_finite(const batchlas_view *v) {
     for (int64_t j = 0; j < v->cols; j++)
@@ -35,7 +35,7 @@ static batchlas_view packed(void *data, batchlas_type type, int64_t rows, int64_
 }
 
 /* rows x cols entries of an item, from column `first` on. */
-static batchlas_view part_of(const batchlas_view *v, int64_t item, int64_t rows, int64_t first, int64_t cols) {
+static batchlas_view chunk_of(const batchlas_view *v, int64_t item, int64_t rows, int64_t first, int64_t cols) {
     batchlas_view part = packed(batchlas_entry(v, 0, first, item), v->type, rows, cols);
     part.ld = v->ld;
     return part;
@@ -110,13 +110,13 @@ static void substitute(const copies *c, batchlas_trans trans, int64_t col) {
 }
 
 /* Returns whether the right-hand side and the solution are finite. */
-static bool solve(const batchlas_lu_task *t, int64_t item, int64_t sides, copies *c) {
+static bool solve(const batchlas_lu_task *t, int64_t item, int64_t rhs_count, copies *c) {
     const int n = (int)c->a.rows;
     const batchlas_trans trans = t->row_major ? BATCHLAS_TRANS : t->trans;
     const bool by_lapack = has_reciprocals(&c->a);
-    for (int64_t first = 0; first < sides; first += MOST_SIDES) {
-        c->x.cols = batchlas_min(sides - first, MOST_SIDES);
-        const batchlas_view b = part_of(&t->b, item, n, first, c->x.cols);
+    for (int64_t first = 0; first < rhs_count; first += MOST_RHS) {
+        c->x.cols = batchlas_min(rhs_count - first, MOST_RHS);
+        const batchlas_view b = chunk_of(&t->b, item, n, first, c->x.cols);
         if (t->inverts) {
             for (int64_t at = 0; at < n * c->x.cols; at++)
                 batchlas_host_set(&c->x, at % n, at / n, 0, at % n == first + at / n);
@@ -138,9 +138,9 @@ static bool solve(const batchlas_lu_task *t, int64_t item, int64_t sides, copies
 }
 
 static int32_t run_item(const batchlas_lu_task *t, int64_t item, batchlas_lu_size size, void *scratch) {
-    const batchlas_view a = part_of(&t->a, item, size.m, 0, size.n);
+    const batchlas_view a = chunk_of(&t->a, item, size.m, 0, size.n);
     copies c = {.a = packed(scratch, a.type, size.m, size.n)};
-    c.x = packed(batchlas_entry(&c.a, 0, size.n, 0), a.type, size.m, batchlas_min(size.sides, MOST_SIDES));
+    c.x = packed(batchlas_entry(&c.a, 0, size.n, 0), a.type, size.m, batchlas_min(size.rhs_count, MOST_RHS));
     c.pivots = batchlas_entry(&c.x, 0, c.x.cols, 0);
     const batchlas_view pivots = packed(c.pivots, BATCHLAS_I32, 1, batchlas_min(size.m, size.n));
     if (t->row_major)
@@ -149,15 +149,15 @@ static int32_t run_item(const batchlas_lu_task *t, int64_t item, batchlas_lu_siz
     else
         copy(a, c.a);
     if (!t->factors)
-        copy(part_of(&t->pivots, item, 1, 0, pivots.cols), pivots);
+        copy(chunk_of(&t->pivots, item, 1, 0, pivots.cols), pivots);
     int32_t info = t->factors ? factor(&c) : check_factors(&c);
     if (t->factors && !t->inverts) {
         copy(c.a, a);
-        copy(pivots, part_of(&t->pivots, item, 1, 0, pivots.cols));
+        copy(pivots, chunk_of(&t->pivots, item, 1, 0, pivots.cols));
     }
-    if (!info && t->solves && !solve(t, item, size.sides, &c))
+    if (!info && t->solves && !solve(t, item, size.rhs_count, &c))
         info = BATCHLAS_INFO_NOT_FINITE;
-    for (int64_t at = 0; info && at < size.n * size.sides; at++)
+    for (int64_t at = 0; info && at < size.n * size.rhs_count; at++)
         batchlas_host_set(&t->b, at % size.n, at / size.n, item,
                           batchlas_host_value(batchlas_complex(NAN, NAN)));
     return info;
@@ -165,7 +165,7 @@ static int32_t run_item(const batchlas_lu_task *t, int64_t item, batchlas_lu_siz
 
 batchlas_status batchlas_host_lu(batchlas_queue *queue, const batchlas_lu_task *t) {
     const batchlas_lu_shapes shapes = batchlas_lu_shapes_of(t);
-    const size_t cols = (size_t)(t->a.cols + batchlas_min(t->b.cols, MOST_SIDES) + 1); /* one for the pivots */
+    const size_t cols = (size_t)(t->a.cols + batchlas_min(t->b.cols, MOST_RHS) + 1); /* one for the pivots */
     batchlas_block scratch = {0};
     const batchlas_status status =
         batchlas_host_block((size_t)t->a.rows * cols * batchlas_type_size(t->a.type), &scratch);

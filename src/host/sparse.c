@@ -16,7 +16,7 @@ batchlas_status batchlas_host_spmm(batchlas_queue *queue, const batchlas_spmm_ta
     const batchlas_status status = batchlas_host_block((size_t)t->c.rows * sizeof(double complex), &block);
     double complex *sums = block.data;
     for (int64_t item = 0; !status && item < t->c.batch; item++) {
-        const batchlas_csr_view a = batchlas_csr_part(&t->a, item, 1);
+        const batchlas_csr_view a = batchlas_csr_chunk(&t->a, item, 1);
         for (int64_t j = 0; j < t->c.cols; j++) {
             memset(sums, 0, block.bytes);
             for (int64_t row = 0; row < a.rows; row++) {
@@ -42,7 +42,7 @@ batchlas_status batchlas_host_lookup(batchlas_queue *queue, const batchlas_looku
         const int64_t row = t->rows[n], col = t->cols[n], item = t->items[n];
         double complex sum = NAN;
         if (row >= 0 && row < t->a.rows && col >= 0 && col < t->a.cols && item >= 0 && item < t->a.batch) {
-            const batchlas_csr_view a = batchlas_csr_part(&t->a, item, 1);
+            const batchlas_csr_view a = batchlas_csr_chunk(&t->a, item, 1);
             sum = 0;
             for (int64_t k = a.offsets[row]; k < a.offsets[row + 1]; k++)
                 sum += a.columns[k] == col ? value_at(&a, k) : 0;
@@ -52,10 +52,11 @@ batchlas_status batchlas_host_lookup(batchlas_queue *queue, const batchlas_looku
     return BATCHLAS_OK;
 }
 
-batchlas_status batchlas_host_densify(batchlas_queue *queue, const batchlas_csr_view *sparse,
-                                      const batchlas_view *dense) {
+batchlas_status batchlas_host_densify(batchlas_queue *queue, const batchlas_densify_task *task) {
+    const batchlas_csr_view *sparse = &task->sparse;
+    const batchlas_view *dense = &task->dense;
     for (int64_t item = 0; item < dense->batch; item++) {
-        const batchlas_csr_view a = batchlas_csr_part(sparse, item, 1);
+        const batchlas_csr_view a = batchlas_csr_chunk(sparse, item, 1);
         for (int64_t row = 0; row < batchlas_item_rows(dense, item); row++)
             for (int64_t k = a.offsets[row]; k < a.offsets[row + 1]; k++)
                 if (a.columns[k] < batchlas_item_cols(dense, item))
@@ -84,7 +85,7 @@ static bool source_entry(const batchlas_sparsify_task *t, int64_t i, int64_t j, 
 
 /* Counts a row's entries, and stores them from slot `first` on unless that is negative. */
 static int64_t convert_row(const batchlas_sparsify_task *t, int64_t item, int64_t row, int64_t first) {
-    const batchlas_csr_view a = batchlas_csr_part(&t->to, item, 1);
+    const batchlas_csr_view a = batchlas_csr_chunk(&t->to, item, 1);
     int64_t count = 0, diagonal = 0;
     double complex value = 0;
     double magnitudes = 0;
@@ -107,7 +108,7 @@ static int64_t convert_row(const batchlas_sparsify_task *t, int64_t item, int64_
 
 batchlas_status batchlas_host_sparsify(batchlas_queue *queue, const batchlas_sparsify_task *t) {
     for (int64_t item = 0; item < t->to.batch; item++) {
-        const batchlas_csr_view a = batchlas_csr_part(&t->to, item, 1);
+        const batchlas_csr_view a = batchlas_csr_chunk(&t->to, item, 1);
         int64_t needed = 0;
         for (int64_t row = 0; row < a.rows; row++)
             needed += convert_row(t, item, row, -1);

@@ -1,5 +1,4 @@
 /* Each item is copied, checked and scaled before LAPACK sees it, and written back only if it succeeds. */
-#include "core/tasks/eigen.h"
 #include "host/host.h"
 
 #include <lapacke.h>
@@ -80,33 +79,33 @@ static bool load(const batchlas_syevx_task *t, int64_t item, const batchlas_view
 }
 
 /* Entry i of the diagonal, followed by the entries beside it. */
-static double band_entry(const batchlas_syevx_task *t, int64_t item, int64_t n, int64_t i) {
+static double tridiagonal_entry(const batchlas_syevx_task *t, int64_t item, int64_t n, int64_t i) {
     return creal(i < n ? batchlas_host_get(&t->a, 0, i, item) : batchlas_host_get(&t->e, 0, i - n, item));
 }
 
-/* Leaves the eigenvalues, divided by 2^exponent, at `band`, and their vectors at z. */
-static int solve_band(const batchlas_syevx_task *t, int64_t item, int n, void *band, void *z, int *exponent,
-                      const scratch *s) {
+/* Leaves the eigenvalues, divided by 2^exponent, at `tridiagonal`, and their vectors at z. */
+static int solve_tridiagonal(const batchlas_syevx_task *t, int64_t item, int n, void *tridiagonal, void *z,
+                             int *exponent, const scratch *s) {
     const batchlas_type type = t->a.type;
     double largest = 0;
     for (int i = 0; i < 2 * n - 1; i++) {
-        if (!isfinite(band_entry(t, item, n, i)))
+        if (!isfinite(tridiagonal_entry(t, item, n, i)))
             return BATCHLAS_INFO_NOT_FINITE;
-        largest = fmax(largest, fabs(band_entry(t, item, n, i)));
+        largest = fmax(largest, fabs(tridiagonal_entry(t, item, n, i)));
     }
     frexp(largest, exponent);
     for (int i = 0; i < 2 * n - 1; i++)
-        batchlas_host_store(type, batchlas_advance(band, type, i),
-                            ldexp(band_entry(t, item, n, i), -*exponent));
-    void *e = batchlas_advance(band, type, n);
+        batchlas_host_store(type, batchlas_advance(tridiagonal, type, i),
+                            ldexp(tridiagonal_entry(t, item, n, i), -*exponent));
+    void *e = batchlas_advance(tridiagonal, type, n);
 #define STEVD(routine)                                                                                         \
-    routine(LAPACK_COL_MAJOR, t->vectors ? 'V' : 'N', n, band, e, z, n, s->entries, s->entry_count,            \
+    routine(LAPACK_COL_MAJOR, t->vectors ? 'V' : 'N', n, tridiagonal, e, z, n, s->entries, s->entry_count,     \
             s->integers, s->integer_count)
     return type == BATCHLAS_F32 ? STEVD(LAPACKE_sstevd_work) : STEVD(LAPACKE_dstevd_work);
 }
 
-/* `values` has room for 2 n entries, and then for the vectors. LAPACK's drivers for a part of the spectrum can
- * fail on clusters, so this takes a part of the whole. */
+/* `values` has buffer for 2 n entries, and then for the vectors. LAPACK's drivers for a part of the spectrum
+ * can fail on clusters, so this takes a part of the whole. */
 static batchlas_status solve_item(batchlas_queue *queue, const batchlas_syevx_task *t, int64_t item,
                                   batchlas_eigenpairs pairs, void *values, const scratch *s) {
     const int64_t n = pairs.n;
@@ -117,7 +116,7 @@ static batchlas_status solve_item(batchlas_queue *queue, const batchlas_syevx_ta
                        .batch = 1,
                        .ld = n};
     int exponent = 0;
-    const int info = t->tridiagonal                 ? solve_band(t, item, (int)n, values, z.data, &exponent, s)
+    const int info = t->tridiagonal ? solve_tridiagonal(t, item, (int)n, values, z.data, &exponent, s)
                      : load(t, item, &z, &exponent) ? solve(z.type, t->vectors, (int)n, z.data, values, s)
                                                     : BATCHLAS_INFO_NOT_FINITE;
     if (info < 0 && info != BATCHLAS_INFO_NOT_FINITE)
@@ -132,7 +131,7 @@ static batchlas_status solve_item(batchlas_queue *queue, const batchlas_syevx_ta
     z.data = batchlas_entry(&z, 0, t->first, 0);
     z.cols = pairs.k;
     return batchlas_host_copy(queue,
-                              &(batchlas_copy_task){.from = z, .to = batchlas_view_part(&t->v, item, 1)});
+                              &(batchlas_copy_task){.from = z, .to = batchlas_view_chunk(&t->v, item, 1)});
 }
 
 batchlas_status batchlas_host_syevx(batchlas_queue *queue, const batchlas_syevx_task *t) {
@@ -142,20 +141,21 @@ batchlas_status batchlas_host_syevx(batchlas_queue *queue, const batchlas_syevx_
         return batchlas_fail(BATCHLAS_UNSUPPORTED, "n is %" PRId64 ", above the host's limit of %d", n,
                              LARGEST);
     const batchlas_eigen_shapes shapes = batchlas_eigen_shapes_of(t);
-    batchlas_block room = {0};
-    batchlas_status status = batchlas_host_block((size_t)(n * columns) * batchlas_type_size(t->a.type), &room);
+    batchlas_block buffer = {0};
+    batchlas_status status =
+        batchlas_host_block((size_t)(n * columns) * batchlas_type_size(t->a.type), &buffer);
     scratch s = {0};
     if (!status)
         status = allocate_scratch(t, &s);
     for (int64_t item = 0; !status && item < t->a.batch; item++) {
         const batchlas_eigenpairs pairs = batchlas_eigenpairs_of(&shapes, item);
         if (pairs.n > 0)
-            status = solve_item(queue, t, item, pairs, room.data, &s);
+            status = solve_item(queue, t, item, pairs, buffer.data, &s);
         else
             batchlas_host_report(queue, &t->report, item, pairs.n ? BATCHLAS_INFO_SHAPES_DISAGREE : 0);
     }
     batchlas_block_free(&s.block);
-    batchlas_block_free(&room);
+    batchlas_block_free(&buffer);
     return status;
 }
 

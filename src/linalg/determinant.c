@@ -1,5 +1,4 @@
 /* Determinants. */
-#include "core/tasks/gather.h"
 #include "linalg/layer.h"
 
 static void scale_items(batchlas_call *call, batchlas_tensor from, batchlas_tensor to,

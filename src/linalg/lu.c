@@ -30,11 +30,11 @@ batchlas_status batchlas_linalg_solve(batchlas_queue *queue, batchlas_tensor a, 
     const batchlas_order a_order = transposed ? BATCHLAS_ROW_MAJOR : BATCHLAS_COLUMN_MAJOR;
     a.batch = a.strides.item ? a.batch : 1;
     const batchlas_vector_view pivots = batchlas_layer_vectors(&layer, BATCHLAS_I32, a.rows, a.batch);
-    const batchlas_tensor sides = batchlas_layer_writable(&layer, solution, BATCHLAS_COLUMN_MAJOR),
+    const batchlas_tensor writable = batchlas_layer_writable(&layer, solution, BATCHLAS_COLUMN_MAJOR),
                           factors = batchlas_layer_overwritable(&layer, &a, a_order);
     const batchlas_view lu = batchlas_view_in(&factors, a_order),
-                        rhs = batchlas_view_in(&sides, BATCHLAS_COLUMN_MAJOR);
-    batchlas_layer_copy(&layer, b, sides, false);
+                        rhs = batchlas_view_in(&writable, BATCHLAS_COLUMN_MAJOR);
+    batchlas_layer_copy(&layer, b, writable, false);
     if (transposed || a.batch != b.batch)
         factor_then_solve(&layer, lu, pivots, rhs, transposed ? BATCHLAS_TRANS : BATCHLAS_NO_TRANS);
     else

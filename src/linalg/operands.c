@@ -1,5 +1,4 @@
 /* Bringing operands into the order that a routine needs. */
-#include "core/tasks/gather.h"
 #include "linalg/layer.h"
 
 batchlas_tensor batchlas_layer_scratch(batchlas_layer *layer, batchlas_type type, int64_t rows, int64_t cols,

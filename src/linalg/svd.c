@@ -99,8 +99,8 @@ batchlas_status batchlas_linalg_lstsq(batchlas_queue *queue, batchlas_tensor a, 
                                               .info = layer.options.info};
         result = batchlas_layer_writable_view(&layer, solution, order);
         matrix = batchlas_layer_readable(&layer, &a, order);
-        const batchlas_view sides = batchlas_layer_readable(&layer, &b, order);
-        BATCHLAS_STEP(&layer.call, batchlas_gelss(queue, matrix, sides, result, &flags));
+        const batchlas_view rhs = batchlas_layer_readable(&layer, &b, order);
+        BATCHLAS_STEP(&layer.call, batchlas_gelss(queue, matrix, rhs, result, &flags));
     } else {
         batchlas_layer_fill(&layer, solution, 0);
         batchlas_layer_fill(&layer, ranks, 0);

@@ -22,10 +22,10 @@ batchlas_status batchlas_linalg_solve_triangular(batchlas_queue *queue, batchlas
                                          .diag = layer.options.diag,
                                          .info = layer.options.info};
     const batchlas_view triangle = batchlas_layer_readable(&layer, &a, a_order);
-    const batchlas_tensor sides = batchlas_layer_writable(&layer, solution, order);
-    batchlas_layer_copy(&layer, b, sides, false);
+    const batchlas_tensor rhs = batchlas_layer_writable(&layer, solution, order);
+    batchlas_layer_copy(&layer, b, rhs, false);
     BATCHLAS_STEP(&layer.call,
-                  batchlas_trsm(queue, batchlas_real(1), triangle, batchlas_view_in(&sides, order), &flags));
+                  batchlas_trsm(queue, batchlas_real(1), triangle, batchlas_view_in(&rhs, order), &flags));
     return batchlas_layer_finish(&layer);
 }
 

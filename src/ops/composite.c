@@ -1,10 +1,10 @@
 #include "ops/composite.h"
 
-batchlas_status batchlas_end_in_pieces(batchlas_call *call, int64_t batch, batchlas_piece *piece,
+batchlas_status batchlas_end_in_chunks(batchlas_call *call, int64_t batch, batchlas_chunk_function *chunk,
                                        const void *context) {
     if (!call->status) {
         call->queue->last_route = "";
-        call->status = batchlas_in_pieces(call->queue, batch, piece, context);
+        call->status = batchlas_in_chunks(call->queue, batch, chunk, context);
     }
     return batchlas_end(call);
 }
@@ -14,56 +14,53 @@ void batchlas_check_uniform(batchlas_call *call, const char *name, const batchla
     batchlas_refuse_mixed(call, name, view);
 }
 
-batchlas_vector_view batchlas_hold_infos(batchlas_queue *queue, int64_t count) {
-    return batchlas_row_as_vector(batchlas_hold_view(queue, BATCHLAS_I32, 1, 1, count));
+batchlas_vector_view batchlas_reserve_infos(batchlas_queue *queue, int64_t count) {
+    return batchlas_row_as_vector(batchlas_reserve_view(queue, BATCHLAS_I32, 1, 1, count));
 }
 
-batchlas_scaling *batchlas_hold_scalings(batchlas_queue *queue, int64_t count) {
-    return batchlas_hold(queue, (size_t)count * sizeof(batchlas_scaling));
+batchlas_scaling *batchlas_reserve_scalings(batchlas_queue *queue, int64_t count) {
+    return batchlas_reserve(queue, (size_t)count * sizeof(batchlas_scaling));
 }
 
-/* These steps claim no workspace, so sizing skips them. */
+/* These steps acquire no workspace, so sizing skips them. */
 static bool runs(const batchlas_call *call) { return !call->status && !call->queue->sizing; }
 
-static void weigh(batchlas_call *call, batchlas_weigh_task task) {
+void batchlas_prescale(batchlas_call *call, const batchlas_prescale_task *task) {
     if (runs(call))
-        call->status = call->queue->backend->weigh(call->queue, &task);
+        call->status = call->queue->backend->prescale(call->queue, task);
 }
 
-void batchlas_fit(batchlas_call *call, const batchlas_fitting *fitting) {
-    weigh(call, (batchlas_weigh_task){.fitting = fitting});
-}
-
-void batchlas_find_weights(batchlas_call *call, const batchlas_spectrum *spectrum) {
-    weigh(call, (batchlas_weigh_task){.spectrum = spectrum});
-}
-
-void batchlas_weigh(batchlas_call *call, const batchlas_weighing *weighing) {
-    if (!batchlas_view_is_empty(&weighing->to))
-        weigh(call, (batchlas_weigh_task){.weighing = weighing});
-}
-
-batchlas_status batchlas_conclude(batchlas_call *call, const batchlas_conclude_task *task, const char *route) {
+void batchlas_find_weights(batchlas_call *call, const batchlas_find_weights_task *task) {
     if (runs(call))
-        call->status = call->queue->backend->conclude(call->queue, task);
+        call->status = call->queue->backend->find_weights(call->queue, task);
+}
+
+void batchlas_scale_columns(batchlas_call *call, const batchlas_scale_columns_task *task) {
+    if (runs(call) && !batchlas_view_is_empty(&task->to))
+        call->status = call->queue->backend->scale_columns(call->queue, task);
+}
+
+batchlas_status batchlas_finalise(batchlas_call *call, const batchlas_finalise_task *task, const char *route) {
+    if (runs(call))
+        call->status = call->queue->backend->finalise(call->queue, task);
     call->queue->last_route = route;
     return call->status;
 }
 
-static bool is_mixed(const batchlas_fitting *f) {
+static bool is_mixed(const batchlas_prescale_task *f) {
     return batchlas_view_is_mixed(&f->from) || batchlas_view_is_mixed(&f->peer) ||
            batchlas_view_is_mixed(&f->values);
 }
 
-void batchlas_fit_hermitian(batchlas_call *call, batchlas_fitting *f, bool upper) {
-    f->fitted = upper ? BATCHLAS_FIT_UPPER : BATCHLAS_FIT_LOWER;
-    f->reach = batchlas_reach(f->from.type, 10);
-    f->scalings = batchlas_hold_scalings(call->queue, f->from.batch);
-    f->orders = is_mixed(f) ? batchlas_hold_infos(call->queue, f->from.batch).data : NULL;
-    batchlas_fit(call, f);
+void batchlas_prescale_hermitian(batchlas_call *call, batchlas_prescale_task *f, bool upper) {
+    f->prescaled = upper ? BATCHLAS_PRESCALE_UPPER : BATCHLAS_PRESCALE_LOWER;
+    f->safe_range = batchlas_safe_range(f->from.type, 10);
+    f->scalings = batchlas_reserve_scalings(call->queue, f->from.batch);
+    f->orders = is_mixed(f) ? batchlas_reserve_infos(call->queue, f->from.batch).data : NULL;
+    batchlas_prescale(call, f);
 }
 
-batchlas_view batchlas_row_at_orders(batchlas_view row, const batchlas_fitting *f) {
+batchlas_view batchlas_row_at_orders(batchlas_view row, const batchlas_prescale_task *f) {
     /* While sizing there are no orders, but routes must still see mixed sizes. */
     static const int32_t never_read;
     const int32_t *orders = f->orders ? f->orders : &never_read;
@@ -72,7 +69,7 @@ batchlas_view batchlas_row_at_orders(batchlas_view row, const batchlas_fitting *
     return row;
 }
 
-batchlas_view batchlas_at_orders(batchlas_view view, const batchlas_fitting *f) {
+batchlas_view batchlas_at_orders(batchlas_view view, const batchlas_prescale_task *f) {
     view.active_rows = view.active_cols = batchlas_row_at_orders(view, f).active_cols;
     return view;
 }

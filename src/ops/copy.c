@@ -54,18 +54,18 @@ static void copy_staged(batchlas_call *call, const batchlas_view *from, bool sta
     char *to_stage = chunks.workspace,
          *from_stage = batchlas_carve(&to_stage, from_bytes * (size_t)chunks.capacity);
     while (batchlas_next_chunk(&chunks)) {
-        const batchlas_view from_part = batchlas_view_part(from, chunks.first, chunks.count),
-                            to_part = batchlas_view_part(to, chunks.first, chunks.count);
-        const batchlas_copy_task task = {.from =
-                                             stage_from ? batchlas_packed_at(from_part, from_stage) : from_part,
-                                         .to = stage_to ? batchlas_packed_at(to_part, to_stage) : to_part};
+        const batchlas_view from_chunk = batchlas_view_chunk(from, chunks.first, chunks.count),
+                            to_chunk = batchlas_view_chunk(to, chunks.first, chunks.count);
+        const batchlas_copy_task task = {.from = stage_from ? batchlas_packed_at(from_chunk, from_stage)
+                                                            : from_chunk,
+                                         .to = stage_to ? batchlas_packed_at(to_chunk, to_stage) : to_chunk};
         if (stage_from)
-            BATCHLAS_STEP(&chunks, move(q, &from_part, from_stage, true));
+            BATCHLAS_STEP(&chunks, move(q, &from_chunk, from_stage, true));
         if (stage_to && mixed) /* only the device knows which entries must keep their values */
-            BATCHLAS_STEP(&chunks, move(q, &to_part, to_stage, true));
+            BATCHLAS_STEP(&chunks, move(q, &to_chunk, to_stage, true));
         BATCHLAS_STEP(&chunks, q->backend->copy(q, &task));
         if (stage_to)
-            BATCHLAS_STEP(&chunks, move(q, &to_part, to_stage, false));
+            BATCHLAS_STEP(&chunks, move(q, &to_chunk, to_stage, false));
     }
     call->status = chunks.status;
     BATCHLAS_STEP(call, q->backend->wait(q));

@@ -116,7 +116,7 @@ batchlas_status batchlas_densify(batchlas_queue *queue, batchlas_csr_view sparse
     check_same_shape(&call, &dense, &sparse);
     BATCHLAS_STEP(&call, batchlas_fill(queue, dense, batchlas_real(0)));
     if (batchlas_ready(&call, !batchlas_view_is_empty(&dense)))
-        call.status = queue->backend->densify(queue, &sparse, &dense);
+        call.status = queue->backend->densify(queue, &(batchlas_densify_task){sparse, dense});
     return batchlas_end(&call);
 }
 

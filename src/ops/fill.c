@@ -1,10 +1,10 @@
 #include "core/call.h"
 #include "core/random.h"
 
-static batchlas_status fill_bands(batchlas_call *call, batchlas_fill_task task) {
+static batchlas_status fill_diagonals(batchlas_call *call, batchlas_fill_task task) {
     batchlas_check_view(call, "a", &task.a, BATCHLAS_WRITE | (task.uniform ? BATCHLAS_ALLOW_I32 : 0));
-    for (int band = 0; band < 5; band++)
-        task.bands[band] = batchlas_check_scalar(call, "a value", task.bands[band], task.a.type);
+    for (int offset = 0; offset < 5; offset++)
+        task.diagonals[offset] = batchlas_check_scalar(call, "a value", task.diagonals[offset], task.a.type);
     if (batchlas_ready(call, !batchlas_view_is_empty(&task.a)))
         call->status = call->queue->backend->fill(call->queue, &task);
     return batchlas_end(call);
@@ -12,27 +12,27 @@ static batchlas_status fill_bands(batchlas_call *call, batchlas_fill_task task) 
 
 batchlas_status batchlas_fill(batchlas_queue *queue, batchlas_view a, batchlas_scalar value) {
     batchlas_call call = batchlas_begin(queue, __func__);
-    return fill_bands(&call, (batchlas_fill_task){a, {value, value, value, value, value}, true});
+    return fill_diagonals(&call, (batchlas_fill_task){a, {value, value, value, value, value}, true});
 }
 
 batchlas_status batchlas_fill_identity(batchlas_queue *queue, batchlas_view a) {
     batchlas_call call = batchlas_begin(queue, __func__);
-    return fill_bands(&call, (batchlas_fill_task){.a = a, .bands[2] = {1, 0}});
+    return fill_diagonals(&call, (batchlas_fill_task){.a = a, .diagonals[2] = {1, 0}});
 }
 
 batchlas_status batchlas_fill_tridiagonal(batchlas_queue *queue, batchlas_view a, batchlas_scalar below,
                                           batchlas_scalar diagonal, batchlas_scalar above) {
     batchlas_call call = batchlas_begin(queue, __func__);
-    return fill_bands(&call, (batchlas_fill_task){.a = a, .bands = {[1] = below, diagonal, above}});
+    return fill_diagonals(&call, (batchlas_fill_task){.a = a, .diagonals = {[1] = below, diagonal, above}});
 }
 
 batchlas_status batchlas_fill_triangular(batchlas_queue *queue, batchlas_view a, batchlas_uplo uplo,
                                          batchlas_scalar diagonal, batchlas_scalar value) {
     batchlas_call call = batchlas_begin(queue, __func__);
     const int first = BATCHLAS_FLAG(&call, uplo, BATCHLAS_LOWER, BATCHLAS_UPPER) == BATCHLAS_UPPER ? 3 : 0;
-    batchlas_fill_task task = {.a = a, .bands[2] = diagonal};
-    task.bands[first] = task.bands[first + 1] = value;
-    return fill_bands(&call, task);
+    batchlas_fill_task task = {.a = a, .diagonals[2] = diagonal};
+    task.diagonals[first] = task.diagonals[first + 1] = value;
+    return fill_diagonals(&call, task);
 }
 
 static int64_t diagonal_length(const batchlas_view *a, int64_t offset) {

@@ -8,40 +8,44 @@ typedef struct problem {
     batchlas_report report;
 } problem;
 
-static batchlas_status run_piece(batchlas_queue *queue, const void *context, int64_t first, int64_t count) {
+static batchlas_status run_chunk(batchlas_queue *queue, const void *context, int64_t first, int64_t count) {
     const problem *p = context;
     const batchlas_type type = p->a.type, real = batchlas_real_type(type);
     const int64_t n = p->a.rows;
     batchlas_call call = {.queue = queue};
-    batchlas_fitting fit = {.from = batchlas_view_part(&p->a, first, count),
-                            .to = batchlas_hold_view(queue, type, n, n, count),
-                            .peer = batchlas_view_part(&p->result, first, count)};
-    batchlas_fit_hermitian(&call, &fit, p->uplo == BATCHLAS_UPPER);
+    batchlas_prescale_task prescaling = {.from = batchlas_view_chunk(&p->a, first, count),
+                                         .to = batchlas_reserve_view(queue, type, n, n, count),
+                                         .peer = batchlas_view_chunk(&p->result, first, count)};
+    batchlas_prescale_hermitian(&call, &prescaling, p->uplo == BATCHLAS_UPPER);
 
-    const batchlas_view v = batchlas_at_orders(fit.to, &fit), result = batchlas_at_orders(fit.peer, &fit);
-    const batchlas_view w = batchlas_row_at_orders(batchlas_hold_view(queue, real, 1, n, count), &fit);
-    const batchlas_syev_options options = {.uplo = p->uplo, .info = batchlas_hold_infos(queue, count)};
+    const batchlas_view v = batchlas_at_orders(prescaling.to, &prescaling),
+                        result = batchlas_at_orders(prescaling.peer, &prescaling);
+    const batchlas_view w =
+        batchlas_row_at_orders(batchlas_reserve_view(queue, real, 1, n, count), &prescaling);
+    const batchlas_syev_options options = {.uplo = p->uplo, .info = batchlas_reserve_infos(queue, count)};
     BATCHLAS_STEP(&call, batchlas_syev(queue, v, batchlas_row_as_vector(w), &options));
     const char *route = queue->last_route;
 
-    const batchlas_spectrum spectrum = {.spectrum = w,
-                                        .weights = batchlas_hold_view(queue, real, 1, n, count),
-                                        .function = p->function,
-                                        .reach = batchlas_reach(type, 15),
-                                        .of_spectrum = fit.scalings,
-                                        .of_weights = batchlas_hold_scalings(queue, count)};
+    const batchlas_find_weights_task spectrum = {.spectrum = w,
+                                                 .weights = batchlas_reserve_view(queue, real, 1, n, count),
+                                                 .function = p->function,
+                                                 .safe_range = batchlas_safe_range(type, 15),
+                                                 .of_spectrum = prescaling.scalings,
+                                                 .of_weights = batchlas_reserve_scalings(queue, count)};
     batchlas_find_weights(&call, &spectrum);
-    const batchlas_view weighed = batchlas_at_orders(batchlas_hold_view(queue, type, n, n, count), &fit);
-    batchlas_weigh(&call, &(batchlas_weighing){.from = v, .to = weighed, .weights = spectrum.weights});
-    batchlas_multiply(&call, 1, batchlas_plain(weighed), batchlas_adjoint(v), 0, result);
+    const batchlas_view scaled =
+        batchlas_at_orders(batchlas_reserve_view(queue, type, n, n, count), &prescaling);
+    batchlas_scale_columns(
+        &call, &(batchlas_scale_columns_task){.from = v, .to = scaled, .weights = spectrum.weights});
+    batchlas_multiply(&call, 1, batchlas_plain(scaled), batchlas_adjoint(v), 0, result);
     BATCHLAS_STEP(&call, batchlas_hermitize(queue, result, BATCHLAS_LOWER));
 
-    const batchlas_conclude_task ending = {
+    const batchlas_finalise_task last_step = {
         .result = result,
-        .verdicts = {.input = fit.scalings, .iterated = options.info.data, .weights = spectrum.of_weights},
+        .infos = {.input = prescaling.scalings, .iterated = options.info.data, .weights = spectrum.of_weights},
         .batch = count,
         .report = batchlas_report_from(p->report, first)};
-    return batchlas_conclude(&call, &ending, route);
+    return batchlas_finalise(&call, &last_step, route);
 }
 
 static batchlas_status run(batchlas_call call, batchlas_routine routine, batchlas_function function,
@@ -64,7 +68,7 @@ static batchlas_status run(batchlas_call call, batchlas_routine routine, batchla
                      "the floor is %g, but must be finite and not negative", options->floor);
     p.function.floor = options->floor;
     p.report = batchlas_check_info(&call, &options->info, a.batch, routine);
-    return batchlas_end_in_pieces(&call, a.batch, run_piece, &p);
+    return batchlas_end_in_chunks(&call, a.batch, run_chunk, &p);
 }
 
 batchlas_status batchlas_hermitian_power(batchlas_queue *queue, batchlas_view a, double exponent,

@@ -16,69 +16,71 @@ typedef struct decomposition {
 static void invert(batchlas_call *call, const decomposition *d, batchlas_view inverse) {
     const bool tall = d->u.rows >= d->vh.cols;
     const batchlas_view smaller = tall ? d->vh : d->u;
-    batchlas_weigh(call, &(batchlas_weighing){smaller, smaller, d->weights, .rows = tall});
+    batchlas_scale_columns(call, &(batchlas_scale_columns_task){smaller, smaller, d->weights, .rows = tall});
     batchlas_multiply(call, 1, batchlas_adjoint(d->vh), batchlas_adjoint(d->u), 0, inverse);
 }
 
 /* Returns the scalings of b's columns. */
 static const batchlas_scaling *solve(batchlas_call *call, const decomposition *d, batchlas_view b,
                                      batchlas_view x) {
-    const batchlas_fitting fit = {.from = b,
-                                  .to = batchlas_hold_view(call->queue, b.type, b.rows, b.cols, b.batch),
-                                  .fitted = BATCHLAS_FIT_COLUMNS,
-                                  .reach = batchlas_reach(b.type, 4),
-                                  .scalings = batchlas_hold_scalings(call->queue, b.cols * b.batch)};
-    const batchlas_view c = batchlas_hold_view(call->queue, b.type, d->u.cols, b.cols, b.batch);
-    batchlas_fit(call, &fit);
-    batchlas_multiply(call, 1, batchlas_adjoint(d->u), batchlas_plain(fit.to), 0, c);
-    batchlas_weigh(call, &(batchlas_weighing){c, c, d->weights, .rows = true});
+    const batchlas_prescale_task prescaling = {
+        .from = b,
+        .to = batchlas_reserve_view(call->queue, b.type, b.rows, b.cols, b.batch),
+        .prescaled = BATCHLAS_PRESCALE_COLUMNS,
+        .safe_range = batchlas_safe_range(b.type, 4),
+        .scalings = batchlas_reserve_scalings(call->queue, b.cols * b.batch)};
+    const batchlas_view c = batchlas_reserve_view(call->queue, b.type, d->u.cols, b.cols, b.batch);
+    batchlas_prescale(call, &prescaling);
+    batchlas_multiply(call, 1, batchlas_adjoint(d->u), batchlas_plain(prescaling.to), 0, c);
+    batchlas_scale_columns(call, &(batchlas_scale_columns_task){c, c, d->weights, .rows = true});
     batchlas_multiply(call, 1, batchlas_adjoint(d->vh), batchlas_plain(c), 0, x);
-    return fit.scalings;
+    return prescaling.scalings;
 }
 
-static batchlas_status run_piece(batchlas_queue *queue, const void *context, int64_t first, int64_t count) {
+static batchlas_status run_chunk(batchlas_queue *queue, const void *context, int64_t first, int64_t count) {
     const problem *p = context;
     const batchlas_type type = p->a.type, real = batchlas_real_type(type);
     const int64_t m = p->a.rows, n = p->a.cols, k = batchlas_min(m, n);
     batchlas_call call = {.queue = queue};
     /* gesvd scales too, but its singular values may lie outside the range where x does not. */
-    const batchlas_fitting fit = {.from = batchlas_view_part(&p->a, first, count),
-                                  .to = batchlas_hold_view(queue, type, m, n, count),
-                                  .reach = batchlas_reach(type, 10),
-                                  .scalings = batchlas_hold_scalings(queue, count)};
-    batchlas_fit(&call, &fit);
+    const batchlas_prescale_task prescaling = {.from = batchlas_view_chunk(&p->a, first, count),
+                                               .to = batchlas_reserve_view(queue, type, m, n, count),
+                                               .safe_range = batchlas_safe_range(type, 10),
+                                               .scalings = batchlas_reserve_scalings(queue, count)};
+    batchlas_prescale(&call, &prescaling);
 
     decomposition d;
-    d.u = batchlas_hold_view(queue, type, m, k, count);
-    d.vh = batchlas_hold_view(queue, type, k, n, count);
-    d.weights = batchlas_hold_view(queue, real, 1, k, count);
-    const batchlas_view s = p->has_values ? batchlas_view_part(&p->values, first, count)
-                                          : batchlas_hold_view(queue, real, 1, k, count);
-    const batchlas_gesvd_options options = {.info = batchlas_hold_infos(queue, count)};
-    BATCHLAS_STEP(&call, batchlas_gesvd(queue, fit.to, batchlas_row_as_vector(s), d.u, d.vh, &options));
+    d.u = batchlas_reserve_view(queue, type, m, k, count);
+    d.vh = batchlas_reserve_view(queue, type, k, n, count);
+    d.weights = batchlas_reserve_view(queue, real, 1, k, count);
+    const batchlas_view s = p->has_values ? batchlas_view_chunk(&p->values, first, count)
+                                          : batchlas_reserve_view(queue, real, 1, k, count);
+    const batchlas_gesvd_options options = {.info = batchlas_reserve_infos(queue, count)};
+    BATCHLAS_STEP(&call, batchlas_gesvd(queue, prescaling.to, batchlas_row_as_vector(s), d.u, d.vh, &options));
     const char *route = queue->last_route;
 
-    const batchlas_spectrum spectrum = {.spectrum = s,
-                                        .weights = d.weights,
-                                        .function = {.kind = BATCHLAS_PSEUDO_INVERSE, .cutoff = p->cutoff},
-                                        .reach = batchlas_reach(type, p->inverts ? 15 : 8),
-                                        .of_spectrum = fit.scalings,
-                                        .of_weights = batchlas_hold_scalings(queue, count),
-                                        .rank = batchlas_view_part(&p->rank, first, count)};
+    const batchlas_find_weights_task spectrum = {
+        .spectrum = s,
+        .weights = d.weights,
+        .function = {.kind = BATCHLAS_PSEUDO_INVERSE, .cutoff = p->cutoff},
+        .safe_range = batchlas_safe_range(type, p->inverts ? 15 : 8),
+        .of_spectrum = prescaling.scalings,
+        .of_weights = batchlas_reserve_scalings(queue, count),
+        .rank = batchlas_view_chunk(&p->rank, first, count)};
     batchlas_find_weights(&call, &spectrum);
 
-    batchlas_conclude_task ending = {
-        .result = batchlas_view_part(&p->x, first, count),
+    batchlas_finalise_task last_step = {
+        .result = batchlas_view_chunk(&p->x, first, count),
         .values = s,
         .rank = spectrum.rank,
-        .verdicts = {.input = fit.scalings, .iterated = options.info.data, .weights = spectrum.of_weights},
+        .infos = {.input = prescaling.scalings, .iterated = options.info.data, .weights = spectrum.of_weights},
         .batch = count,
         .report = batchlas_report_from(p->report, first)};
     if (p->inverts)
-        invert(&call, &d, ending.result);
+        invert(&call, &d, last_step.result);
     else
-        ending.verdicts.columns = solve(&call, &d, batchlas_view_part(&p->b, first, count), ending.result);
-    return batchlas_conclude(&call, &ending, route);
+        last_step.infos.columns = solve(&call, &d, batchlas_view_chunk(&p->b, first, count), last_step.result);
+    return batchlas_finalise(&call, &last_step, route);
 }
 
 static bool is_given(const batchlas_vector_view *v) { return v->type || v->data || v->error.status; }
@@ -122,7 +124,7 @@ static batchlas_status run(batchlas_call *call, problem *p, const batchlas_gelss
                                     p->inverts ? BATCHLAS_ROUTINE_PINV : BATCHLAS_ROUTINE_GELSS);
     batchlas_require(call, !p->rank.data || p->rank.data != p->report.info,
                      "rank and info are the same memory");
-    return batchlas_end_in_pieces(call, a->batch, run_piece, p);
+    return batchlas_end_in_chunks(call, a->batch, run_chunk, p);
 }
 
 batchlas_status batchlas_gelss(batchlas_queue *queue, batchlas_view a, batchlas_view b, batchlas_view x,

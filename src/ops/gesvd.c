@@ -1,4 +1,3 @@
-#include "core/tasks/svd.h"
 #include "ops/composite.h"
 
 static void check_factor(batchlas_call *call, const char *name, const batchlas_view *factor,
@@ -26,7 +25,7 @@ static void check_vectors(batchlas_call *call, const batchlas_gesvd_task *t) {
 
 /* Sets ones on the diagonal if `identity`, and zeros everywhere else. */
 static void clear(batchlas_call *call, batchlas_view view, bool identity) {
-    const batchlas_fill_task task = {.a = view, .bands[2] = {identity, 0}, .uniform = !identity};
+    const batchlas_fill_task task = {.a = view, .diagonals[2] = {identity, 0}, .uniform = !identity};
     if (batchlas_ready(call, !batchlas_view_is_empty(&view)))
         call->status = call->queue->backend->fill(call->queue, &task);
 }

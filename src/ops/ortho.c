@@ -33,17 +33,17 @@ static batchlas_view diagonal_of(batchlas_view a) {
 static const char *keep_q(batchlas_call *call, batchlas_view a, batchlas_vector_view info) {
     batchlas_queue *queue = call->queue;
     const batchlas_vector_view tau =
-        batchlas_row_as_vector(batchlas_hold_view(queue, a.type, 1, a.cols, a.batch));
-    const batchlas_view signs = batchlas_hold_view(queue, batchlas_real_type(a.type), 1, a.cols, a.batch);
+        batchlas_row_as_vector(batchlas_reserve_view(queue, a.type, 1, a.cols, a.batch));
+    const batchlas_view signs = batchlas_reserve_view(queue, batchlas_real_type(a.type), 1, a.cols, a.batch);
     BATCHLAS_STEP(call, batchlas_geqrf(queue, a, tau, &(batchlas_geqrf_options){info}));
     const char *route = queue->last_route;
-    batchlas_find_weights(call, &(batchlas_spectrum){.spectrum = diagonal_of(a),
-                                                     .weights = signs,
-                                                     .function = {.kind = BATCHLAS_SIGN},
-                                                     .reach = 1});
+    batchlas_find_weights(call, &(batchlas_find_weights_task){.spectrum = diagonal_of(a),
+                                                              .weights = signs,
+                                                              .function = {.kind = BATCHLAS_SIGN},
+                                                              .safe_range = 1});
     /* An item that geqrf has flagged has NaN in tau, so orgqr flags it again. */
     BATCHLAS_STEP(call, batchlas_orgqr(queue, a, tau, &(batchlas_orgqr_options){info}));
-    batchlas_weigh(call, &(batchlas_weighing){.from = a, .to = a, .weights = signs});
+    batchlas_scale_columns(call, &(batchlas_scale_columns_task){.from = a, .to = a, .weights = signs});
     return route;
 }
 
@@ -52,13 +52,13 @@ static reflector reflector_to(batchlas_call *call, batchlas_view q) {
     batchlas_queue *queue = call->queue;
     const int64_t k = q.cols, distinct = q.stride ? q.batch : 1;
     const batchlas_view top = batchlas_view_rows(q, batchlas_range(0, k)),
-                        q1 = batchlas_view_part(&top, 0, distinct);
-    const batchlas_view e = batchlas_hold_view(queue, q.type, k, k, distinct);
+                        q1 = batchlas_view_chunk(&top, 0, distinct);
+    const batchlas_view e = batchlas_reserve_view(queue, q.type, k, k, distinct);
     reflector h = {.w2 = batchlas_view_rows(q, batchlas_from(k))};
-    h.w1 = batchlas_hold_view(queue, q.type, k, k, distinct);
-    h.s = batchlas_hold_view(queue, q.type, k, k, distinct);
+    h.w1 = batchlas_reserve_view(queue, q.type, k, k, distinct);
+    h.s = batchlas_reserve_view(queue, q.type, k, k, distinct);
     BATCHLAS_STEP(call, batchlas_copy(queue, q1, e));
-    keep_q(call, e, batchlas_hold_infos(queue, distinct));
+    keep_q(call, e, batchlas_reserve_infos(queue, distinct));
     BATCHLAS_STEP(call, batchlas_copy(queue, e, h.w1));
     BATCHLAS_STEP(call, batchlas_add(queue, batchlas_real(1), q1, batchlas_real(1), h.w1, NULL));
     batchlas_multiply(call, 1, batchlas_adjoint(e), batchlas_plain(h.w1), 0, h.s);
@@ -74,13 +74,14 @@ static const char *keep_complement(batchlas_call *call, batchlas_view a, batchla
     const reflector h = reflector_to(call, q);
     const batchlas_view a1 = batchlas_view_rows(a, batchlas_range(0, q.cols)),
                         a2 = batchlas_view_rows(a, batchlas_from(q.cols));
-    const batchlas_view g = batchlas_hold_view(call->queue, a.type, q.cols, a.cols, a.batch);
+    const batchlas_view g = batchlas_reserve_view(call->queue, a.type, q.cols, a.cols, a.batch);
     /* The length of a column does not matter, so its scaling is never undone. */
-    batchlas_fit(call, &(batchlas_fitting){.from = a,
-                                           .to = a,
-                                           .fitted = BATCHLAS_FIT_COLUMNS,
-                                           .reach = batchlas_reach(a.type, 8),
-                                           .scalings = batchlas_hold_scalings(call->queue, a.cols * a.batch)});
+    batchlas_prescale(
+        call, &(batchlas_prescale_task){.from = a,
+                                        .to = a,
+                                        .prescaled = BATCHLAS_PRESCALE_COLUMNS,
+                                        .safe_range = batchlas_safe_range(a.type, 8),
+                                        .scalings = batchlas_reserve_scalings(call->queue, a.cols * a.batch)});
 
     batchlas_multiply(call, 1, batchlas_adjoint(h.w2), batchlas_plain(a2), 0, g);
     batchlas_multiply(call, 1, batchlas_adjoint(h.w1), batchlas_plain(a1), 1, g);
@@ -98,19 +99,19 @@ static const char *keep_complement(batchlas_call *call, batchlas_view a, batchla
     return route;
 }
 
-static batchlas_status run_piece(batchlas_queue *queue, const void *context, int64_t first, int64_t count) {
+static batchlas_status run_chunk(batchlas_queue *queue, const void *context, int64_t first, int64_t count) {
     const problem *p = context;
     batchlas_call call = {.queue = queue};
-    const batchlas_view a = batchlas_view_part(&p->a, first, count);
-    const batchlas_vector_view info = batchlas_hold_infos(queue, count);
+    const batchlas_view a = batchlas_view_chunk(&p->a, first, count);
+    const batchlas_vector_view info = batchlas_reserve_infos(queue, count);
     const char *route = p->against.cols && a.cols
-                            ? keep_complement(&call, a, batchlas_view_part(&p->against, first, count), info)
+                            ? keep_complement(&call, a, batchlas_view_chunk(&p->against, first, count), info)
                             : keep_q(&call, a, info);
-    const batchlas_conclude_task ending = {.result = a,
-                                           .verdicts = {.solved = info.data},
-                                           .batch = count,
-                                           .report = batchlas_report_from(p->report, first)};
-    return batchlas_conclude(&call, &ending, route);
+    const batchlas_finalise_task last_step = {.result = a,
+                                              .infos = {.solved = info.data},
+                                              .batch = count,
+                                              .report = batchlas_report_from(p->report, first)};
+    return batchlas_finalise(&call, &last_step, route);
 }
 
 batchlas_status batchlas_ortho(batchlas_queue *queue, batchlas_view a, const batchlas_ortho_options *options) {
@@ -132,5 +133,5 @@ batchlas_status batchlas_ortho(batchlas_queue *queue, batchlas_view a, const bat
                      " can be orthonormal",
                      a.cols, p.against.cols, a.rows);
     p.report = batchlas_check_info(&call, &options->info, a.batch, BATCHLAS_ROUTINE_ORTHO);
-    return batchlas_end_in_pieces(&call, a.batch, run_piece, &p);
+    return batchlas_end_in_chunks(&call, a.batch, run_chunk, &p);
 }

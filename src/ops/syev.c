@@ -1,5 +1,4 @@
 #include "core/call.h"
-#include "core/tasks/eigen.h"
 
 static bool wants_vectors(batchlas_call *call, batchlas_job job) {
     return batchlas_check_flag(call, "options->job", (int)job, BATCHLAS_VECTORS, BATCHLAS_VALUES_ONLY) ==

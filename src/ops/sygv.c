@@ -8,44 +8,47 @@ typedef struct problem {
     batchlas_report report;
 } problem;
 
-static batchlas_status run_piece(batchlas_queue *queue, const void *context, int64_t first, int64_t count) {
+static batchlas_status run_chunk(batchlas_queue *queue, const void *context, int64_t first, int64_t count) {
     const problem *p = context;
     const bool vectors = p->job == BATCHLAS_VECTORS, upper = p->uplo == BATCHLAS_UPPER;
     const batchlas_trans as_l = upper ? BATCHLAS_CONJ_TRANS : BATCHLAS_NO_TRANS,
                          as_adjoint = upper ? BATCHLAS_NO_TRANS : BATCHLAS_CONJ_TRANS;
     batchlas_call call = {.queue = queue};
-    batchlas_fitting fit = {.from = batchlas_view_part(&p->a, first, count),
-                            .peer = batchlas_view_part(&p->b, first, count),
-                            .values = batchlas_view_part(&p->w, first, count),
-                            .divides = true};
-    fit.to = vectors ? fit.from : batchlas_hold_view(queue, p->a.type, p->a.rows, p->a.cols, count);
-    batchlas_fit_hermitian(&call, &fit, upper);
-    const batchlas_view c = batchlas_at_orders(fit.to, &fit), b = batchlas_at_orders(fit.peer, &fit),
-                        w = batchlas_row_at_orders(fit.values, &fit);
+    batchlas_prescale_task prescaling = {.from = batchlas_view_chunk(&p->a, first, count),
+                                         .peer = batchlas_view_chunk(&p->b, first, count),
+                                         .values = batchlas_view_chunk(&p->w, first, count),
+                                         .divides = true};
+    prescaling.to =
+        vectors ? prescaling.from : batchlas_reserve_view(queue, p->a.type, p->a.rows, p->a.cols, count);
+    batchlas_prescale_hermitian(&call, &prescaling, upper);
+    const batchlas_view c = batchlas_at_orders(prescaling.to, &prescaling),
+                        b = batchlas_at_orders(prescaling.peer, &prescaling),
+                        w = batchlas_row_at_orders(prescaling.values, &prescaling);
 
-    const batchlas_potrf_options factoring = {p->uplo, batchlas_hold_infos(queue, count)};
+    const batchlas_potrf_options factoring = {p->uplo, batchlas_reserve_infos(queue, count)};
     BATCHLAS_STEP(&call, batchlas_potrf(queue, b, &factoring));
     BATCHLAS_STEP(&call, batchlas_hermitize(queue, c, p->uplo));
     batchlas_substitute(&call, (batchlas_trsm_task){.a = b, .b = c, .trans = as_l, .upper = upper});
     batchlas_substitute(
         &call, (batchlas_trsm_task){.a = b, .b = c, .trans = as_adjoint, .right = true, .upper = upper});
 
-    const batchlas_syev_options iterating = {.job = p->job, .info = batchlas_hold_infos(queue, count)};
+    const batchlas_syev_options iterating = {.job = p->job, .info = batchlas_reserve_infos(queue, count)};
     BATCHLAS_STEP(&call, batchlas_syev(queue, c, batchlas_row_as_vector(w), &iterating));
     const char *route = queue->last_route;
 
-    batchlas_conclude_task ending = {
-        .values = w,
-        .verdicts = {.input = fit.scalings, .factored = factoring.info.data, .iterated = iterating.info.data},
-        .batch = count,
-        .report = batchlas_report_from(p->report, first)};
+    batchlas_finalise_task last_step = {.values = w,
+                                        .infos = {.input = prescaling.scalings,
+                                                  .factored = factoring.info.data,
+                                                  .iterated = iterating.info.data},
+                                        .batch = count,
+                                        .report = batchlas_report_from(p->report, first)};
     if (vectors) {
         const batchlas_trsm_options solving = {
-            .uplo = p->uplo, .trans = as_adjoint, .info = batchlas_hold_infos(queue, count)};
+            .uplo = p->uplo, .trans = as_adjoint, .info = batchlas_reserve_infos(queue, count)};
         BATCHLAS_STEP(&call, batchlas_trsm(queue, batchlas_real(1), b, c, &solving));
-        ending.verdicts.solved = solving.info.data;
+        last_step.infos.solved = solving.info.data;
     }
-    return batchlas_conclude(&call, &ending, route);
+    return batchlas_finalise(&call, &last_step, route);
 }
 
 batchlas_status batchlas_sygv(batchlas_queue *queue, batchlas_view a, batchlas_view b, batchlas_vector_view w,
@@ -70,5 +73,5 @@ batchlas_status batchlas_sygv(batchlas_queue *queue, batchlas_view a, batchlas_v
     batchlas_check_distinct(&call, "w", &p.w, "a", &a);
     batchlas_check_distinct(&call, "w", &p.w, "b", &b);
     p.report = batchlas_check_info(&call, &options->info, a.batch, BATCHLAS_ROUTINE_SYGV);
-    return batchlas_end_in_pieces(&call, a.batch, run_piece, &p);
+    return batchlas_end_in_chunks(&call, a.batch, run_chunk, &p);
 }

@@ -56,7 +56,7 @@ ROUTE_TEST(gemv_at_every_square_size) {
     }
 }
 
-/* A full card keeps the teams small, so each lane makes several rounds. */
+/* A full card keeps the groups small, so each lane makes several rounds. */
 ROUTE_TEST_ON(ON_GPU, gemv_on_batches_that_fill_the_card) {
     if (route == BATCHLAS_ROUTE_AUTO) {
         product_test(queue, plain(BATCHLAS_F32, 23, 23, 12000, 0));

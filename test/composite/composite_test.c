@@ -144,7 +144,7 @@ TEST(composite_of_many_small_items) {
     }
 }
 
-DEVICE_TEST(tour_of_the_composite_kernels) {
+DEVICE_TEST(smoke_test_of_the_composite_kernels) {
     assert_ok(batchlas_queue_set_route(queue, BATCHLAS_ROUTE_OWN));
     FOR_EACH_COMPOSITE(routine) {
         composite p = random_composite(routine, type_for(routine), routine % 2 ? 3 : 10, 5);

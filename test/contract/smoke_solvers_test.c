@@ -10,7 +10,7 @@ static const int64_t orders[] = {3, 7, 10, 16, 19, 22, 27, 31, 38, 54, 89};
 
 static int64_t batch_for(int64_t n) { return n < 16 ? 19 : 2; }
 
-DEVICE_TEST(tour_of_the_blas_kernels) {
+DEVICE_TEST(smoke_test_of_the_blas_kernels) {
     assert_ok(batchlas_queue_set_route(queue, BATCHLAS_ROUTE_OWN));
     for (int i = 0; i < COUNT(orders); i++) {
         const int64_t n = orders[i];
@@ -22,7 +22,7 @@ DEVICE_TEST(tour_of_the_blas_kernels) {
     }
 }
 
-DEVICE_TEST(tour_of_the_triangular_kernels) {
+DEVICE_TEST(smoke_test_of_the_triangular_kernels) {
     assert_ok(batchlas_queue_set_route(queue, BATCHLAS_ROUTE_OWN));
     for (int i = 0; i < COUNT(orders); i++)
         for (triangular_routine routine = TRSM; routine <= POSV; routine++)
@@ -31,7 +31,7 @@ DEVICE_TEST(tour_of_the_triangular_kernels) {
     triangular_run(queue, triangular_draw(POTRF, BATCHLAS_C128, 170, 0, 1));
 }
 
-DEVICE_TEST(tour_of_the_lu_kernels) {
+DEVICE_TEST(smoke_test_of_the_lu_kernels) {
     assert_ok(batchlas_queue_set_route(queue, BATCHLAS_ROUTE_OWN));
     for (int i = 0; i < COUNT(orders); i++)
         for (lu_routine routine = GETRF; routine <= (orders[i] < 32 ? INVERSE : GESV); routine++) {
@@ -46,7 +46,7 @@ DEVICE_TEST(tour_of_the_lu_kernels) {
     lu_solve(queue, &(lu_problem){GETRF, BATCHLAS_F32, .m = 1400, .n = 66, .batch = 1});
 }
 
-DEVICE_TEST(tour_of_the_qr_kernels) {
+DEVICE_TEST(smoke_test_of_the_qr_kernels) {
     static const qr_shape shapes[] = {{3, 3},   {7, 7},   {16, 13}, {31, 31},
                                       {54, 40}, {128, 8}, {300, 9}, {4100, 3}};
     assert_ok(batchlas_queue_set_route(queue, BATCHLAS_ROUTE_OWN));

@@ -3,7 +3,7 @@
 #include "support/product.h"
 #include "support/svd_problem.h"
 
-DEVICE_TEST(tour_of_the_gemm_kernels) {
+DEVICE_TEST(smoke_test_of_the_gemm_kernels) {
     static const int64_t sizes[] = {4, 7, 18, 25, 32, 45, 68};
     assert_ok(batchlas_queue_set_route(queue, BATCHLAS_ROUTE_OWN));
     FOR_EACH_TYPE(type) {
@@ -19,7 +19,7 @@ DEVICE_TEST(tour_of_the_gemm_kernels) {
 }
 
 /* The last order does not fit in shared memory. */
-DEVICE_TEST(tour_of_the_syev_kernels_with_a_block_for_each_item) {
+DEVICE_TEST(smoke_test_of_the_syev_kernels_with_a_block_for_each_item) {
     FOR_EACH_TYPE(type) {
         for (int values_only = 0; values_only < 2; values_only++)
             eigenproblem_test(queue, (eigenproblem){.type = type,
@@ -33,7 +33,7 @@ DEVICE_TEST(tour_of_the_syev_kernels_with_a_block_for_each_item) {
                       (eigenproblem){.routine = SYEVX, .type = BATCHLAS_C128, .n = 170, .k = 2, .batch = 1});
 }
 
-DEVICE_TEST(tour_of_stev_and_syevx) {
+DEVICE_TEST(smoke_test_of_stev_and_syevx) {
     static const int64_t orders[] = {3, 9, 98};
     for (int i = 0; i < COUNT(orders); i++)
         for (eigen_routine routine = SYEVX; routine <= STEV; routine++)
@@ -45,7 +45,7 @@ DEVICE_TEST(tour_of_stev_and_syevx) {
                                                     .batch = 2});
 }
 
-DEVICE_TEST(tour_of_the_syev_kernels) {
+DEVICE_TEST(smoke_test_of_the_syev_kernels) {
     static const int64_t orders[] = {2, 3, 4, 7, 13, 18, 25, 33, 49, 65, 73, 81};
     assert_ok(batchlas_queue_set_route(queue, BATCHLAS_ROUTE_OWN));
     FOR_EACH_TYPE(type) {
@@ -60,7 +60,7 @@ DEVICE_TEST(tour_of_the_syev_kernels) {
     }
 }
 
-DEVICE_TEST(tour_of_the_gesvd_kernels) {
+DEVICE_TEST(smoke_test_of_the_gesvd_kernels) {
     FOR_EACH_TYPE(type) {
         svd_test(queue, (svd_problem){type, 6, 5, 7, .all_kinds = true});
         svd_test(queue, (svd_problem){type, 4, 12, 2, type % 2 ? SVD_FULL : SVD_VALUES, .kind = SVD_ONES});

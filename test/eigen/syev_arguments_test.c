@@ -82,7 +82,7 @@ TEST(syevx_refuses_bad_arguments) {
 TEST(stev_refuses_bad_arguments) {
     eigenproblem p = {.routine = STEV, .type = BATCHLAS_F64, .n = 5, .batch = 3, .with_info = true};
     eigenproblem_prepare(queue, &p);
-    const batchlas_vector_view d = p.band_views[0], e = p.band_views[1], w = p.w_view;
+    const batchlas_vector_view d = p.tridiagonal_views[0], e = p.tridiagonal_views[1], w = p.w_view;
     const batchlas_vector_view other = operand_vector(operand_new(queue, BATCHLAS_C128, 1, 5, 3, PACKED));
     const batchlas_view z = p.v->view;
     const batchlas_slice two = batchlas_range(0, 2);

@@ -1,4 +1,4 @@
-/* syev past the orders that a team takes, and what only the kernels with a block for each item do. */
+/* syev past the orders that a group takes, and what only the kernels with a block for each item do. */
 #include "support/eigenproblem.h"
 #include "support/held.h"
 #include "support/routes.h"
@@ -20,7 +20,7 @@ DEVICE_TEST(syev_on_each_side_of_every_boundary) {
     }
 }
 
-DEVICE_TEST(syev_passes_from_teams_to_blocks) {
+DEVICE_TEST(syev_passes_from_groups_to_blocks) {
     static const int64_t largest[] = {96, 80, 80, 64};
     FOR_EACH_TYPE(type) {
         for (int more = 0; more < 2; more++) {

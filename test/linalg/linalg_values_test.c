@@ -78,7 +78,7 @@ TEST(linalg_gathers_across_tiles) {
                                                     .output_layout = INTERLEAVED});
 }
 
-DEVICE_TEST(tour_of_the_gather_kernels) {
+DEVICE_TEST(smoke_test_of_the_gather_kernels) {
     FOR_EACH_TYPE(type) {
         tensor_problem_test(queue,
                             (tensor_problem){LINALG_DET, type, .n = 3, .batch = 5, .layouts = {REVERSED}});

@@ -3,7 +3,7 @@
 #include "support/routes.h"
 #include "support/trial.h"
 
-/* Orders for teams of lanes, for a warp, for two rows a lane, for a block, and for the route through gemm. */
+/* Orders for groups of lanes, for a warp, for two rows a lane, for a block, and for the route through gemm. */
 static const int64_t orders[] = {3, 20, 35, 66, 300};
 
 static int order_count(lu_routine routine) {

@@ -32,7 +32,7 @@ void eigenproblem_set(eigenproblem *e, int64_t i, int64_t j, int64_t item, doubl
     if (e->routine == STEV && i - j > 1)
         x = 0;
     else if (e->routine == STEV)
-        operand_set(e->band[i - j], 0, j, item, x);
+        operand_set(e->tridiagonal[i - j], 0, j, item, x);
     if (i == j)
         operand_set(e->a, i, i, item, CMPLX(creal(x), NAN));
     else if (e->upper)
@@ -74,11 +74,11 @@ static void attach_extents(batchlas_queue *queue, eigenproblem *e) {
     if (e->routine == SYEVX)
         e->w_view = with_sizes(queue, e->w, cols);
     for (int i = 0; e->routine == STEV && i < 2; i++)
-        e->band_views[i] = with_sizes(queue, e->band[i], i ? cols : rows);
+        e->tridiagonal_views[i] = with_sizes(queue, e->tridiagonal[i], i ? cols : rows);
 }
 
 void eigenproblem_send(eigenproblem *e) {
-    operand *const all[] = {e->a, e->w, e->v == e->a ? NULL : e->v, e->band[0], e->band[1]};
+    operand *const all[] = {e->a, e->w, e->v == e->a ? NULL : e->v, e->tridiagonal[0], e->tridiagonal[1]};
     for (int i = 0; i < COUNT(all); i++)
         if (all[i])
             operand_send(all[i]);
@@ -91,9 +91,9 @@ void eigenproblem_prepare(batchlas_queue *queue, eigenproblem *e) {
     e->w = operand_new(queue, type_real(e->type), 1, k, e->batch, e->layout_w);
     e->v = e->routine == SYEV ? e->a : operand_new(queue, e->type, e->n, k, e->batch, e->layout_w);
     for (int i = 0; e->routine == STEV && i < 2; i++) {
-        e->band[i] =
+        e->tridiagonal[i] =
             operand_new(queue, e->type, 1, e->n ? e->n - i : 0, e->batch, i ? e->layout_w : e->layout_a);
-        e->band_views[i] = operand_vector(e->band[i]);
+        e->tridiagonal_views[i] = operand_vector(e->tridiagonal[i]);
     }
     e->info = e->with_info ? operand_new(queue, BATCHLAS_I32, 1, 1, e->batch, e->layout_w) : NULL;
     double complex *made = test_memory((size_t)(e->n * e->n), sizeof *made);
@@ -119,7 +119,7 @@ batchlas_status eigenproblem_call(batchlas_queue *queue, const eigenproblem *e) 
         options.info = operand_vector(e->info);
     const batchlas_view v = e->values_only ? (batchlas_view){0} : e->v->view;
     if (e->routine == STEV)
-        return batchlas_stev(queue, e->band_views[0], e->band_views[1], e->w_view, v,
+        return batchlas_stev(queue, e->tridiagonal_views[0], e->tridiagonal_views[1], e->w_view, v,
                              &(batchlas_stev_options){options.job, options.info});
     if (e->routine == SYEVX)
         return batchlas_syevx(queue, e->a_view, e->w_view, v,
@@ -193,7 +193,7 @@ void eigenproblem_check(const eigenproblem *e) {
     if (e->routine != SYEV)
         assert_untouched(e->a);
     for (int i = 0; e->routine == STEV && i < 2; i++)
-        assert_untouched(e->band[i]);
+        assert_untouched(e->tridiagonal[i]);
     assert_canaries_outside(e->w, NULL, values);
     if (e->info)
         assert_canaries(e->info);

@@ -8,7 +8,7 @@
 typedef enum eigen_routine { SYEV, SYEVX, STEV } eigen_routine;
 
 typedef struct eigenproblem {
-    eigen_routine routine; /* stev gets the band of each item */
+    eigen_routine routine; /* stev gets the tridiagonal of each item */
     int64_t first, k;      /* for syevx; on mixed sizes an item is asked for as many of these as it has */
     batchlas_type type;
     int64_t n, batch;
@@ -23,10 +23,10 @@ typedef struct eigenproblem {
 
     /* From eigenproblem_prepare. */
     operand *a, *w, *info;
-    operand *v;       /* for syev, a itself */
-    operand *band[2]; /* for stev: d and e */
+    operand *v;              /* for syev, a itself */
+    operand *tridiagonal[2]; /* for stev: d and e */
     batchlas_view a_view;
-    batchlas_vector_view w_view, band_views[2];
+    batchlas_vector_view w_view, tridiagonal_views[2];
 } eigenproblem;
 
 /* Makes the operands, with NaN in the other triangle and in the diagonal's imaginary parts. */

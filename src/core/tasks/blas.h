@@ -1,8 +1,16 @@
-/* The tasks of gemv and of the products with a triangular or symmetric operand. */
+/* The tasks of gemm, gemv, and the products with a triangular or symmetric operand. */
 #pragma once
 
 #include "core/shapes.h"
-#include "core/tasks.h"
+#include "core/tasks/report.h"
+
+typedef struct batchlas_gemm_task {
+    batchlas_view a, b, c;
+    batchlas_scalar alpha, beta;
+    batchlas_trans trans_a, trans_b;
+    int64_t k;
+    batchlas_report report;
+} batchlas_gemm_task;
 
 /* y = alpha op(a) x + beta y */
 typedef struct batchlas_gemv_task {
@@ -47,3 +55,18 @@ BATCHLAS_INLINE batchlas_product batchlas_if_square(batchlas_product product, ba
     const int64_t other = batchlas_is_update(form) ? product.n : product.k;
     return (right ? product.n : product.m) == other ? product : none;
 }
+
+/* This family's part of the table in core/tasks.h. */
+#define BATCHLAS_BLAS_TABLE(OPERATION, ROUTINE)                                                                \
+    OPERATION(gemm, batchlas_gemm_task)                                                                        \
+    OPERATION(gemv, batchlas_gemv_task)                                                                        \
+    OPERATION(structured, batchlas_structured_task)                                                            \
+    ROUTINE(GEMM, gemm, "")                                                                                    \
+    ROUTINE(GEMV, gemv, "")                                                                                    \
+    ROUTINE(TRMM, trmm, "")                                                                                    \
+    ROUTINE(SYMM, symm, "")                                                                                    \
+    ROUTINE(HEMM, hemm, "")                                                                                    \
+    ROUTINE(SYRK, syrk, "")                                                                                    \
+    ROUTINE(HERK, herk, "")                                                                                    \
+    ROUTINE(SYR2K, syr2k, "")                                                                                  \
+    ROUTINE(HER2K, her2k, "")

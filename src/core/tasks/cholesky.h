@@ -1,7 +1,7 @@
 /* The task of potrf, potrs and posv. */
 #pragma once
 
-#include "core/tasks/trsm.h"
+#include "core/tasks/triangular.h"
 
 /* For potrf, b is a with no columns. */
 typedef struct batchlas_cholesky_task {
@@ -16,3 +16,10 @@ static inline batchlas_trsm_task batchlas_cholesky_solve(const batchlas_cholesky
     const batchlas_trsm_task solve = {t->a, t->b, {1, 0}, trans, false, t->upper, false, false, t->report};
     return solve;
 }
+
+/* This family's part of the table in core/tasks.h. */
+#define BATCHLAS_CHOLESKY_TABLE(OPERATION, ROUTINE)                                                            \
+    OPERATION(cholesky, batchlas_cholesky_task)                                                                \
+    ROUTINE(POTRF, potrf, "is not positive definite")                                                          \
+    ROUTINE(POTRS, potrs, "is singular")                                                                       \
+    ROUTINE(POSV, posv, "is not positive definite")

@@ -6,7 +6,7 @@
 
 #include "core/scalar.h"
 #include "core/shapes.h"
-#include "core/tasks.h"
+#include "core/tasks/report.h"
 #include "core/weight.h"
 
 /* What a step found in an item or a column. Its true entries are the stored ones times 2^exponent. */
@@ -14,98 +14,92 @@ typedef struct batchlas_scaling {
     int32_t exponent, info;
 } batchlas_scaling;
 
-typedef enum batchlas_fitted {
-    BATCHLAS_FIT_ITEMS,
-    BATCHLAS_FIT_COLUMNS, /* each has a scaling of its own */
-    BATCHLAS_FIT_LOWER,   /* one triangle of Hermitian items */
-    BATCHLAS_FIT_UPPER
-} batchlas_fitted;
+typedef enum batchlas_prescaled {
+    BATCHLAS_PRESCALE_ITEMS,
+    BATCHLAS_PRESCALE_COLUMNS, /* each has a scaling of its own */
+    BATCHLAS_PRESCALE_LOWER,   /* one triangle of Hermitian items */
+    BATCHLAS_PRESCALE_UPPER
+} batchlas_prescaled;
 
-/* Copies `from` to `to`, which may be `from`, with its largest entry brought within 2^-reach to 2^reach. */
-typedef struct batchlas_fitting {
+/* Copies `from` to `to`, which may be `from`, with its largest entry brought within 2^-safe_range to
+ * 2^safe_range. */
+typedef struct batchlas_prescale_task {
     batchlas_view from, to;
-    batchlas_fitted fitted;
-    int reach;
+    batchlas_prescaled prescaled;
+    int safe_range;
     batchlas_scaling *scalings;
 
     /* The rest is for Hermitian items. With `divides`, the quotient of the largest entry and the least one on
-     * the diagonal of `peer` is kept within reach too. */
+     * the diagonal of `peer` is kept within safe_range too. */
     batchlas_view peer, values;
     bool divides;
     int32_t *orders; /* on mixed sizes: receives each item's order, or 0 unless the three views agree on it */
-} batchlas_fitting;
+} batchlas_prescale_task;
 
-/* weights = function(spectrum), with the largest brought within reach as above. Both are real rows. */
-typedef struct batchlas_spectrum {
+/* weights = function(spectrum), with the largest brought within safe_range as above. Both are real rows. */
+typedef struct batchlas_find_weights_task {
     batchlas_view spectrum, weights;
     batchlas_function function;
-    int reach;
+    int safe_range;
     const batchlas_scaling *of_spectrum; /* optional */
     batchlas_scaling *of_weights;        /* optional; info is n + k, where k values are outside the domain */
     batchlas_view rank;                  /* optional: receives the number of weights that are not 0 */
-} batchlas_spectrum;
+} batchlas_find_weights_task;
 
 /* to = from diag(weights), or with `rows` diag(weights) from. `to` may be `from`. */
-typedef struct batchlas_weighing {
+typedef struct batchlas_scale_columns_task {
     batchlas_view from, to, weights;
     bool rows;
-} batchlas_weighing;
-
-/* One of the three is given. */
-typedef struct batchlas_weigh_task {
-    const batchlas_fitting *fitting;
-    const batchlas_spectrum *spectrum;
-    const batchlas_weighing *weighing;
-} batchlas_weigh_task;
+} batchlas_scale_columns_task;
 
 /* What the steps of a routine found, in their order. Any may be NULL. */
-typedef struct batchlas_verdicts {
+typedef struct batchlas_step_infos {
     const batchlas_scaling *input, *columns;
     const int32_t *factored, *iterated;
     const batchlas_scaling *weights;
     const int32_t *solved;
-} batchlas_verdicts;
+} batchlas_step_infos;
 
 /* Reports each item. One that has failed gets NaN in `result` and `values`, and 0 in `rank`. The others are
  * scaled back: `values` as the input was, and `result` as the weights and the columns were. */
-typedef struct batchlas_conclude_task {
+typedef struct batchlas_finalise_task {
     batchlas_view result, values, rank; /* values and rank may be empty */
-    batchlas_verdicts verdicts;
+    batchlas_step_infos infos;
     int64_t batch;
     batchlas_report report;
-} batchlas_conclude_task;
+} batchlas_finalise_task;
 
-/* A reach, as a part of the type's largest exponent. */
-static inline int batchlas_reach(batchlas_type type, int sixteenths) {
+/* A safe_range, as a part of the type's largest exponent. */
+static inline int batchlas_safe_range(batchlas_type type, int sixteenths) {
     return (batchlas_is_single(type) ? FLT_MAX_EXP : DBL_MAX_EXP) / 16 * sixteenths;
 }
 
-/* How far `exponent` lies beyond `reach` on either side of 0. */
-BATCHLAS_INLINE int batchlas_excess(int exponent, int reach) {
-    return exponent > reach ? exponent - reach : exponent < -reach ? exponent + reach : 0;
+/* How far `exponent` lies beyond `safe_range` on either side of 0. */
+BATCHLAS_INLINE int batchlas_excess(int exponent, int safe_range) {
+    return exponent > safe_range ? exponent - safe_range : exponent < -safe_range ? exponent + safe_range : 0;
 }
 
-/* The scaling's exponent in a fitting, from those of the largest entry and of the divisor. */
-BATCHLAS_INLINE int batchlas_fitted_exponent(int largest, int divisor, int reach) {
-    const int first = batchlas_excess(largest - divisor, reach);
-    return first + batchlas_excess(largest - first, reach);
+/* The scaling's exponent in a prescaling, from those of the largest entry and of the divisor. */
+BATCHLAS_INLINE int batchlas_prescaled_exponent(int largest, int divisor, int safe_range) {
+    const int first = batchlas_excess(largest - divisor, safe_range);
+    return first + batchlas_excess(largest - first, safe_range);
 }
 
 /* The same for weights, of which `largest` is the greatest exponent. */
-BATCHLAS_INLINE int batchlas_weights_exponent(int largest, int reach) {
-    return largest > -BATCHLAS_FAR_EXPONENT ? batchlas_excess(largest, reach) : 0;
+BATCHLAS_INLINE int batchlas_weights_exponent(int largest, int safe_range) {
+    return largest > -BATCHLAS_FAR_EXPONENT ? batchlas_excess(largest, safe_range) : 0;
 }
 
-/* The order of a Hermitian item in a fitting; -1 where the shapes disagree. */
-BATCHLAS_INLINE int64_t batchlas_fitted_order(const batchlas_shape *from, const batchlas_shape *peer,
-                                              const batchlas_shape *values, int64_t item) {
+/* The order of a Hermitian item in a prescaling; -1 where the shapes disagree. */
+BATCHLAS_INLINE int64_t batchlas_prescaled_order(const batchlas_shape *from, const batchlas_shape *peer,
+                                                 const batchlas_shape *values, int64_t item) {
     const int64_t n = batchlas_order_of(from, values, item);
     return n == batchlas_order_of(peer, values, item) ? n : -1;
 }
 
 /* The info of an item of order n, apart from its columns: that of the first step that failed. An index from the
  * factorisation lies above n, and one from the iteration does not. */
-BATCHLAS_INLINE int32_t batchlas_verdict_on(const batchlas_verdicts *v, int64_t item, int32_t n) {
+BATCHLAS_INLINE int32_t batchlas_merge_step_infos(const batchlas_step_infos *v, int64_t item, int32_t n) {
     if (v->input && v->input[item].info)
         return v->input[item].info;
     if (v->factored && v->factored[item])
@@ -116,3 +110,19 @@ BATCHLAS_INLINE int32_t batchlas_verdict_on(const batchlas_verdicts *v, int64_t 
         return v->weights[item].info;
     return v->solved && v->solved[item] ? BATCHLAS_INFO_NOT_FINITE : 0;
 }
+
+/* This family's part of the table in core/tasks.h. */
+#define BATCHLAS_COMPOSITE_TABLE(OPERATION, ROUTINE)                                                           \
+    OPERATION(prescale, batchlas_prescale_task)                                                                \
+    OPERATION(find_weights, batchlas_find_weights_task)                                                        \
+    OPERATION(scale_columns, batchlas_scale_columns_task)                                                      \
+    OPERATION(finalise, batchlas_finalise_task)                                                                \
+    ROUTINE(ORTHO, ortho, "")                                                                                  \
+    ROUTINE(SYGV, sygv, "has a b that is not positive definite, or did not converge")                          \
+    ROUTINE(HERMITIAN_POWER, hermitian_power,                                                                  \
+            "has an eigenvalue outside the function's domain, or did not converge")                            \
+    ROUTINE(HERMITIAN_EXP, hermitian_exp, "did not converge")                                                  \
+    ROUTINE(HERMITIAN_LOG, hermitian_log,                                                                      \
+            "has an eigenvalue outside the function's domain, or did not converge")                            \
+    ROUTINE(GELSS, gelss, "did not converge")                                                                  \
+    ROUTINE(PINV, pinv, "did not converge")

@@ -1,11 +1,17 @@
-/* The tasks of syevx and stev, and what an item's active extents mean to them. */
+/* The tasks of syev, syevx and stev, and what an item's active extents mean to them. */
 #pragma once
 
-#include "core/backend.h"
 #include "core/shapes.h"
+#include "core/tasks/report.h"
+
+typedef struct batchlas_syev_task {
+    batchlas_view a, w;
+    bool vectors, upper;
+    batchlas_report report;
+} batchlas_syev_task;
 
 /* The back ends bring syev and stev to this form too. Without vectors, v is not used. */
-struct batchlas_syevx_task {
+typedef struct batchlas_syevx_task {
     batchlas_view a, w, v;
     int64_t first;
     bool whole; /* each item gives all its eigenpairs, whatever its order */
@@ -13,13 +19,13 @@ struct batchlas_syevx_task {
     batchlas_report report;
     bool tridiagonal; /* a is one row, the diagonal, and e holds the entries beside it */
     batchlas_view e;
-};
+} batchlas_syevx_task;
 
-struct batchlas_stev_task {
+typedef struct batchlas_stev_task {
     batchlas_view d, e, w, z;
     bool vectors;
     batchlas_report report;
-};
+} batchlas_stev_task;
 
 #ifndef __cplusplus
 static inline batchlas_syevx_task batchlas_syev_as_syevx(const batchlas_syev_task *t) {
@@ -82,3 +88,12 @@ BATCHLAS_INLINE batchlas_eigenpairs batchlas_eigenpairs_of(const batchlas_eigen_
     return input_agrees && v_agrees && batchlas_has_size(&s->w, k, item) && k >= 0 && s->first + k <= n ? pairs
                                                                                                         : none;
 }
+
+/* This family's part of the table in core/tasks.h. */
+#define BATCHLAS_EIGEN_TABLE(OPERATION, ROUTINE)                                                               \
+    OPERATION(syev, batchlas_syev_task)                                                                        \
+    OPERATION(syevx, batchlas_syevx_task)                                                                      \
+    OPERATION(stev, batchlas_stev_task)                                                                        \
+    ROUTINE(SYEV, syev, "did not converge")                                                                    \
+    ROUTINE(SYEVX, syevx, "did not converge")                                                                  \
+    ROUTINE(STEV, stev, "did not converge")

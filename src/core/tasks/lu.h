@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/shapes.h"
-#include "core/tasks.h"
+#include "core/tasks/report.h"
 
 /* getrf factors, getrs solves, and gesv does both. getri solves and inverts, with b = a; the inverse does all
  * three, has no pivots, and leaves a alone. */
@@ -28,9 +28,9 @@ typedef struct batchlas_lu_shapes {
 } batchlas_lu_shapes;
 
 typedef struct batchlas_lu_size {
-    int m, n;      /* of a */
-    int64_t sides; /* the columns of b */
-    int32_t info;  /* where the shapes disagree, the rest is 0 */
+    int m, n;          /* of a */
+    int64_t rhs_count; /* the columns of b */
+    int32_t info;      /* where the shapes disagree, the rest is 0 */
 } batchlas_lu_size;
 
 static inline batchlas_lu_shapes batchlas_lu_shapes_of(const batchlas_lu_task *t) {
@@ -47,11 +47,23 @@ static inline bool batchlas_lu_is_mixed(const batchlas_lu_task *t) {
 
 BATCHLAS_INLINE batchlas_lu_size batchlas_lu_size_of(const batchlas_lu_shapes *s, int64_t item) {
     const int64_t m = batchlas_active_rows(s->a, item), n = batchlas_active_cols(s->a, item);
-    const int64_t steps = m < n ? m : n, sides = s->solves ? batchlas_active_cols(s->b, item) : 0;
+    const int64_t steps = m < n ? m : n, rhs_count = s->solves ? batchlas_active_cols(s->b, item) : 0;
     const bool pivots_agree =
         !batchlas_is_heterogeneous(s->pivots) || batchlas_active_size(s->pivots, item) == steps;
     const bool b_agrees =
-        !s->solves || (m == n && batchlas_active_rows(s->b, item) == n && (!s->inverts || sides == n));
-    const batchlas_lu_size size = {(int)m, (int)n, sides, 0}, none = {0, 0, 0, BATCHLAS_INFO_SHAPES_DISAGREE};
-    return steps >= 0 && sides >= 0 && pivots_agree && b_agrees ? size : none;
+        !s->solves || (m == n && batchlas_active_rows(s->b, item) == n && (!s->inverts || rhs_count == n));
+    const batchlas_lu_size size = {(int)m, (int)n, rhs_count, 0},
+                           none = {0, 0, 0, BATCHLAS_INFO_SHAPES_DISAGREE};
+    return steps >= 0 && rhs_count >= 0 && pivots_agree && b_agrees ? size : none;
 }
+
+/* This family's part of the table in core/tasks.h. */
+#define BATCHLAS_LU_TABLE(OPERATION, ROUTINE)                                                                  \
+    OPERATION(lu, batchlas_lu_task)                                                                            \
+    OPERATION(logdet, batchlas_logdet_task)                                                                    \
+    ROUTINE(GETRF, getrf, "is singular")                                                                       \
+    ROUTINE(GETRS, getrs, "is singular")                                                                       \
+    ROUTINE(GETRI, getri, "is singular")                                                                       \
+    ROUTINE(GESV, gesv, "is singular")                                                                         \
+    ROUTINE(INVERSE, inverse, "is singular")                                                                   \
+    ROUTINE(LOGDET, logdet, "is singular")

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/scalar.h"
-#include "core/tasks.h"
+#include "core/tasks/report.h"
 
 #include <float.h>
 #include <math.h>
@@ -25,3 +25,14 @@ static inline double batchlas_rank_tolerance(const batchlas_view *a) {
     return 16 * sqrt((double)(a->rows > a->cols ? a->rows : a->cols)) *
            (batchlas_is_single(a->type) ? FLT_EPSILON : DBL_EPSILON);
 }
+
+/* This family's part of the table in core/tasks.h. */
+#define BATCHLAS_QR_TABLE(OPERATION, ROUTINE)                                                                  \
+    OPERATION(geqrf, batchlas_geqrf_task)                                                                      \
+    OPERATION(orgqr, batchlas_orgqr_task)                                                                      \
+    OPERATION(ormqr, batchlas_ormqr_task)                                                                      \
+    OPERATION(gels, batchlas_gels_task)                                                                        \
+    ROUTINE(GEQRF, geqrf, "")                                                                                  \
+    ROUTINE(ORGQR, orgqr, "")                                                                                  \
+    ROUTINE(ORMQR, ormqr, "")                                                                                  \
+    ROUTINE(GELS, gels, "does not have full rank")

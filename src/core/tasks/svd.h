@@ -1,11 +1,16 @@
 /* The task of gesvd. */
 #pragma once
 
-#include "core/backend.h"
+#include "core/tasks/report.h"
 
 /* a is not empty, and no operand has mixed sizes. Without vectors, u and vh are all zero. */
-struct batchlas_gesvd_task {
+typedef struct batchlas_gesvd_task {
     batchlas_view a, s, u, vh;
     bool vectors;
     batchlas_report report;
-};
+} batchlas_gesvd_task;
+
+/* This family's part of the table in core/tasks.h. */
+#define BATCHLAS_SVD_TABLE(OPERATION, ROUTINE)                                                                 \
+    OPERATION(gesvd, batchlas_gesvd_task)                                                                      \
+    ROUTINE(GESVD, gesvd, "did not converge")

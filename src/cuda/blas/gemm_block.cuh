@@ -5,12 +5,12 @@
 // A Form says how the operands are stored, and so how their tiles travel. typed/gemm.cu has the plainest.
 #pragma once
 
-#include "cuda/blas/kernels.h"
-#include "device/staging.cuh"
 #include "cuda/blas/gemm_register_tile.cuh"
 #include "cuda/blas/gemm_tiling.cuh"
-#include "device/launch.cuh"
+#include "cuda/blas/kernels.h"
 #include "device/info.cuh"
+#include "device/launch.cuh"
+#include "device/staging.cuh"
 
 namespace {
 
@@ -18,15 +18,15 @@ enum class Role { a, b, c };
 
 // One tile of each of a block's items.
 template <class T> struct Staged {
-    const Panel<T> &panel;
+    const TileMover<T> &mover;
     T *shared;
     Corner corner;
     int items;
     Extent active;
 
-    BATCHLAS_DEVICE_FUNCTION T *global() const { return panel.corner(corner.item, corner.row, corner.col); }
-    BATCHLAS_DEVICE_FUNCTION void fetch() const { panel.fetch(shared, global(), items, active); }
-    BATCHLAS_DEVICE_FUNCTION void store() const { panel.store(shared, global(), items, active); }
+    BATCHLAS_DEVICE_FUNCTION T *global() const { return mover.corner(corner.item, corner.row, corner.col); }
+    BATCHLAS_DEVICE_FUNCTION void fetch() const { mover.fetch(shared, global(), items, active); }
+    BATCHLAS_DEVICE_FUNCTION void store() const { mover.store(shared, global(), items, active); }
 };
 
 constexpr int most_threads = 256;
@@ -34,45 +34,46 @@ constexpr int target_bytes = 27 * 1024; // of shared memory: eight blocks fit a 
 
 template <class T, class Form> struct Plan {
     Form form;
-    Panel<T> a, b, c;
+    TileMover<T> a, b, c;
     Factors<T> factors;
     int64_t m, n, k, batch; // k is 0 if alpha is
     Tiling tiling;
     int slab;
     int items; // of a block
     int b_offset, c_offset, stage_entries;
-    Divisor down, patches; // in a full tile
+    Divisor down, register_tiles; // in a full tile
     Reporter report;
 };
 
-template <class T, class Form, class Patch> struct Block {
-    using Tile = Strided<T, int>;
+template <class T, class Form, class RegisterTile> struct Block {
+    using Tile = Matrix<T, int>;
 
     const Plan<T, Form> &plan;
     const Corner corner = plan.tiling.corner(blockIdx.x);
     const int64_t first_item = corner.item * plan.items;
-    const int items = int(lesser<int64_t>(plan.items, plan.batch - first_item));
+    const int items = int(min_of<int64_t>(plan.items, plan.batch - first_item));
     const batchlas_product size = plan.form.size({plan.m, plan.n, plan.k, 0}, first_item);
-    const int m = int(lesser<int64_t>(plan.tiling.rows, size.m - corner.row));
-    const int n = int(lesser<int64_t>(plan.tiling.cols, size.n - corner.col));
+    const int m = int(min_of<int64_t>(plan.tiling.rows, size.m - corner.row));
+    const int n = int(min_of<int64_t>(plan.tiling.cols, size.n - corner.col));
     T *const a = shared_memory<T>(), *const b = a + plan.b_offset, *const c = a + plan.c_offset;
 
     BATCHLAS_DEVICE_FUNCTION explicit Block(const Plan<T, Form> &plan) : plan(plan) {}
 
     BATCHLAS_DEVICE_FUNCTION void multiply(int k, const Factors<T> &factors) const {
         const Divisor down = plan.down;
-        const int across = ceil_div(n, Patch::cols);
-        const int end = (items - 1) * plan.patches.value + across * down.value;
+        const int across = ceil_div(n, RegisterTile::cols);
+        const int end = (items - 1) * plan.register_tiles.value + across * down.value;
         for (int index = int(threadIdx.x); index < end; index += int(blockDim.x)) {
-            const int slot = plan.patches.quotient(index), within = index - slot * plan.patches.value;
+            const int slot = plan.register_tiles.quotient(index),
+                      within = index - slot * plan.register_tiles.value;
             const int j = down.quotient(within), i = within - j * down.value;
-            if (j >= across || i * Patch::width >= m)
+            if (j >= across || i * RegisterTile::width >= m)
                 continue;
-            Patch patch(i, j, down.value, across, m, n);
-            patch.template multiply<2>(Tile{a + slot * plan.a.shared_stride, 1, plan.a.shared_ld},
-                                       Tile{b + slot * plan.b.shared_stride, 1, plan.b.shared_ld}, k,
-                                       factors.conjugates_b);
-            patch.finish(Tile{c + slot * plan.c.shared_stride, 1, plan.c.shared_ld}, factors);
+            RegisterTile register_tile(i, j, down.value, across, m, n);
+            register_tile.template multiply<2>(Tile{a + slot * plan.a.shared_stride, 1, plan.a.shared_ld},
+                                               Tile{b + slot * plan.b.shared_stride, 1, plan.b.shared_ld}, k,
+                                               factors.conjugates_b);
+            register_tile.finish(Tile{c + slot * plan.c.shared_stride, 1, plan.c.shared_ld}, factors);
         }
     }
 
@@ -92,7 +93,7 @@ template <class T, class Form, class Patch> struct Block {
         if (factors.reads_c)
             plan.form.fetch(Role::c, of_c);
         for (int64_t done = 0; !done || done < size.k; done += plan.slab) {
-            const int k = int(lesser<int64_t>(plan.slab, size.k - done));
+            const int k = int(min_of<int64_t>(plan.slab, size.k - done));
             const Staged<T> of_a = {plan.a, a, {first_item, corner.row, done}, items, {m, k}};
             const Staged<T> of_b = {plan.b, b, {first_item, done, corner.col}, items, {k, n}};
             if (k) {
@@ -112,10 +113,10 @@ template <class T, class Form, class Patch> struct Block {
     }
 };
 
-template <class T, class Form, class Patch, int LeastBlocks>
+template <class T, class Form, class RegisterTile, int LeastBlocks>
 __global__ void __launch_bounds__(most_threads, LeastBlocks)
     product(const __grid_constant__ Plan<T, Form> plan) {
-    Block<T, Form, Patch>(plan).run();
+    Block<T, Form, RegisterTile>(plan).run();
 }
 
 template <class T> constexpr int usual_slab = sizeof(T) > 4 ? 32 : 64;
@@ -123,9 +124,9 @@ template <class T> constexpr int usual_slab = sizeof(T) > 4 ? 32 : 64;
 // The least number of items that keeps every block's run aligned.
 template <class T, class Form> int run_multiple(const Plan<T, Form> &plan) {
     int multiple = 1;
-    const Panel<T> *const panels[] = {&plan.a, &plan.b, &plan.c};
-    for (const Panel<T> *panel : panels)
-        while (multiple * panel->shared_stride % per_16_bytes<T>)
+    const TileMover<T> *const movers[] = {&plan.a, &plan.b, &plan.c};
+    for (const TileMover<T> *mover : movers)
+        while (multiple * mover->shared_stride % per_16_bytes<T>)
             multiple *= 2;
     return multiple;
 }
@@ -148,9 +149,9 @@ Plan<T, Form> plan_for(const batchlas_gpu *gpu, const batchlas_gemm_task &task, 
     plan.slab = cut(plan.k, slab);
     const int rows = plan.tiling.rows, cols = plan.tiling.cols;
     const auto stage = [&](bool whole) {
-        plan.a = Panel<T>::of(task.a, task.trans_a != BATCHLAS_NO_TRANS, {rows, plan.slab}, whole);
-        plan.b = Panel<T>::of(task.b, task.trans_b != BATCHLAS_NO_TRANS, {plan.slab, cols}, whole);
-        plan.c = Panel<T>::of(task.c, false, {rows, cols}, whole && !form.pads_c());
+        plan.a = TileMover<T>::of(task.a, task.trans_a != BATCHLAS_NO_TRANS, {rows, plan.slab}, whole);
+        plan.b = TileMover<T>::of(task.b, task.trans_b != BATCHLAS_NO_TRANS, {plan.slab, cols}, whole);
+        plan.c = TileMover<T>::of(task.c, false, {rows, cols}, whole && !form.pads_c());
     };
     stage(!alone && plan.tiling.count == 1 && plan.k <= plan.slab);
     // Items of an odd size travel in runs of two or four, for which a card may not have the shared memory.
@@ -168,39 +169,40 @@ template <class T, class Form> void share_copies(Plan<T, Form> &plan, int thread
     plan.c.share(plan.items, threads);
 }
 
-template <class Patch, class T, class Form> void count_patches(Plan<T, Form> &plan) {
-    plan.down = Divisor::of(ceil_div(plan.tiling.rows, Patch::rows));
-    plan.patches = Divisor::of(plan.down.value * ceil_div(plan.tiling.cols, Patch::cols));
+template <class RegisterTile, class T, class Form> void count_tiles(Plan<T, Form> &plan) {
+    plan.down = Divisor::of(ceil_div(plan.tiling.rows, RegisterTile::rows));
+    plan.register_tiles = Divisor::of(plan.down.value * ceil_div(plan.tiling.cols, RegisterTile::cols));
 }
 
-template <class Patch, class T, class Form> batchlas_status start(batchlas_gpu *gpu, Plan<T, Form> &plan) {
-    count_patches<Patch>(plan);
+template <class RegisterTile, class T, class Form>
+batchlas_status start(batchlas_gpu *gpu, Plan<T, Form> &plan) {
+    count_tiles<RegisterTile>(plan);
     // A small batch is spread over the card.
     const int64_t spread =
         ceil_div<int64_t>(plan.batch * plan.tiling.count, int64_t{4} * gpu->card.multiprocessors);
     const int items =
-        int(lesser<int64_t>(lesser(spread, plan.batch), lesser(target_bytes / item_bytes(plan), 1024)));
-    plan.items = plan.items ? 1 : greater(items / run_multiple(plan), 1) * run_multiple(plan);
+        int(min_of<int64_t>(min_of(spread, plan.batch), min_of(target_bytes / item_bytes(plan), 1024)));
+    plan.items = plan.items ? 1 : max_of(items / run_multiple(plan), 1) * run_multiple(plan);
     plan.b_offset = plan.items * plan.a.shared_stride;
     plan.c_offset = plan.b_offset + plan.items * plan.b.shared_stride;
-    // Threads without a patch would only take registers from other blocks.
-    const int patches = plan.items * plan.patches.value;
-    const int rounds = ceil_div(patches, plan.items > 1 ? most_threads / 2 : most_threads);
-    const int threads = round_up(ceil_div(patches, rounds), warp_size);
+    // Threads without a register_tile would only take registers from other blocks.
+    const int register_tiles = plan.items * plan.register_tiles.value;
+    const int rounds = ceil_div(register_tiles, plan.items > 1 ? most_threads / 2 : most_threads);
+    const int threads = round_up(ceil_div(register_tiles, rounds), warp_size);
     share_copies(plan, threads);
-    return launch(gpu, product<T, Form, Patch, Form::least_blocks(sizeof(Patch::sum))>,
+    return launch(gpu, product<T, Form, RegisterTile, Form::least_blocks(sizeof(RegisterTile::sum))>,
                   ceil_div<int64_t>(plan.batch, plan.items) * plan.tiling.count, threads,
                   size_t(plan.items) * item_bytes(plan), plan);
 }
 
 template <int Width, class T, class Form> batchlas_status start(batchlas_gpu *gpu, Plan<T, Form> &plan) {
     if constexpr (!is_complex<T>)
-        if (lesser(plan.tiling.rows, plan.tiling.cols) >= 24)
-            return start<Patch<T, Width, 4, 4>>(gpu, plan);
-    return start<Patch<T, Width, 4, 2>>(gpu, plan);
+        if (min_of(plan.tiling.rows, plan.tiling.cols) >= 24)
+            return start<RegisterTile<T, Width, 4, 4>>(gpu, plan);
+    return start<RegisterTile<T, Width, 4, 2>>(gpu, plan);
 }
 
-// Whether every column in shared memory begins on a 16-byte unit.
+// Whether every column in shared memory begins on a 16-byte vector.
 template <class T, class Form> bool has_wide_columns(const Plan<T, Form> &plan) {
     return (plan.a.shared_ld | plan.b.shared_ld | plan.c.shared_ld) % per_16_bytes<T> == 0;
 }

@@ -1,21 +1,21 @@
 // The product on mixed sizes. Shared memory would have to be reserved for the capacity, and stand mostly empty,
-// so threads read their patches straight from global memory, and the caches hold what is active.
+// so threads read their register_tiles straight from global memory, and the caches hold what is active.
 #include "cuda/blas/kernels.h"
 
 #include "core/shapes.h"
 #include "cuda/blas/gemm_warp_tile.cuh"
+#include "device/info.cuh"
 #include "device/launch.cuh"
 #include "device/precision.cuh"
-#include "device/info.cuh"
 
 namespace {
 
 using T = BATCHLAS_SCALAR;
-using Matrix = Strided<T, int64_t>;
+using Matrix = Matrix<T, int64_t>;
 
 constexpr int largest_tile = 64;
 constexpr int most_threads = 128;
-constexpr int rounds = 4; // of patches, in a full tile
+constexpr int rounds = 4; // of register_tiles, in a full tile
 
 struct Operand {
     T *data;
@@ -35,12 +35,12 @@ struct Operand {
 };
 
 // Starts all of a tile's loads at once. The loop over k would meet them one after another.
-BATCHLAS_DEVICE_FUNCTION void warm(Matrix x, bool transposed, int rows, int cols, int rank, int team) {
+BATCHLAS_DEVICE_FUNCTION void warm(Matrix x, bool transposed, int rows, int cols, int rank, int group) {
     constexpr int sector = 64 / sizeof(T); // what the L2 cache fetches at a time
     const Divisor sectors = Divisor::of(ceil_div(transposed ? cols : rows, sector));
-    for (int i = rank; i < sectors.value * (transposed ? rows : cols); i += team) {
+    for (int i = rank; i < sectors.value * (transposed ? rows : cols); i += group) {
         const int line = sectors.quotient(i);
-        prefetch(x.data + line * (transposed ? x.row_step : x.col_step) + (i - line * sectors.value) * sector);
+        prefetch(x.data + line * (transposed ? x.down : x.across) + (i - line * sectors.value) * sector);
     }
 }
 
@@ -49,68 +49,71 @@ struct Plan {
     Factors<T> factors;
     bool multiplies;
     Tiling tiling;
-    int team_bits; // a tile has 2^team_bits threads
+    int group_bits; // a tile has 2^group_bits threads
     Reporter report;
 };
 
 // Plain operands are not transposed, and are read 16 bytes at a time.
-template <class Patch, int Unroll, bool Plain>
+template <class RegisterTile, int Unroll, bool Plain>
 __global__ void __launch_bounds__(most_threads) product(const __grid_constant__ Plan plan) {
     const int64_t thread = int64_t(blockIdx.x) * blockDim.x + threadIdx.x;
-    const Corner corner = plan.tiling.corner(thread >> plan.team_bits);
+    const Corner corner = plan.tiling.corner(thread >> plan.group_bits);
     if (corner.item >= plan.c.shape.batch)
         return;
-    const int team = 1 << plan.team_bits, rank = int(thread & (team - 1));
+    const int group = 1 << plan.group_bits, rank = int(thread & (group - 1));
     const batchlas_product size = batchlas_product_of(&plan.a.shape, plan.a.transposed, &plan.b.shape,
                                                       plan.b.transposed, &plan.c.shape, corner.item);
     if (!rank && !corner.row && !corner.col)
         plan.report(corner.item, size.info);
     if (size.m <= corner.row || size.n <= corner.col)
         return;
-    const int m = int(lesser<int64_t>(plan.tiling.rows, size.m - corner.row));
-    const int n = int(lesser<int64_t>(plan.tiling.cols, size.n - corner.col));
+    const int m = int(min_of<int64_t>(plan.tiling.rows, size.m - corner.row));
+    const int n = int(min_of<int64_t>(plan.tiling.cols, size.n - corner.col));
     const int64_t k = plan.multiplies ? size.k : 0;
     Factors<T> factors = plan.factors;
     factors.alpha = k ? factors.alpha : T{};
     const auto a = [&] { return plan.a.from<Plain>(corner.item, corner.row, 0); };
     const auto b = [&] { return plan.b.from<Plain>(corner.item, 0, corner.col); };
-    if (const int depth = int(lesser<int64_t>(k, largest_tile))) {
-        warm(a(), !Plain && plan.a.transposed, m, depth, rank, team);
-        warm(b(), !Plain && plan.b.transposed, depth, n, rank, team);
+    if (const int depth = int(min_of<int64_t>(k, largest_tile))) {
+        warm(a(), !Plain && plan.a.transposed, m, depth, rank, group);
+        warm(b(), !Plain && plan.b.transposed, depth, n, rank, group);
     }
 
-    // The patches cover the active part alone.
-    const Divisor down = Divisor::of(ceil_div(m, Patch::rows));
-    const int across = ceil_div(n, Patch::cols);
-    for (int index = rank / Patch::threads; index < down.value * across; index += team / Patch::threads) {
+    // The register_tiles cover the active part alone.
+    const Divisor down = Divisor::of(ceil_div(m, RegisterTile::rows));
+    const int across = ceil_div(n, RegisterTile::cols);
+    for (int index = rank / RegisterTile::threads; index < down.value * across;
+         index += group / RegisterTile::threads) {
         const int j = down.quotient(index);
-        Patch patch(index - j * down.value, j, down.value, across, m, n);
+        RegisterTile register_tile(index - j * down.value, j, down.value, across, m, n);
         if (k)
-            patch.template multiply<Unroll>(a(), b(), k, factors.conjugates_b);
-        patch.finish(plan.c.from<true>(corner.item, corner.row, corner.col), factors, m);
+            register_tile.template multiply<Unroll>(a(), b(), k, factors.conjugates_b);
+        register_tile.finish(plan.c.from<true>(corner.item, corner.row, corner.col), factors, m);
     }
 }
 
-template <class Patch, int Unroll, bool Plain> batchlas_status start(batchlas_gpu *gpu, Plan &plan) {
-    const int patches = ceil_div(plan.tiling.rows, Patch::rows) * ceil_div(plan.tiling.cols, Patch::cols);
-    while (1 << plan.team_bits < Patch::threads * greater(ceil_div(patches, rounds), lesser(patches, 2)))
-        plan.team_bits++;
+template <class RegisterTile, int Unroll, bool Plain> batchlas_status start(batchlas_gpu *gpu, Plan &plan) {
+    const int register_tiles =
+        ceil_div(plan.tiling.rows, RegisterTile::rows) * ceil_div(plan.tiling.cols, RegisterTile::cols);
+    while (1 << plan.group_bits <
+           RegisterTile::threads * max_of(ceil_div(register_tiles, rounds), min_of(register_tiles, 2)))
+        plan.group_bits++;
     // A block holds its registers until its largest item is done, so it takes as few items as it can.
-    const int threads = lesser(greater(1 << plan.team_bits, warp_size), most_threads);
+    const int threads = min_of(max_of(1 << plan.group_bits, warp_size), most_threads);
     const int64_t tiles = plan.c.shape.batch * plan.tiling.count;
-    return launch(gpu, product<Patch, Unroll, Plain>, ceil_div<int64_t>(tiles << plan.team_bits, threads),
-                  threads, 0, plan);
+    return launch(gpu, product<RegisterTile, Unroll, Plain>,
+                  ceil_div<int64_t>(tiles << plan.group_bits, threads), threads, 0, plan);
 }
 
 template <class U> batchlas_status start(batchlas_gpu *gpu, Plan &plan, bool plain) {
     constexpr int wide = per_16_bytes<U>;
     if constexpr (is_single<Real<U>>) {
         if (plain)
-            return start<Patch<U, wide, wide, 2>, 8 / wide, true>(gpu, plan);
-    } else if (lesser(plan.tiling.rows, plan.tiling.cols) > 12) {
-        return start<WarpPatch<U>, 2, false>(gpu, plan);
+            return start<RegisterTile<U, wide, wide, 2>, 8 / wide, true>(gpu, plan);
+    } else if (min_of(plan.tiling.rows, plan.tiling.cols) > 12) {
+        return start<WarpTile<U>, 2, false>(gpu, plan);
     }
-    return start<Patch<U, 1, greater(wide, 2), 2>, 4, false>(gpu, plan);
+    return start<RegisterTile<U, 1, max_of(wide, 2), 2>, 4, false>(gpu, plan);
 }
 
 } // namespace
@@ -124,7 +127,7 @@ batchlas_status BATCHLAS_TYPED(batchlas_gemm_mixed)(batchlas_gpu *gpu, const bat
                  Tiling::of(task->c, largest_tile),
                  0,
                  Reporter::of(gpu, task->report)};
-    const bool plain = !plan.a.transposed && !plan.b.transposed && has_whole_units<T>(task->a) &&
-                       has_whole_units<T>(task->b) && has_whole_units<T>(task->c);
+    const bool plain = !plan.a.transposed && !plan.b.transposed && has_whole_vectors<T>(task->a) &&
+                       has_whole_vectors<T>(task->b) && has_whole_vectors<T>(task->c);
     return start<T>(gpu, plan, plain);
 }

@@ -25,13 +25,13 @@ template <class T> struct Factors {
 
     // alpha sums + beta stored
     template <int Width>
-    BATCHLAS_DEVICE_FUNCTION Pack<T, Width> combine(const T *sums, const Pack<T, Width> &stored) const {
-        Pack<T, Width> result;
+    BATCHLAS_DEVICE_FUNCTION Vec<T, Width> combine(const T *sums, const Vec<T, Width> &stored) const {
+        Vec<T, Width> result;
 #pragma unroll
         for (int i = 0; i < Width; i++)
             result.at[i] = alpha * number<T>(real_part(sums[i]), sum_sign * imaginary_part(sums[i]));
         if (reads_c) {
-            const Pack<T, Width> old = stored;
+            const Vec<T, Width> old = stored;
 #pragma unroll
             for (int i = 0; i < Width; i++)
                 result.at[i] =
@@ -47,23 +47,23 @@ template <class T, class Index> struct Strided {
     Index row_step, col_step;
 
     // N entries of a column. More than one needs a row step of 1, and alignment.
-    template <int N> BATCHLAS_DEVICE_FUNCTION Pack<T, N> &strip(Index row, Index col) const {
-        return *reinterpret_cast<Pack<T, N> *>(data + col * col_step + (N > 1 ? row : row * row_step));
+    template <int N> BATCHLAS_DEVICE_FUNCTION Vec<T, N> &strip(Index row, Index col) const {
+        return *reinterpret_cast<Vec<T, N> *>(data + col * col_step + (N > 1 ? row : row * row_step));
     }
 };
 
-// Rows x Cols entries, read Width at a time. A patch's rows and columns are spread evenly over the tile, so
-// that neighbouring threads read neighbouring addresses. Those past the edge repeat the first, and are not
-// stored.
-template <class T, int Width, int Rows, int Cols> struct Patch {
+// Rows x Cols entries, read Width at a time. A register_tile's rows and columns are spread evenly over the
+// tile, so that neighbouring threads read neighbouring addresses. Those past the edge repeat the first, and are
+// not stored.
+template <class T, int Width, int Rows, int Cols> struct RegisterTile {
     static constexpr int threads = 1, width = Width, rows = Rows, cols = Cols, strips = Rows / Width;
-    using Strip = Pack<T, Width>;
+    using Strip = Vec<T, Width>;
 
     int row[strips], col[Cols];
     T sum[Cols][Rows] = {};
 
-    // Patch (i, j) of down x across, in a tile of m x n.
-    BATCHLAS_DEVICE_FUNCTION Patch(int i, int j, int down, int across, int m, int n) {
+    // RegisterTile (i, j) of down x across, in a tile of m x n.
+    BATCHLAS_DEVICE_FUNCTION RegisterTile(int i, int j, int down, int across, int m, int n) {
 #pragma unroll
         for (int s = 0; s < strips; s++)
             row[s] = ((i + s * down) * Width < m ? i + s * down : i) * Width;
@@ -73,8 +73,7 @@ template <class T, int Width, int Rows, int Cols> struct Patch {
     }
 
     template <int Unroll, class Index>
-    BATCHLAS_DEVICE_FUNCTION void multiply(Strided<T, Index> a, Strided<T, Index> b, Index k,
-                                           bool conjugates_b) {
+    BATCHLAS_DEVICE_FUNCTION void multiply(Matrix<T, Index> a, Matrix<T, Index> b, Index k, bool conjugates_b) {
         if (is_complex<T> && conjugates_b)
             accumulate<Unroll, true>(a, b, k);
         else
@@ -83,7 +82,7 @@ template <class T, int Width, int Rows, int Cols> struct Patch {
 
     // Strips are cut at row `end`, unless that is 0.
     template <class Index>
-    BATCHLAS_DEVICE_FUNCTION void finish(Strided<T, Index> c, const Factors<T> &f, int end = 0) const {
+    BATCHLAS_DEVICE_FUNCTION void finish(Matrix<T, Index> c, const Factors<T> &f, int end = 0) const {
 #pragma unroll
         for (int j = 0; j < Cols; j++)
 #pragma unroll
@@ -97,8 +96,8 @@ template <class T, int Width, int Rows, int Cols> struct Patch {
 
   private:
     template <int Depth, bool Conjugate, class Index>
-    BATCHLAS_DEVICE_FUNCTION void step(Strided<T, Index> a, Strided<T, Index> b, Index first) {
-        Pack<T, Depth> of_b[Cols];
+    BATCHLAS_DEVICE_FUNCTION void step(Matrix<T, Index> a, Matrix<T, Index> b, Index first) {
+        Vec<T, Depth> of_b[Cols];
 #pragma unroll
         for (int c = 0; c < Cols; c++)
             of_b[c] = b.template strip<Depth>(first, col[c]);
@@ -118,7 +117,7 @@ template <class T, int Width, int Rows, int Cols> struct Patch {
     }
 
     template <int Unroll, bool Conjugate, class Index>
-    BATCHLAS_DEVICE_FUNCTION void accumulate(Strided<T, Index> a, Strided<T, Index> b, Index k) {
+    BATCHLAS_DEVICE_FUNCTION void accumulate(Matrix<T, Index> a, Matrix<T, Index> b, Index k) {
         Index l = 0;
 #pragma unroll Unroll
         for (; l + Width <= k; l += Width)

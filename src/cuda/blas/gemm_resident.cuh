@@ -1,20 +1,20 @@
-// The product for items that have a patch for every thread of a block. The sums stay in registers from slab to
-// slab, so the next slab can load during the arithmetic, and c takes over the room of a and b when they are
-// done.
+// The product for items that have a register_tile for every thread of a block. The sums stay in registers from
+// slab to slab, so the next slab can load during the arithmetic, and c takes over the room of a and b when they
+// are done.
 #pragma once
 
 #include "cuda/blas/gemm_block.cuh"
 
 namespace {
 
-template <class T, class Form, class Patch> struct ResidentBlock : Block<T, Form, Patch> {
-    using Base = Block<T, Form, Patch>;
+template <class T, class Form, class RegisterTile> struct ResidentBlock : Block<T, Form, RegisterTile> {
+    using Base = Block<T, Form, RegisterTile>;
     using Base::a, Base::b, Base::c, Base::corner, Base::first_item, Base::items, Base::m, Base::n, Base::plan;
     using Base::Base;
     using Tile = typename Base::Tile;
 
     BATCHLAS_DEVICE_FUNCTION int depth(int64_t done) const {
-        return int(lesser<int64_t>(plan.slab, plan.k - done));
+        return int(min_of<int64_t>(plan.slab, plan.k - done));
     }
 
     BATCHLAS_DEVICE_FUNCTION void fetch(int64_t done, int stage) const {
@@ -27,11 +27,11 @@ template <class T, class Form, class Patch> struct ResidentBlock : Block<T, Form
         const Staged<T> of_c = {plan.c, c, {first_item, corner.row, corner.col}, items, {m, n}};
         if (plan.factors.reads_c)
             of_c.fetch();
-        const int index = int(threadIdx.x) / Patch::threads, across = ceil_div(n, Patch::cols);
-        const int slot = plan.patches.quotient(index), within = index - slot * plan.patches.value;
+        const int index = int(threadIdx.x) / RegisterTile::threads, across = ceil_div(n, RegisterTile::cols);
+        const int slot = plan.register_tiles.quotient(index), within = index - slot * plan.register_tiles.value;
         const int j = plan.down.quotient(within), i = within - j * plan.down.value;
-        const bool busy = slot < items && j < across && i * Patch::width < m;
-        Patch patch(i, j, plan.down.value, across, m, n);
+        const bool busy = slot < items && j < across && i * RegisterTile::width < m;
+        RegisterTile register_tile(i, j, plan.down.value, across, m, n);
         // Each round starts a slab's loads, and multiplies the slab before.
         int stage = 0;
         for (int64_t next = 0; next < plan.k + plan.slab; next += plan.slab) {
@@ -44,41 +44,41 @@ template <class T, class Form, class Patch> struct ResidentBlock : Block<T, Form
             wait_for_copies<1>();
             __syncthreads();
             if (busy)
-                patch.template multiply<sizeof(T) < 16 ? 2 : 1>(
+                register_tile.template multiply<sizeof(T) < 16 ? 2 : 1>(
                     Tile{a + stage + slot * plan.a.shared_stride, 1, plan.a.shared_ld},
                     Tile{b + stage + slot * plan.b.shared_stride, 1, plan.b.shared_ld}, depth(next - plan.slab),
                     plan.factors.conjugates_b);
             __syncthreads();
         }
         if (busy)
-            patch.finish(Tile{c + slot * plan.c.shared_stride, 1, plan.c.shared_ld}, plan.factors);
+            register_tile.finish(Tile{c + slot * plan.c.shared_stride, 1, plan.c.shared_ld}, plan.factors);
         __syncthreads();
         of_c.store();
     }
 };
 
 // Two blocks of the most threads have so many registers for each.
-template <class T, class Form, class Patch, int Registers>
+template <class T, class Form, class RegisterTile, int Registers>
 __global__ void __launch_bounds__(32768 / Registers / warp_size * warp_size, 2)
     resident_product(const __grid_constant__ Plan<T, Form> plan) {
-    ResidentBlock<T, Form, Patch>(plan).run();
+    ResidentBlock<T, Form, RegisterTile>(plan).run();
 }
 
 // For a product that is not empty.
-template <class Patch, int Registers, class T, class Form>
+template <class RegisterTile, int Registers, class T, class Form>
 batchlas_status start_resident(batchlas_gpu *gpu, Plan<T, Form> &plan) {
-    count_patches<Patch>(plan);
-    const int item_threads = plan.patches.value * Patch::threads, multiple = run_multiple(plan);
-    plan.items = greater(2 * warp_size / item_threads / multiple, 1) * multiple;
+    count_tiles<RegisterTile>(plan);
+    const int item_threads = plan.register_tiles.value * RegisterTile::threads, multiple = run_multiple(plan);
+    plan.items = max_of(2 * warp_size / item_threads / multiple, 1) * multiple;
     plan.b_offset = plan.items * plan.a.shared_stride;
     plan.stage_entries = plan.b_offset + plan.items * plan.b.shared_stride;
     const int stages = plan.stage_entries * (plan.k > plan.slab ? 2 : 1);
     plan.c_offset = plan.factors.reads_c ? stages : 0;
     const int threads = round_up(plan.items * item_threads, warp_size);
     share_copies(plan, threads);
-    return launch(gpu, resident_product<T, Form, Patch, Registers>,
+    return launch(gpu, resident_product<T, Form, RegisterTile, Registers>,
                   ceil_div<int64_t>(plan.batch, plan.items) * plan.tiling.count, threads,
-                  greater(stages, plan.c_offset + plan.items * plan.c.shared_stride) * sizeof(T), plan);
+                  max_of(stages, plan.c_offset + plan.items * plan.c.shared_stride) * sizeof(T), plan);
 }
 
 } // namespace

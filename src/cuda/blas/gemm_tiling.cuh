@@ -6,9 +6,9 @@
 
 namespace {
 
-// The length of even cuts of at most `most`. Cuts begin on 16-byte units.
+// The length of even cuts of at most `most`. Cuts begin on 16-byte vectors.
 inline int cut(int64_t length, int most) {
-    return int(length <= most ? greater<int64_t>(length, 1)
+    return int(length <= most ? max_of<int64_t>(length, 1)
                               : round_up<int64_t>(ceil_div(length, ceil_div<int64_t>(length, most)), 4));
 }
 
@@ -23,8 +23,8 @@ struct Tiling {
 
     static Tiling of(const batchlas_view &c, int most) {
         const int rows = cut(c.rows, most), cols = cut(c.cols, most);
-        const int64_t down = greater<int64_t>(ceil_div<int64_t>(c.rows, rows), 1);
-        return {rows, cols, down, down * greater<int64_t>(ceil_div<int64_t>(c.cols, cols), 1)};
+        const int64_t down = max_of<int64_t>(ceil_div<int64_t>(c.rows, rows), 1);
+        return {rows, cols, down, down * max_of<int64_t>(ceil_div<int64_t>(c.cols, cols), 1)};
     }
 
     // Tiles are numbered item by item.
@@ -36,15 +36,15 @@ struct Tiling {
     }
 };
 
-// Whether every column begins and ends on a 16-byte unit.
-template <class T> bool has_whole_units(const batchlas_view &view) {
+// Whether every column begins and ends on a 16-byte vector.
+template <class T> bool has_whole_vectors(const batchlas_view &view) {
     return reinterpret_cast<uintptr_t>(view.data) % 16 == 0 &&
            (view.rows | view.ld | view.stride) % per_16_bytes<T> == 0;
 }
 
 // Stores the first `count` entries, or all of them.
 template <class T, int N>
-BATCHLAS_DEVICE_FUNCTION void store_leading(Pack<T, N> &to, Pack<T, N> from, int count) {
+BATCHLAS_DEVICE_FUNCTION void store_leading(Vec<T, N> &to, Vec<T, N> from, int count) {
     if (N == 1 || count >= N) {
         to = from;
     } else if constexpr (N > 1) {

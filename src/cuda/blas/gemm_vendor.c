@@ -1,8 +1,8 @@
 /* gemm and gemv through cuBLAS. */
 #include "core/shapes.h"
 #include "cuda/operations.h"
-#include "cuda/vendor/blas.h"
 #include "cuda/runtime/route.h"
+#include "cuda/vendor/blas.h"
 #include "ptrarray/ptrarray.h"
 
 /* The largest batch that cuBLAS has been seen to take in one call. */
@@ -32,7 +32,7 @@ static batchlas_status by_pointers(batchlas_queue *queue, batchlas_cublas_produc
     const batchlas_gemm_pointers pointers = {room, room + count, room + 2 * (int64_t)count};
     const batchlas_view *const views[] = {&t->a, &t->b, &t->c};
     for (int64_t operand = 0; operand < 3; operand++) {
-        const batchlas_view part = batchlas_view_part(views[operand], first, count);
+        const batchlas_view part = batchlas_view_chunk(views[operand], first, count);
         const batchlas_status status = batchlas_ptrarray_fill(queue, &part, room + operand * count);
         if (status)
             return status;
@@ -40,8 +40,8 @@ static batchlas_status by_pointers(batchlas_queue *queue, batchlas_cublas_produc
     return routine(queue, t, first, count, &pointers);
 }
 
-static batchlas_status in_parts(batchlas_queue *queue, batchlas_cublas_product *routine,
-                                const batchlas_gemm_task *t, bool pointers) {
+static batchlas_status in_chunks(batchlas_queue *queue, batchlas_cublas_product *routine,
+                                 const batchlas_gemm_task *t, bool pointers) {
     queue->last_route = pointers ? "cublas_pointers" : "cublas";
     batchlas_chunks chunks =
         batchlas_acquire(queue, (batchlas_need){.batch = t->c.batch,
@@ -55,7 +55,7 @@ static batchlas_status in_parts(batchlas_queue *queue, batchlas_cublas_product *
 }
 
 batchlas_status batchlas_gemm_by_vendor(batchlas_queue *queue, const batchlas_gemm_task *t, bool pointers) {
-    return in_parts(queue, batchlas_cublas_gemm, t, pointers);
+    return in_chunks(queue, batchlas_cublas_gemm, t, pointers);
 }
 
 bool batchlas_vendor_takes_gemv(const batchlas_gemv_task *t) {
@@ -71,5 +71,5 @@ batchlas_status batchlas_gemv_by_vendor(batchlas_queue *queue, const batchlas_ge
                                         .beta = t->beta,
                                         .trans_a = t->trans,
                                         .report = t->report};
-    return in_parts(queue, batchlas_cublas_gemv, &product, pointers);
+    return in_chunks(queue, batchlas_cublas_gemv, &product, pointers);
 }

@@ -1,4 +1,4 @@
-// A warp's share of a product in double precision, on the matrix units. They round as fused multiply-adds do,
+// A warp's share of a product in double precision, on the matrix vecs. They round as fused multiply-adds do,
 // and need an eighth of the loads that threads working alone do.
 #pragma once
 
@@ -7,20 +7,19 @@
 namespace {
 
 // 2 x 2 blocks of 8 x 8 entries.
-template <class T> struct WarpPatch {
+template <class T> struct WarpTile {
     static constexpr int threads = warp_size, width = 16, rows = 16, cols = 16;
 
     const int major = int(threadIdx.x) % warp_size / 4, minor = int(threadIdx.x) % 4;
     const int row, col, m, n;
-    Pack<double, 2> re[2][2] = {}, im[2][2] = {};
+    Vec<double, 2> re[2][2] = {}, im[2][2] = {};
 
-    // Patch (i, j) of a tile of m x n.
-    BATCHLAS_DEVICE_FUNCTION WarpPatch(int i, int j, int, int, int m, int n)
+    // RegisterTile (i, j) of a tile of m x n.
+    BATCHLAS_DEVICE_FUNCTION WarpTile(int i, int j, int, int, int m, int n)
         : row(i * rows), col(j * cols), m(m), n(n) {}
 
     template <int Unroll, class Index>
-    BATCHLAS_DEVICE_FUNCTION void multiply(Strided<T, Index> a, Strided<T, Index> b, Index k,
-                                           bool conjugates_b) {
+    BATCHLAS_DEVICE_FUNCTION void multiply(Matrix<T, Index> a, Matrix<T, Index> b, Index k, bool conjugates_b) {
 #pragma unroll 1
         for (Index first = 0; first < k; first += 4 * Unroll) {
             T of_a[Unroll][2], of_b[Unroll][2];
@@ -41,7 +40,7 @@ template <class T> struct WarpPatch {
     }
 
     template <class Index>
-    BATCHLAS_DEVICE_FUNCTION void finish(Strided<T, Index> c, const Factors<T> &f, int = 0) const {
+    BATCHLAS_DEVICE_FUNCTION void finish(Matrix<T, Index> c, const Factors<T> &f, int = 0) const {
 #pragma unroll
         for (int block = 0; block < 4; block++)
 #pragma unroll

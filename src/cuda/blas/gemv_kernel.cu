@@ -1,13 +1,13 @@
-// gemv uses each entry of a once, so it goes from memory straight to registers. A team of 1 to 32 lanes owns a
-// few neighbouring entries of one item's y, shares out their inner dimension, and adds up by shuffles. Teams
+// gemv uses each entry of a once, so it goes from memory straight to registers. A group of 1 to 32 lanes owns a
+// few neighbouring entries of one item's y, shares out their inner dimension, and adds up by shuffles. Groups
 // are numbered through the batch, so a warp may hold many items or a part of one. Loads run down a's stored
 // columns, up to 16 bytes at a time, and a lane starts several before it uses the first. So they hold terms of
 // one sum where a is transposed, which is the form called Dots here, and otherwise terms of neighbouring sums.
 #include "cuda/blas/gemv.h"
 
 #include "cuda/blas/gemm_register_tile.cuh"
-#include "device/launch.cuh"
 #include "device/info.cuh"
+#include "device/launch.cuh"
 
 namespace {
 
@@ -21,8 +21,8 @@ template <class T> struct Plan {
     int64_t m, k;
     int64_t next_sum, next_term; // the distances in a
     bool transposed, mixed, multiplies;
-    int64_t teams; // of an item
-    int team_bits; // a team has 2^team_bits lanes
+    int64_t groups; // of an item
+    int group_bits; // a group has 2^group_bits lanes
     Reporter report;
 };
 
@@ -33,10 +33,10 @@ template <class T> BATCHLAS_DEVICE_FUNCTION T with_sign(T x, Real<T> sign) {
 
 // One lane's part of the sums for `count` entries of y, of which there are up to `outputs`.
 template <class T, int Width, bool Dots> struct Sums {
-    using Unit = Pack<T, Width>;
+    using Vec16 = Vec<T, Width>;
     static constexpr int outputs = !Dots ? Width : sizeof(T) > 8 ? 2 : 4;
-    static constexpr int loads = sizeof(Unit) > 4 ? 4 : 8;
-    static constexpr int steps = Dots ? loads / outputs : loads, step = greater(Dots ? Width : 0, 1);
+    static constexpr int loads = sizeof(Vec16) > 4 ? 4 : 8;
+    static constexpr int steps = Dots ? loads / outputs : loads, step = max_of(Dots ? Width : 0, 1);
 
     T sum[outputs] = {};
 
@@ -47,13 +47,13 @@ template <class T, int Width, bool Dots> struct Sums {
         x += first * inc;
 #pragma unroll 1
         for (int64_t left = k - first; left > 0; left -= steps * lanes) {
-            const int here = int(lesser<int64_t>(left, steps * lanes));
-            Unit of_a[steps] = {};
+            const int here = int(min_of<int64_t>(left, steps * lanes));
+            Vec16 of_a[steps] = {};
             T of_x[steps] = {};
 #pragma unroll
             for (int s = 0; s < steps; s++, a += lanes * ld, x += lanes * inc)
                 if (s * lanes < here) {
-                    of_a[s] = *reinterpret_cast<const Unit *>(a);
+                    of_a[s] = *reinterpret_cast<const Vec16 *>(a);
                     of_x[s] = *x;
                 }
 #pragma unroll
@@ -64,7 +64,7 @@ template <class T, int Width, bool Dots> struct Sums {
         }
     }
 
-    // Units `first`, `first + lanes`, ... of `count` sums. A unit may reach past k, but not past the view.
+    // Units `first`, `first + lanes`, ... of `count` sums. A vec may reach past k, but not past the view.
     BATCHLAS_DEVICE_FUNCTION void add_dots(const T *a, int64_t next_sum, int64_t next_term, const T *x,
                                            int64_t inc, int64_t first, int lanes, int64_t k, int count,
                                            Real<T> sign) {
@@ -75,17 +75,17 @@ template <class T, int Width, bool Dots> struct Sums {
         x += first * Width * inc;
 #pragma unroll 1
         for (int64_t left = k - first * Width; left > 0; left -= steps * apart) {
-            const int here = int(lesser<int64_t>(left, steps * apart));
-            Unit of_a[steps][outputs] = {}, of_x[steps] = {};
+            const int here = int(min_of<int64_t>(left, steps * apart));
+            Vec16 of_a[steps][outputs] = {}, of_x[steps] = {};
 #pragma unroll
             for (int s = 0; s < steps; s++, a += apart * next_term, x += apart * inc) {
                 if (s * apart >= here)
                     continue;
-                of_x[s] = *reinterpret_cast<const Unit *>(x);
+                of_x[s] = *reinterpret_cast<const Vec16 *>(x);
 #pragma unroll
                 for (int j = 0; j < outputs; j++)
                     if (j < count)
-                        of_a[s][j] = *reinterpret_cast<const Unit *>(a + j * next_sum);
+                        of_a[s][j] = *reinterpret_cast<const Vec16 *>(a + j * next_sum);
             }
 #pragma unroll
             for (int s = 0; s < steps; s++)
@@ -111,15 +111,15 @@ template <class T, int Width, bool Dots> struct Sums {
 template <class T, int Width, bool Dots>
 __global__ void __launch_bounds__(threads) gemv(const __grid_constant__ Plan<T> plan) {
     using Own = Sums<T, Width, Dots>;
-    using Unit = typename Own::Unit;
-    // Neighbouring lanes take neighbouring addresses: they are of one team in dots, and else not.
-    const int lanes = 1 << plan.team_bits, in_warp = warp_size >> plan.team_bits,
+    using Vec16 = typename Own::Vec16;
+    // Neighbouring lanes take neighbouring addresses: they are of one group in dots, and else not.
+    const int lanes = 1 << plan.group_bits, in_warp = warp_size >> plan.group_bits,
               lane = int(threadIdx.x) % warp_size;
-    const int rank = Dots ? lane & (lanes - 1) : lane >> (5 - plan.team_bits);
+    const int rank = Dots ? lane & (lanes - 1) : lane >> (5 - plan.group_bits);
     const int64_t warp = int64_t(blockIdx.x) * (threads / warp_size) + threadIdx.x / warp_size;
-    const int64_t team = warp * in_warp + (Dots ? lane >> plan.team_bits : lane & (in_warp - 1));
-    const int64_t item = plan.teams == 1 ? team : team / plan.teams,
-                  first = (team - item * plan.teams) * Own::outputs;
+    const int64_t group = warp * in_warp + (Dots ? lane >> plan.group_bits : lane & (in_warp - 1));
+    const int64_t item = plan.groups == 1 ? group : group / plan.groups,
+                  first = (group - item * plan.groups) * Own::outputs;
 
     batchlas_product size = {};
     if (item < plan.a_shape.batch) {
@@ -128,20 +128,20 @@ __global__ void __launch_bounds__(threads) gemv(const __grid_constant__ Plan<T> 
         if (!first && !rank)
             plan.report(item, size.info);
     }
-    const int count = int(greater<int64_t>(lesser<int64_t>(size.m - first, Own::outputs), 0));
+    const int count = int(max_of<int64_t>(min_of<int64_t>(size.m - first, Own::outputs), 0));
     const int64_t k = count && plan.multiplies ? size.k : 0;
-    const auto stored = [&](int unit) -> Unit & {
-        return *reinterpret_cast<Unit *>(plan.y + item * plan.y_shape.stride +
-                                         (first + unit * Width) * plan.y_shape.ld);
+    const auto stored = [&](int vec) -> Vec16 & {
+        return *reinterpret_cast<Vec16 *>(plan.y + item * plan.y_shape.stride +
+                                          (first + vec * Width) * plan.y_shape.ld);
     };
-    const auto stores = [&](int unit) { return (unit & (lanes - 1)) == rank && unit * Width < count; };
+    const auto stores = [&](int vec) { return (vec & (lanes - 1)) == rank && vec * Width < count; };
 
-    constexpr int units = Own::outputs / Width;
-    Unit old[units] = {};
+    constexpr int vecs = Own::outputs / Width;
+    Vec16 old[vecs] = {};
 #pragma unroll
-    for (int unit = 0; unit < units; unit++)
-        if (plan.factors.reads_c && stores(unit))
-            old[unit] = stored(unit);
+    for (int vec = 0; vec < vecs; vec++)
+        if (plan.factors.reads_c && stores(vec))
+            old[vec] = stored(vec);
 
     Own own;
     if (k) {
@@ -157,41 +157,40 @@ __global__ void __launch_bounds__(threads) gemv(const __grid_constant__ Plan<T> 
     Factors<T> factors = plan.factors;
     factors.alpha = choose(k > 0, factors.alpha, T{});
 #pragma unroll
-    for (int unit = 0; unit < units; unit++)
-        if (stores(unit))
-            store_leading(stored(unit), factors.combine(own.sum + unit * Width, old[unit]),
-                          count - unit * Width);
+    for (int vec = 0; vec < vecs; vec++)
+        if (stores(vec))
+            store_leading(stored(vec), factors.combine(own.sum + vec * Width, old[vec]), count - vec * Width);
 }
 
 template <class T, int Width, bool Dots> batchlas_status start(batchlas_gpu *gpu, Plan<T> plan) {
     using Own = Sums<T, Width, Dots>;
-    const int64_t units = ceil_div<int64_t>(plan.k, Own::step);
-    plan.teams = greater<int64_t>(ceil_div<int64_t>(plan.m, Own::outputs), 1);
-    const int64_t teams = plan.teams * plan.a_shape.batch,
-                  planned = plan.teams * batchlas_planned_batch(gpu, plan.a_shape.batch);
-    // A team grows while each lane keeps a round of loads and the team's addresses are too short a run, its
+    const int64_t vecs = ceil_div<int64_t>(plan.k, Own::step);
+    plan.groups = max_of<int64_t>(ceil_div<int64_t>(plan.m, Own::outputs), 1);
+    const int64_t groups = plan.groups * plan.a_shape.batch,
+                  planned = plan.groups * batchlas_planned_batch(gpu, plan.a_shape.batch);
+    // A group grows while each lane keeps a round of loads and the group's addresses are too short a run, its
     // rounds too many or the card not full. Narrow loads are bound by instructions, and gain least from long
     // runs.
-    constexpr int unit_bytes = sizeof(typename Own::Unit), most_rounds = 8;
-    const int64_t run = (Dots ? 1 : plan.teams) * unit_bytes,
+    constexpr int vec_bytes = sizeof(typename Own::Vec16), most_rounds = 8;
+    const int64_t run = (Dots ? 1 : plan.groups) * vec_bytes,
                   resident = int64_t{2048} * gpu->card.multiprocessors;
-    const int long_run = unit_bytes < 16 ? 32 : Dots && !plan.mixed ? 512 : 128;
-    const int64_t shared_out = (unit_bytes < 16 && units < 8 ? 0
-                                : plan.mixed && Dots         ? ceil_div<int64_t>(units, 2)
-                                                             : units);
+    const int long_run = vec_bytes < 16 ? 32 : Dots && !plan.mixed ? 512 : 128;
+    const int64_t shared_out = (vec_bytes < 16 && vecs < 8 ? 0
+                                : plan.mixed && Dots       ? ceil_div<int64_t>(vecs, 2)
+                                                           : vecs);
     const auto grows = [&](int lanes) {
         return lanes < warp_size && 2 * lanes * Own::steps <= shared_out &&
-               (run * lanes < long_run || lanes * Own::steps * most_rounds < units ||
+               (run * lanes < long_run || lanes * Own::steps * most_rounds < vecs ||
                 planned * lanes < resident);
     };
-    while (grows(1 << plan.team_bits))
-        plan.team_bits++;
-    return launch(gpu, gemv<T, Width, Dots>, ceil_div<int64_t>(teams << plan.team_bits, threads), threads, 0,
+    while (grows(1 << plan.group_bits))
+        plan.group_bits++;
+    return launch(gpu, gemv<T, Width, Dots>, ceil_div<int64_t>(groups << plan.group_bits, threads), threads, 0,
                   plan);
 }
 
-// Whether every run of `length` entries is made of aligned units of `width`.
-template <class T> bool has_units(int width, const batchlas_view &view, int64_t length, int64_t ld) {
+// Whether every run of `length` entries is made of aligned vecs of `width`.
+template <class T> bool has_vectors(int width, const batchlas_view &view, int64_t length, int64_t ld) {
     return reinterpret_cast<uintptr_t>(view.data) % (width * sizeof(T)) == 0 &&
            (length | ld | view.stride) % width == 0;
 }
@@ -200,9 +199,9 @@ template <class T, int Width>
 batchlas_status start_widest(batchlas_gpu *gpu, const batchlas_gemv_task &t, const Plan<T> &plan) {
     if constexpr (Width > 1) {
         const auto suits = [](const batchlas_view &v) {
-            return v.ld == 1 && has_units<T>(Width, v, v.cols, 0);
+            return v.ld == 1 && has_vectors<T>(Width, v, v.cols, 0);
         };
-        if (!has_units<T>(Width, t.a, t.a.rows, t.a.ld) || !suits(t.y) || (plan.transposed && !suits(t.x)))
+        if (!has_vectors<T>(Width, t.a, t.a.rows, t.a.ld) || !suits(t.y) || (plan.transposed && !suits(t.x)))
             return start_widest<T, Width / 2>(gpu, t, plan);
     }
     // A short column of floats is too little work for a lane, so it takes several as dots.

@@ -1,7 +1,7 @@
 #include "cuda/blas/route.h"
 
 /* cuBLAS is at its best on whole tiles of 32, so it wins just below each multiple and loses just above, until
- * it wins for good. In double it is slower where columns do not begin on 16-byte units. */
+ * it wins for good. In double it is slower where columns do not begin on 16-byte vectors. */
 bool batchlas_gemm_prefers_vendor(const batchlas_gemm_task *task) {
     static const int own[][4] = {
         /* Ours serves from 1, from 33, from 65 and from 129, to these sizes. */

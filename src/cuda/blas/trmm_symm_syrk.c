@@ -4,9 +4,9 @@
 
 #include "core/chunks.h"
 #include "cuda/blas/kernels.h"
+#include "cuda/blas/route.h"
 #include "cuda/blas/triangle_sum.h"
 #include "cuda/operations.h"
-#include "cuda/blas/route.h"
 #include "cuda/runtime/route.h"
 
 batchlas_status batchlas_structured_own(batchlas_queue *queue, const batchlas_structured_task *task) {
@@ -23,7 +23,7 @@ static batchlas_view *general_factor(batchlas_structured_task *t) {
 }
 
 /* A view of the same shape with no data yet, whose columns begin on 16 bytes. A broadcast stays one. */
-static batchlas_view room_for(batchlas_view view) {
+static batchlas_view buffer_for(batchlas_view view) {
     view.ld = batchlas_round_up(view.rows, 16 / (int64_t)batchlas_type_size(view.type));
     view.stride = view.stride ? view.ld * view.cols : 0;
     return view;
@@ -52,25 +52,25 @@ static batchlas_status multiply_and_merge(batchlas_queue *queue, batchlas_struct
     return batchlas_add_to_triangle(queue, &sum);
 }
 
-static batchlas_structured_task part_of(batchlas_structured_task t, int64_t first, int64_t count) {
+static batchlas_structured_task chunk_of(batchlas_structured_task t, int64_t first, int64_t count) {
     batchlas_gemm_task *g = &t.product;
-    g->a = batchlas_view_part(&g->a, first, count);
-    g->b = batchlas_view_part(&g->b, first, count);
-    g->c = batchlas_view_part(&g->c, first, count);
+    g->a = batchlas_view_chunk(&g->a, first, count);
+    g->b = batchlas_view_chunk(&g->b, first, count);
+    g->c = batchlas_view_chunk(&g->c, first, count);
     g->report = batchlas_report_from(g->report, first);
     return t;
 }
 
 static size_t item_bytes(batchlas_view view) {
-    view = room_for(view);
+    view = buffer_for(view);
     return (size_t)(view.ld * view.cols) * batchlas_type_size(view.type);
 }
 
 /* `copy`, if there is one, has room for the factor that a trmm in place overwrites. */
-static batchlas_status run_part(batchlas_queue *queue, batchlas_structured_task t, bool vendor, void *whole,
-                                void *copy) {
+static batchlas_status run_chunk(batchlas_queue *queue, batchlas_structured_task t, bool vendor, void *whole,
+                                 void *copy) {
     if (copy) {
-        batchlas_copy_task saving = {.from = *general_factor(&t), .to = room_for(*general_factor(&t))};
+        batchlas_copy_task saving = {.from = *general_factor(&t), .to = buffer_for(*general_factor(&t))};
         saving.to.data = copy;
         *general_factor(&t) = saving.to;
         const batchlas_status status = batchlas_cuda_copy(queue, &saving);
@@ -79,7 +79,7 @@ static batchlas_status run_part(batchlas_queue *queue, batchlas_structured_task 
     }
     if (!vendor)
         return batchlas_structured_own(queue, &t);
-    batchlas_view room = room_for(*square_operand(&t));
+    batchlas_view room = buffer_for(*square_operand(&t));
     room.data = whole;
     return (batchlas_is_update(t.form) ? multiply_and_merge : expand_and_multiply)(queue, t, room);
 }
@@ -95,7 +95,7 @@ static batchlas_status through_workspace(batchlas_queue *queue, batchlas_structu
     while (batchlas_next_chunk(&chunks)) {
         char *copied = copies ? chunks.workspace + once + (whole - once) * (size_t)chunks.capacity : NULL;
         chunks.status =
-            run_part(queue, part_of(t, chunks.first, chunks.count), vendor, chunks.workspace, copied);
+            run_chunk(queue, chunk_of(t, chunks.first, chunks.count), vendor, chunks.workspace, copied);
     }
     return chunks.status;
 }

@@ -11,7 +11,7 @@ using Tile = Staged<T>;
 struct Structured {
     // Left alone, the compiler keeps each_entry's set-up in registers through the product, and halves the
     // occupancy.
-    static constexpr int least_blocks(size_t patch_bytes) { return patch_bytes > 64 ? 3 : 4; }
+    static constexpr int least_blocks(size_t tile_bytes) { return tile_bytes > 64 ? 3 : 4; }
 
     Triangle<T> triangle;
     Role role; // the operand with the triangle
@@ -25,7 +25,7 @@ struct Structured {
             return capacity;
         const batchlas_product own = batchlas_if_square(
             batchlas_product_of(&a, a_transposed, &b, b_transposed, &c, item), form, role == Role::b);
-        return {own.m, own.n, lesser(own.k, capacity.k), quiet ? 0 : own.info};
+        return {own.m, own.n, min_of(own.k, capacity.k), quiet ? 0 : own.info};
     }
 
     BATCHLAS_ANYWHERE bool folds() const { return form == BATCHLAS_FOLDED_TRIANGLE; }
@@ -86,7 +86,7 @@ batchlas_status run(batchlas_gpu *gpu, const batchlas_structured_task &t, bool q
 
 struct Expansion {
     Triangle<T> triangle;
-    Panel<T> from, to;
+    TileMover<T> from, to;
     Tiling tiling;
     int64_t order;
 };
@@ -94,8 +94,8 @@ struct Expansion {
 // A block stages one tile of a factor as for a product, and stores it whole.
 __global__ void __launch_bounds__(most_threads) expand(const __grid_constant__ Expansion e) {
     const Corner corner = e.tiling.corner(blockIdx.x);
-    const Extent active = {int(lesser<int64_t>(e.tiling.rows, e.order - corner.row)),
-                           int(lesser<int64_t>(e.tiling.cols, e.order - corner.col))};
+    const Extent active = {int(min_of<int64_t>(e.tiling.rows, e.order - corner.row)),
+                           int(min_of<int64_t>(e.tiling.cols, e.order - corner.col))};
     const Tile tile = {e.from, shared_memory<T>(), corner, 1, active};
     e.triangle.fetch(tile, false);
     commit_copies();
@@ -113,8 +113,8 @@ batchlas_status BATCHLAS_TYPED(batchlas_expand_factor)(batchlas_gpu *gpu, const 
     const Tiling tiling = Tiling::of(*whole, batchlas_gemm_tile(whole->type));
     const Extent tile = {tiling.rows, tiling.cols};
     Expansion e = {triangle_of(*task, false),
-                   Panel<T>::of(task->right ? task->product.b : task->product.a, false, tile, false),
-                   Panel<T>::of(*whole, false, tile, false), tiling, whole->rows};
+                   TileMover<T>::of(task->right ? task->product.b : task->product.a, false, tile, false),
+                   TileMover<T>::of(*whole, false, tile, false), tiling, whole->rows};
     constexpr int threads = most_threads / 2;
     e.from.share(1, threads);
     e.to.share(1, threads);

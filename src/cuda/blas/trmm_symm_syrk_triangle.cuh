@@ -15,7 +15,7 @@ template <class T> struct Triangle {
 
     // How many diagonals the tile's corner lies inside the triangle.
     BATCHLAS_DEVICE_FUNCTION int depth(const Staged<T> &tile) const {
-        return side * int(greater<int64_t>(lesser<int64_t>(tile.corner.row - tile.corner.col, far), -far));
+        return side * int(max_of<int64_t>(min_of<int64_t>(tile.corner.row - tile.corner.col, far), -far));
     }
 
     BATCHLAS_DEVICE_FUNCTION bool excludes(const Staged<T> &tile) const {
@@ -33,7 +33,7 @@ template <class T> struct Triangle {
     BATCHLAS_DEVICE_FUNCTION void each_entry(const Staged<T> &tile, int corner, T *stored, bool turned,
                                              Body body) const {
         const int deeper = turned ? -side : side;
-        tile.panel.each_entry(tile.shared, stored, tile.items, tile.active, turned,
+        tile.mover.each_entry(tile.shared, stored, tile.items, tile.active, turned,
                               [&](int row, int col, T *shared, T *global) {
                                   body(corner + deeper * (row - col), shared, global);
                               });
@@ -44,7 +44,7 @@ template <class T> struct Triangle {
         if (whole || includes(tile))
             return tile.fetch();
         if (!mirrors || !excludes(tile))
-            each_entry(tile, depth(tile), tile.global(), tile.panel.transposed,
+            each_entry(tile, depth(tile), tile.global(), tile.mover.transposed,
                        [&](int inside, T *to, T *from) {
                            if (inside >= int(unit))
                                copy_async<sizeof(T)>(to, from);
@@ -52,7 +52,7 @@ template <class T> struct Triangle {
                                *to = number<T>(inside ? 0 : 1);
                        });
         if (mirrors)
-            each_entry(tile, depth(tile), tile.panel.corner(tile.corner.item, tile.corner.col, tile.corner.row),
+            each_entry(tile, depth(tile), tile.mover.corner(tile.corner.item, tile.corner.col, tile.corner.row),
                        true, [](int inside, T *to, T *from) {
                            if (inside < 0)
                                copy_async<sizeof(T)>(to, from);
@@ -77,7 +77,7 @@ template <class T> struct Triangle {
     BATCHLAS_DEVICE_FUNCTION void store(const Staged<T> &tile, bool folds) const {
         if (includes(tile))
             return tile.store();
-        const int to_image = side * (tile.panel.shared_ld - 1);
+        const int to_image = side * (tile.mover.shared_ld - 1);
         each_entry(tile, depth(tile), tile.global(), false, [&](int inside, const T *from, T *to) {
             if (inside < 0)
                 return;

@@ -13,11 +13,11 @@ enum { BATCHLAS_POTRF_REGISTERS = 32 };
 /* b only decides which items' shapes agree, unless `fused` is set. */
 typedef struct batchlas_potrf_step {
     const batchlas_cholesky_task *task;
-    batchlas_findings findings;
+    batchlas_info_sink sink;
     bool fused;   /* in registers: goes on to solve */
     bool on_chip; /* by panels: holds the item in shared memory, if it fits */
-    bool
-        inner; /* a diagonal block of items known to be finite; those with an entry in the ledger are skipped */
+    bool inner;   /* a diagonal block of items known to be finite; those with an entry in the info_buffer are
+                     skipped */
 } batchlas_potrf_step;
 
 typedef batchlas_status batchlas_potrf_kernel(batchlas_gpu *, const batchlas_potrf_step *);

@@ -1,13 +1,13 @@
 /* potrf, potrs and posv on the GPU: the choice of route, and the blocked factorisation. */
 #include "cuda/cholesky/potrf_vendor.h"
 
-#include "cuda/cholesky/kernels.h"
-#include "cuda/triangular/triangle_checks.h"
-#include "cuda/operations.h"
-#include "cuda/triangular/route.h"
 #include "cuda/blas/structured.h"
-#include "cuda/triangular/triangular.h"
+#include "cuda/cholesky/kernels.h"
+#include "cuda/operations.h"
 #include "cuda/runtime/route.h"
+#include "cuda/triangular/route.h"
+#include "cuda/triangular/triangle_checks.h"
+#include "cuda/triangular/triangular.h"
 
 typedef struct plan {
     const batchlas_cholesky_task *task;
@@ -43,7 +43,7 @@ static batchlas_gemm_task update_of(const batchlas_cholesky_task *t, batchlas_sl
 }
 
 static batchlas_status factor_diagonal(batchlas_queue *queue, const batchlas_cholesky_task *t,
-                                       batchlas_slice panel, int32_t *ledger) {
+                                       batchlas_slice panel, int32_t *info_buffer) {
     batchlas_status status = BATCHLAS_OK;
     if (panel.begin)
         status = batchlas_structured_own(
@@ -53,9 +53,11 @@ static batchlas_status factor_diagonal(batchlas_queue *queue, const batchlas_cho
                                                .hermitian = batchlas_is_complex(t->a.type)});
     const batchlas_view block = block_of(t, panel, panel);
     const batchlas_cholesky_task task = {.a = block, .b = block, .upper = t->upper};
-    return status ? status
-                  : in_one_launch(queue, (batchlas_potrf_step){
-                                             &task, {.ledger = ledger, .offset = panel.begin}, .inner = true});
+    return status
+               ? status
+               : in_one_launch(queue, (batchlas_potrf_step){&task,
+                                                            {.info_buffer = info_buffer, .offset = panel.begin},
+                                                            .inner = true});
 }
 
 static batchlas_status solve_below(batchlas_queue *queue, const batchlas_cholesky_task *t,
@@ -76,38 +78,38 @@ static batchlas_status solve_below(batchlas_queue *queue, const batchlas_cholesk
     return status ? status : batchlas_cuda_trsm(queue, &solve);
 }
 
-static batchlas_status by_blocks(batchlas_queue *queue, const batchlas_cholesky_task *t, int32_t *ledger) {
+static batchlas_status by_blocks(batchlas_queue *queue, const batchlas_cholesky_task *t, int32_t *info_buffer) {
     const int64_t n = t->a.rows;
     batchlas_status status = batchlas_sweep_triangles(
         queue, &(batchlas_sweep){.kind = BATCHLAS_SWEEP_HERMITIAN, .a = t->a, .upper = t->upper},
-        &(batchlas_findings){.ledger = ledger});
+        &(batchlas_info_sink){.info_buffer = info_buffer});
     for (int64_t left = 0; !status && left < n; left += BATCHLAS_POTRF_BLOCK) {
         const batchlas_slice panel = batchlas_range(left, batchlas_min(left + BATCHLAS_POTRF_BLOCK, n));
-        status = factor_diagonal(queue, t, panel, ledger);
+        status = factor_diagonal(queue, t, panel, info_buffer);
         if (!status && panel.end < n)
             status = solve_below(queue, t, panel);
     }
     return status;
 }
 
-static batchlas_status run_part(batchlas_queue *queue, const void *argument, batchlas_ledger_part part) {
+static batchlas_status run_chunk(batchlas_queue *queue, const void *argument, batchlas_info_chunk chunk) {
     const plan *p = argument;
     batchlas_cholesky_task t = *p->task;
-    t.a = batchlas_view_part(&t.a, part.first, part.count);
-    t.b = batchlas_view_part(&t.b, part.first, part.count);
+    t.a = batchlas_view_chunk(&t.a, chunk.first, chunk.count);
+    t.b = batchlas_view_chunk(&t.b, chunk.first, chunk.count);
     batchlas_status status =
-        p->vendor ? batchlas_potrf_by_vendor(queue, &t, p->singles, part)
-        : p->blocked
-            ? by_blocks(queue, &t, part.ledger)
-            : in_one_launch(queue, (batchlas_potrf_step){.task = &t, .findings = {.ledger = part.ledger}});
+        p->vendor    ? batchlas_potrf_by_vendor(queue, &t, p->singles, chunk)
+        : p->blocked ? by_blocks(queue, &t, chunk.info_buffer)
+                     : in_one_launch(queue, (batchlas_potrf_step){.task = &t,
+                                                                  .sink = {.info_buffer = chunk.info_buffer}});
     if (status || !t.b.cols)
         return status;
     const batchlas_trsm_task solve = batchlas_cholesky_solve(&t, false);
-    const batchlas_findings findings = {.ledger = part.ledger, .no_index = true};
+    const batchlas_info_sink sink = {.info_buffer = chunk.info_buffer, .no_index = true};
     status = p->vendor && batchlas_vendor_is_forced(queue)
-                 ? batchlas_trsm_by_vendor(queue, &solve, true, findings, (void **)part.room)
-                 : batchlas_trsm_by_own(queue, &solve, true, findings);
-    return status ? status : batchlas_spoil_solutions(queue, &t.b, part.ledger);
+                 ? batchlas_trsm_by_vendor(queue, &solve, true, sink, (void **)chunk.workspace)
+                 : batchlas_trsm_by_own(queue, &solve, true, sink);
+    return status ? status : batchlas_spoil_solutions(queue, &t.b, chunk.info_buffer);
 }
 
 batchlas_status batchlas_cuda_cholesky(batchlas_queue *queue, const batchlas_cholesky_task *t) {
@@ -128,11 +130,11 @@ batchlas_status batchlas_cuda_cholesky(batchlas_queue *queue, const batchlas_cho
     if (!p.vendor && !p.blocked && (fused || !t->b.cols))
         return in_one_launch(queue, (batchlas_potrf_step){t, {.report = &t->report}, .fused = fused});
 
-    batchlas_ledger_job job = {
-        .run = run_part, .argument = &p, .batch = t->a.batch, .most_items = INT64_MAX, .report = t->report};
+    batchlas_info_job job = {
+        .run = run_chunk, .argument = &p, .batch = t->a.batch, .most_items = INT64_MAX, .report = t->report};
     if (p.vendor) {
         queue->last_route = "cusolver";
         status = batchlas_potrf_vendor_needs(queue, &t->a, p.singles, &job);
     }
-    return status ? status : batchlas_with_ledger(queue, &job);
+    return status ? status : batchlas_with_info_buffer(queue, &job);
 }

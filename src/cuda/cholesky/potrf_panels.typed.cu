@@ -21,7 +21,7 @@ struct alignas(16) Diagonal {
 
 BATCHLAS_DEVICE_FUNCTION T *rest_of_shared() { return reinterpret_cast<T *>(shared_memory<Diagonal>() + 1); }
 
-BATCHLAS_DEVICE_FUNCTION void await_block() {
+BATCHLAS_DEVICE_FUNCTION void await_copies_in_block() {
     commit_copies();
     wait_for_copies();
     __syncthreads();
@@ -32,7 +32,7 @@ BATCHLAS_DEVICE_FUNCTION void await_block() {
 struct OnChip {
     static constexpr int most_threads = 256, least_blocks = 0; // no cap on registers
 
-    Stepped<T> a;
+    Matrix<T> a;
     int n;
 
     BATCHLAS_ANYWHERE static int first_columns(int n) { return ((n - 1) & (width - 1)) + 1; }
@@ -52,12 +52,12 @@ struct OnChip {
         return [first = panel(left) + row, step = ld(n - left)](int j) -> T & { return first[j * step]; };
     }
 
-    // Teams as wide as a tile take the tiles in turn.
+    // Groups as wide as a tile take the tiles in turn.
     template <class Move> BATCHLAS_DEVICE_FUNCTION void each_tile(Move move) const {
-        const int teams = int(blockDim.x) / width;
+        const int groups = int(blockDim.x) / width;
         int below = int(threadIdx.x) / width * width;
         for (int left = 0, end; left < n; below -= n - end + width, left = end)
-            for (end = left + columns(left); end + below <= n; below += teams * width) {
+            for (end = left + columns(left); end + below <= n; below += groups * width) {
                 const int top = below ? end + below - width : left;
                 move(panel(left) + top, ld(n - left), a.from(top, left),
                      Region{end + below - top, end - left, below ? whole_tile : 0}, int(threadIdx.x) % width);
@@ -66,7 +66,7 @@ struct OnChip {
 
     BATCHLAS_DEVICE_FUNCTION void begin() const {
         each_tile([](auto... tile) { fetch_tile(tile...); });
-        await_block();
+        await_copies_in_block();
     }
 
     BATCHLAS_DEVICE_FUNCTION void end() const {
@@ -94,10 +94,10 @@ struct OnChip {
 struct InPlace {
     static constexpr int most_threads = 128, least_blocks = sizeof(T) > 8 ? 3 : 4;
 
-    Stepped<T> a;
+    Matrix<T> a;
     int n;
 
-    BATCHLAS_DEVICE_FUNCTION int columns(int left) const { return lesser(width, n - left); }
+    BATCHLAS_DEVICE_FUNCTION int columns(int left) const { return min_of(width, n - left); }
     BATCHLAS_DEVICE_FUNCTION auto entries_of(int row, int left) const {
         return [this, row, left](int j) -> T & { return a(row, left + j); };
     }
@@ -108,7 +108,7 @@ struct InPlace {
         constexpr int ahead = sizeof(T) > 8 ? 4 : 8;
         T *const staged = rest_of_shared();
         for (int first = 0; first < left; first += int(blockDim.x)) {
-            const int count = lesser(int(blockDim.x), left - first), own = int(threadIdx.x) / width * width;
+            const int count = min_of(int(blockDim.x), left - first), own = int(threadIdx.x) / width * width;
             __syncthreads();
             if (own < count)
                 fetch_tile(staged + own * tile_ld, tile_ld, a.from(left, first + own),
@@ -121,7 +121,7 @@ struct InPlace {
             };
             if (busy)
                 load(0);
-            await_block();
+            await_copies_in_block();
             for (int k = 0; busy && k < count; k += ahead) {
                 T factors[ahead];
 #pragma unroll
@@ -152,19 +152,19 @@ __global__ void __launch_bounds__(Storage::most_threads, Storage::least_blocks)
     for (int left = 0; left < n; left += item.columns(left)) {
         const int columns = item.columns(left);
         for (int top = left; top < n; top += int(blockDim.x)) {
-            const int row = top + rank, last = row < n ? lesser(row - left, columns - 1) : -1;
+            const int row = top + rank, last = row < n ? min_of(row - left, columns - 1) : -1;
             const auto entry = item.entries_of(row, left);
             const bool busy = row - rank % warp_size < n, leads = top == left && rank < warp_size;
             T x[width];
             if (busy)
                 finite &= load_row(x, last, row - left, entry);
-            item.update(x, lesser(row, n - 1), left, busy);
+            item.update(x, min_of(row, n - 1), left, busy);
             if (leads) {
                 eliminate<warp_size>(x, diagonal.tile, tile_ld, rank, columns);
                 if (rank < width) {
                     const Real<T> root = real_part(diagonal.tile[rank * (tile_ld + 1)]);
                     diagonal.inverses[rank] = reciprocal(root);
-                    failed = graver(failed, rank < columns && !(root > 0) ? row + 1 : 0);
+                    failed = merge_info(failed, rank < columns && !(root > 0) ? row + 1 : 0);
                 }
             }
             if (top == left)
@@ -187,24 +187,24 @@ __global__ void __launch_bounds__(Storage::most_threads, Storage::least_blocks)
     }
     item.end();
 
-    const int32_t info = f.outcome(__syncthreads_and(finite), gravest(failed, warp_size));
+    const int32_t info = f.outcome(__syncthreads_and(finite), group_merge_info(failed, warp_size));
     if (!rank)
-        f.findings(blockIdx.x, graver(info, system.info));
+        f.sink(blockIdx.x, merge_info(info, system.info));
 }
 
 } // namespace
 
 batchlas_status BATCHLAS_TYPED(batchlas_potrf_by_panels)(batchlas_gpu *gpu, const batchlas_potrf_step *step) {
     const Factorisations<T> f = Factorisations<T>::of(gpu, *step);
-    const int n = int(lesser<int64_t>(f.a_shape.rows, 1024)); // far past what fits
+    const int n = int(min_of<int64_t>(f.a_shape.rows, 1024)); // far past what fits
     const int64_t batch = f.a_shape.batch;
     const size_t whole = sizeof(Diagonal) + sizeof(T) * OnChip::entries(n);
     // Warps fall idle as the panels shorten, so once the card is full, smaller blocks are better.
     const bool full =
         batchlas_planned_batch(gpu, batch) > int64_t(InPlace::least_blocks) * gpu->card.multiprocessors;
     if (step->on_chip && whole <= size_t(gpu->card.shared_per_block)) {
-        const int warps = ceil_div(n, warp_size), used = full && warps <= 3 ? greater(warps - 1, 1) : warps;
-        return launch(gpu, factor_by_panels<OnChip>, batch, lesser(used * warp_size, +OnChip::most_threads),
+        const int warps = ceil_div(n, warp_size), used = full && warps <= 3 ? max_of(warps - 1, 1) : warps;
+        return launch(gpu, factor_by_panels<OnChip>, batch, min_of(used * warp_size, +OnChip::most_threads),
                       whole, f);
     }
     const int threads = InPlace::most_threads / (full ? 2 : 1);

@@ -1,5 +1,5 @@
-// potrf and posv of small items. A team of lanes owns an item, a lane one row of it in registers, and a warp as
-// many items as it has room for. The item comes and goes through a tile of shared memory, so either triangle
+// potrf and posv of small items. A group of lanes owns an item, a lane one row of it in registers, and a warp
+// as many items as it has room for. The item comes and goes through a tile of shared memory, so either triangle
 // loads well. posv then solves from that tile, and a is read once.
 #include "cuda/cholesky/problem.cuh"
 #include "device/launch.cuh"
@@ -23,7 +23,7 @@ BATCHLAS_DEVICE_FUNCTION bool solve(const Factorisations<T> &f, int64_t item, ba
     const int steps = __reduce_max_sync(all_lanes, n), count = __reduce_max_sync(all_lanes, int(system.count));
     const Real<T> inverse = lane < n ? reciprocal(real_part(tile[lane * (ld + 1)])) : 0;
     const auto divide = [&](T x) { return lane < n ? inverse * x : T{}; };
-    const Stepped<T> b = f.sides(item);
+    const Matrix<T> b = f.rhs(item);
     bool finite = true;
     for (int first = 0; first < count; first += Count) {
         const int held = lane < n ? int(system.count) - first : 0;
@@ -37,7 +37,7 @@ BATCHLAS_DEVICE_FUNCTION bool solve(const Factorisations<T> &f, int64_t item, ba
 #pragma unroll
         for (int c = 0; c < Count; c++)
             if (c < held) {
-                finite &= is_finite_entry(x[c]);
+                finite &= is_finite(x[c]);
                 b(lane, first + c) = conjugate_if(f.upper, x[c]);
             }
     }
@@ -54,7 +54,7 @@ __global__ void __launch_bounds__(threads) factor_in_registers(const __grid_cons
     const int n = int(system.n);
 
     fetch_tile(tile, ld, f.triangle(item), {n, n, 0}, lane);
-    await_tiles();
+    await_copies_in_warp();
     T x[N];
     const int last = lane < n ? lane : -1;
     const bool finite = load_row(x, last, last, [&](int j) { return tile[j * ld + lane]; });
@@ -62,16 +62,16 @@ __global__ void __launch_bounds__(threads) factor_in_registers(const __grid_cons
     store_tile(tile, ld, f.triangle(item), {n, n, 0}, lane);
 
     const bool failed = lane < n && !(real_part(tile[lane * (ld + 1)]) > 0);
-    int32_t info = f.outcome(!gravest(!finite, lanes), gravest(failed ? lane + 1 : 0, lanes));
+    int32_t info = f.outcome(!group_merge_info(!finite, lanes), group_merge_info(failed ? lane + 1 : 0, lanes));
     if (f.fused) {
         const bool solved = f.b_shape.cols > 1 ? solve<4>(f, item, system, tile, ld, lanes)
                                                : solve<1>(f, item, system, tile, ld, lanes);
-        info = graver(info, gravest(solved ? 0 : BATCHLAS_INFO_NOT_FINITE, lanes));
+        info = merge_info(info, group_merge_info(solved ? 0 : BATCHLAS_INFO_NOT_FINITE, lanes));
         if (info)
-            fill_sides(f.sides(item), n, system.count, lanes, NAN);
+            fill_rhs(f.rhs(item), n, system.count, lanes, NAN);
     }
     if (!lane && item < f.a_shape.batch)
-        f.findings(item, graver(info, system.info));
+        f.sink(item, merge_info(info, system.info));
 }
 
 template <int N, int... Larger> batchlas_status start(batchlas_gpu *gpu, const Factorisations<T> &f) {

@@ -10,7 +10,7 @@
 enum { ARRAYS = 3, ALIGNMENT = 256 };
 
 batchlas_status batchlas_potrf_vendor_needs(batchlas_queue *queue, const batchlas_view *a, bool singles,
-                                            batchlas_ledger_job *job) {
+                                            batchlas_info_job *job) {
     size_t work = 0;
     const batchlas_status status = singles ? batchlas_cusolver_potrf_bytes(queue, a, &work) : BATCHLAS_OK;
     job->fixed = work + (size_t)ARRAYS * ALIGNMENT;
@@ -21,25 +21,25 @@ batchlas_status batchlas_potrf_vendor_needs(batchlas_queue *queue, const batchla
 }
 
 batchlas_status batchlas_potrf_by_vendor(batchlas_queue *queue, const batchlas_cholesky_task *t, bool singles,
-                                         batchlas_ledger_part part) {
-    const size_t count = (size_t)part.count;
+                                         batchlas_info_chunk chunk) {
+    const size_t count = (size_t)chunk.count;
     const batchlas_view copies = batchlas_view_packed(
-        batchlas_ptr_as(batchlas_carve(&part.room, count * batchlas_item_bytes(&t->a)), t->a.type), t->a.rows,
-        t->a.rows, batchlas_batch(part.count));
-    int32_t *info = batchlas_carve(&part.room, count * sizeof *info);
-    void **pointers = batchlas_carve(&part.room, count * sizeof *pointers);
-    const batchlas_findings findings = {.ledger = part.ledger};
+        batchlas_ptr_as(batchlas_carve(&chunk.workspace, count * batchlas_item_bytes(&t->a)), t->a.type),
+        t->a.rows, t->a.rows, batchlas_batch(chunk.count));
+    int32_t *info = batchlas_carve(&chunk.workspace, count * sizeof *info);
+    void **pointers = batchlas_carve(&chunk.workspace, count * sizeof *pointers);
+    const batchlas_info_sink sink = {.info_buffer = chunk.info_buffer};
     batchlas_sweep sweep = {BATCHLAS_SWEEP_HERMITIAN, t->a, t->upper, copies.data, info};
 
-    batchlas_status status = batchlas_sweep_triangles(queue, &sweep, &findings);
-    for (int64_t item = 0; singles && !status && item < part.count; item++) {
-        const batchlas_view one = batchlas_view_part(&copies, item, 1);
-        status = batchlas_cusolver_potrf(queue, &one, info + item, part.room);
+    batchlas_status status = batchlas_sweep_triangles(queue, &sweep, &sink);
+    for (int64_t item = 0; singles && !status && item < chunk.count; item++) {
+        const batchlas_view one = batchlas_view_chunk(&copies, item, 1);
+        status = batchlas_cusolver_potrf(queue, &one, info + item, chunk.workspace);
     }
     if (!singles && !status)
         status = batchlas_ptrarray_fill(queue, &copies, pointers);
     if (!singles && !status)
         status = batchlas_cusolver_potrf_batched(queue, &copies, pointers, info);
     sweep.kind = BATCHLAS_SWEEP_FACTOR;
-    return status ? status : batchlas_sweep_triangles(queue, &sweep, &findings);
+    return status ? status : batchlas_sweep_triangles(queue, &sweep, &sink);
 }

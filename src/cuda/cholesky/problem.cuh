@@ -3,8 +3,8 @@
 #pragma once
 
 #include "core/triangular_system.h"
-#include "cuda/runtime/info_buffer.cuh"
 #include "cuda/cholesky/kernels.h"
+#include "cuda/runtime/info_buffer.cuh"
 #include "device/tile_copy.cuh"
 
 namespace {
@@ -13,7 +13,7 @@ template <class T> struct Factorisations {
     T *a, *b;
     batchlas_shape a_shape, b_shape;
     bool upper, fused, inner;
-    Findings findings;
+    InfoSink sink;
 
     static Factorisations of(const batchlas_gpu *gpu, const batchlas_potrf_step &step) {
         const batchlas_cholesky_task &t = *step.task;
@@ -24,21 +24,21 @@ template <class T> struct Factorisations {
                 t.upper,
                 step.fused,
                 step.inner,
-                Findings::of(gpu, step.findings)};
+                InfoSink::of(gpu, step.sink)};
     }
 
     BATCHLAS_DEVICE_FUNCTION batchlas_triangular_system system(int64_t item) const {
-        if (item >= a_shape.batch || (inner && findings.ledger[item]))
+        if (item >= a_shape.batch || (inner && sink.info_buffer[item]))
             return {};
         return batchlas_triangular_system_of(&a_shape, &b_shape, false, item);
     }
 
-    BATCHLAS_DEVICE_FUNCTION Stepped<T> triangle(int64_t item) const {
-        return Stepped<T>::of(a + item * a_shape.stride, a_shape.ld, upper);
+    BATCHLAS_DEVICE_FUNCTION Matrix<T> triangle(int64_t item) const {
+        return Matrix<T>::of(a + item * a_shape.stride, a_shape.ld, upper);
     }
 
-    BATCHLAS_DEVICE_FUNCTION Stepped<T> sides(int64_t item) const {
-        return Stepped<T>::of(b + item * b_shape.stride, b_shape.ld, false);
+    BATCHLAS_DEVICE_FUNCTION Matrix<T> rhs(int64_t item) const {
+        return Matrix<T>::of(b + item * b_shape.stride, b_shape.ld, false);
     }
 
     // `failed` is the first pivot that was not positive, from 1.
@@ -47,7 +47,7 @@ template <class T> struct Factorisations {
     }
 };
 
-// An odd number of 16-byte units, so that neighbouring columns or tiles start in different banks.
+// An odd number of 16-byte vectors, so that neighbouring columns or tiles start in different banks.
 template <class T> BATCHLAS_ANYWHERE constexpr int staggered(int entries) { return entries | per_16_bytes<T>; }
 
 // Loads a row's entries up to `last` (negative for no row), and zeros the rest. Returns whether they are
@@ -59,7 +59,7 @@ BATCHLAS_DEVICE_FUNCTION bool load_row(T (&x)[N], int last, int diagonal, Entry 
     for (int j = 0; j < N; j++) {
         x[j] = j <= last ? entry(j) : T{};
         x[j] = number<T>(real_part(x[j]), j == diagonal ? 0 : imaginary_part(x[j]));
-        magnitude = greater(magnitude, magnitude_of(x[j]));
+        magnitude = max_of(magnitude, magnitude_of(x[j]));
     }
     return Scaling<Real<T>>::of(magnitude).finite;
 }
@@ -71,7 +71,7 @@ BATCHLAS_DEVICE_FUNCTION void subtract_column(T (&x)[N], T factor, const T *colu
                       [&](int i, T entry) { x[i] = multiply_add(-factor, conjugate(entry), x[i]); });
 }
 
-// The first N lanes of a team hold the rows of a diagonal block, and any further ones rows below it. Each
+// The first N lanes of a group hold the rows of a diagonal block, and any further ones rows below it. Each
 // column of the block's factor goes to `tile` as it is found, and the other lanes read it there. A pivot that
 // is not positive leaves a NaN on the diagonal.
 template <int Lanes, class T, int N>

@@ -1,43 +1,43 @@
 // A run of lanes that owns one item, or one column, in the steps of core/tasks/composite.h.
 #pragma once
 
-#include "cuda/composite/composite.h"
+#include "cuda/operations.h"
 #include "cuda/qr/column_scaling.cuh"
 
 namespace {
 
 constexpr int least_block = 128, most_lanes = 512;
 
-// How a launch deals out its units.
-struct Crews {
-    int64_t units;
+// How a launch deals out its work_items.
+struct GroupLayout {
+    int64_t work_items;
     int lanes, log_lanes;
 
     // A lane takes about four entries until the run is a warp, and more from there on.
-    static Crews of(int64_t units, int64_t entries) {
+    static GroupLayout of(int64_t work_items, int64_t entries) {
         const int lanes =
-            greater(Lanes::covering(entries / 4, warp_size), Lanes::covering(entries / 32, most_lanes));
-        return {units, lanes, __builtin_ctz(unsigned(lanes))};
+            max_of(Group::covering(entries / 4, warp_size), Group::covering(entries / 32, most_lanes));
+        return {work_items, lanes, __builtin_ctz(unsigned(lanes))};
     }
 
     template <class Plan>
     batchlas_status run(batchlas_queue *queue, void (*kernel)(Plan), const Plan &plan) const {
-        const int threads = greater(least_block, lanes);
-        return launch(batchlas_gpu_of(queue), kernel, ceil_div<int64_t>(units, threads / lanes), threads,
-                      Lanes::exchange_bytes(lanes), plan);
+        const int threads = max_of(least_block, lanes);
+        return launch(batchlas_gpu_of(queue), kernel, ceil_div<int64_t>(work_items, threads / lanes), threads,
+                      Group::exchange_bytes(lanes), plan);
     }
 };
 
-// Every thread of the block takes part in the reductions, whether its unit exists or not.
-struct Crew : Lanes {
-    int64_t unit;
+// Every thread of the block takes part in the reductions, whether its work_item exists or not.
+struct WorkGroup : Group {
+    int64_t work_item;
     int lane;
     bool exists;
 
-    BATCHLAS_DEVICE_FUNCTION explicit Crew(const Crews &crews)
-        : Lanes{crews.lanes, shared_memory()},
-          unit((int64_t(blockIdx.x) * blockDim.x + threadIdx.x) >> crews.log_lanes),
-          lane(int(threadIdx.x) & (crews.lanes - 1)), exists(unit < crews.units) {}
+    BATCHLAS_DEVICE_FUNCTION explicit WorkGroup(const GroupLayout &layout)
+        : Group{layout.lanes, shared_memory()},
+          work_item((int64_t(blockIdx.x) * blockDim.x + threadIdx.x) >> layout.log_lanes),
+          lane(int(threadIdx.x) & (layout.lanes - 1)), exists(work_item < layout.work_items) {}
 
     // Calls store(i, j, load(i, j)) for this lane's entries, down the columns, with `Depth` loads in flight. A
     // lane gets the same entries each time.
@@ -45,7 +45,7 @@ struct Crew : Lanes {
     BATCHLAS_DEVICE_FUNCTION void each_entry(int64_t rows, int64_t cols, Load load, Store store) const {
         if (rows <= 0)
             return;
-        const int height = int(lesser<int64_t>(rows, count + 1)), down = count % height,
+        const int height = int(min_of<int64_t>(rows, count + 1)), down = count % height,
                   across = count / height;
         for (int64_t i = lane % height, j = lane / height; j < cols;) {
             int64_t is[Depth], js[Depth];
@@ -84,7 +84,7 @@ template <class T> struct Batch {
     BATCHLAS_DEVICE_FUNCTION int64_t cols(int64_t item) const { return batchlas_active_cols(shape, item); }
 };
 
-template <class T> BATCHLAS_DEVICE_FUNCTION T shifted(T x, int exponent) {
+template <class T> BATCHLAS_DEVICE_FUNCTION T times_power_of_two(T x, int exponent) {
     return number<T>(ldexp(real_part(x), exponent), is_complex<T> ? ldexp(imaginary_part(x), exponent) : 0);
 }
 

@@ -1,7 +1,7 @@
-// V = Q Z. Columns stay in registers while the reflectors, shortest first, stream through shared memory. A team
-// of `lanes` neighbours shares a few columns, and its rows are dealt out in packs of 16 bytes, so that a short
-// reflector is spread over the whole team. Register indices must be constants, so there is a loop for each
-// phase.
+// V = Q Z. Columns stay in registers while the reflectors, shortest first, stream through shared memory. A
+// group of `lanes` neighbours shares a few columns, and its rows are dealt out in vecs of 16 bytes, so that a
+// short reflector is spread over the whole group. Register indices must be constants, so there is a loop for
+// each phase.
 #include "cuda/eigen/blocks_stage.cuh"
 
 namespace {
@@ -9,29 +9,30 @@ namespace {
 using T = BATCHLAS_SCALAR;
 using R = Real<T>;
 
-constexpr int cols = sizeof(T) == 16 ? 2 : 4, per_pack = per_16_bytes<T>, packs = BATCHLAS_BAND_ROWS / per_pack;
-constexpr int group = BATCHLAS_TRANSFORM_GROUP; // reflectors between barriers
+constexpr int cols = sizeof(T) == 16 ? 2 : 4, per_vector = per_16_bytes<T>,
+              vecs = BATCHLAS_BLOCKS_ROWS / per_vector;
+constexpr int run_length = BATCHLAS_TRANSFORM_RUN; // reflectors between barriers
 constexpr int most_warps = 8;
-using Entries = Pack<T, per_pack>;
+using Entries = Vec<T, per_vector>;
 
 struct Transformer {
     const Stage<T> &stage;
     const int64_t item;
     const int n, k, lanes = stage.work.lanes, step = batchlas_phase_step(&stage.work);
     const int lane = int(threadIdx.x) & (lanes - 1);
-    const int first_col = int(blockIdx.x % stage.parts * blockDim.x + threadIdx.x) / lanes * cols;
+    const int first_col = int(blockIdx.x % stage.blocks_per_item * blockDim.x + threadIdx.x) / lanes * cols;
     T *const taus = shared_memory<T>(), *const buffers = taus + round_up(stage.work.n, 4);
-    T z[BATCHLAS_BAND_ROWS][cols];
+    T z[BATCHLAS_BLOCKS_ROWS][cols];
 
     BATCHLAS_DEVICE_FUNCTION Transformer(const Stage<T> &stage, int64_t item, int n, int k)
         : stage(stage), item(item), n(n), k(k) {}
 
     template <class Body> BATCHLAS_DEVICE_FUNCTION void each_entry(Body body) {
 #pragma unroll
-        for (int i = 0; i < BATCHLAS_BAND_ROWS; i++)
+        for (int i = 0; i < BATCHLAS_BLOCKS_ROWS; i++)
 #pragma unroll
             for (int c = 0; c < cols; c++) {
-                const int row = (i / per_pack * lanes + lane) * per_pack + i % per_pack;
+                const int row = (i / per_vector * lanes + lane) * per_vector + i % per_vector;
                 body(z[i][c], row, first_col + c, row < n && first_col + c < k);
             }
     }
@@ -47,15 +48,15 @@ struct Transformer {
     }
 
     BATCHLAS_DEVICE_FUNCTION T *buffer(int pivot) const {
-        return buffers + pivot / group % 2 * group * round_up(stage.work.n, step);
+        return buffers + pivot / run_length % 2 * run_length * round_up(stage.work.n, step);
     }
 
-    // Starts the copy of the group of reflectors from `pivot` on.
+    // Starts the copy of the run_length of reflectors from `pivot` on.
     BATCHLAS_DEVICE_FUNCTION void fetch(int pivot) const {
         const T *const from = stage.reflectors(item) + batchlas_reflector_start(&stage.work, pivot);
         T *const to = buffer(pivot);
-        const int entries = lesser(group, n - 1 - pivot) * ((pivot | (step - 1)) + 1);
-        for (int i = int(threadIdx.x) * per_pack; i < entries; i += int(blockDim.x) * per_pack)
+        const int entries = min_of(run_length, n - 1 - pivot) * ((pivot | (step - 1)) + 1);
+        for (int i = int(threadIdx.x) * per_vector; i < entries; i += int(blockDim.x) * per_vector)
             copy_async<16>(to + i, from + i);
         commit_copies();
     }
@@ -63,13 +64,13 @@ struct Transformer {
     template <int Packs> BATCHLAS_DEVICE_FUNCTION void reflect(T tau, const Entries *v) {
         T sums[cols] = {};
 #pragma unroll
-        for (int pack = 0; pack < Packs; pack++) {
-            const Entries of_v = v[pack * lanes];
+        for (int vec = 0; vec < Packs; vec++) {
+            const Entries of_v = v[vec * lanes];
 #pragma unroll
-            for (int i = 0; i < per_pack; i++)
+            for (int i = 0; i < per_vector; i++)
 #pragma unroll
                 for (int c = 0; c < cols; c++)
-                    sums[c] = multiply_add(conjugate(of_v.at[i]), z[pack * per_pack + i][c], sums[c]);
+                    sums[c] = multiply_add(conjugate(of_v.at[i]), z[vec * per_vector + i][c], sums[c]);
         }
 #pragma unroll
         for (int bit = 1; bit < warp_size; bit *= 2) {
@@ -83,37 +84,38 @@ struct Transformer {
         for (int c = 0; c < cols; c++)
             sums[c] = -tau * sums[c];
 #pragma unroll
-        for (int pack = 0; pack < Packs; pack++) {
-            const Entries of_v = v[pack * lanes];
+        for (int vec = 0; vec < Packs; vec++) {
+            const Entries of_v = v[vec * lanes];
 #pragma unroll
-            for (int i = 0; i < per_pack; i++)
+            for (int i = 0; i < per_vector; i++)
 #pragma unroll
                 for (int c = 0; c < cols; c++)
-                    z[pack * per_pack + i][c] = multiply_add(of_v.at[i], sums[c], z[pack * per_pack + i][c]);
+                    z[vec * per_vector + i][c] = multiply_add(of_v.at[i], sums[c], z[vec * per_vector + i][c]);
         }
     }
 
     template <int Phase = 1> BATCHLAS_DEVICE_FUNCTION void run() {
 #pragma unroll 1
-        for (int first = (Phase - 1) * step; first < lesser(Phase * step, n - 1); first += group) {
+        for (int first = (Phase - 1) * step; first < min_of(Phase * step, n - 1); first += run_length) {
             wait_for_copies();
             __syncthreads();
-            fetch(first + group);
-            const T *v = buffer(first) + lane * per_pack;
+            fetch(first + run_length);
+            const T *v = buffer(first) + lane * per_vector;
 #pragma unroll 1
-            for (int pivot = first; pivot < lesser(first + group, n - 1); pivot++, v += Phase * step)
-                reflect<Phase * packs / BATCHLAS_BAND_PHASES>(taus[pivot],
-                                                              reinterpret_cast<const Entries *>(v));
+            for (int pivot = first; pivot < min_of(first + run_length, n - 1); pivot++, v += Phase * step)
+                reflect<Phase * vecs / BATCHLAS_BLOCKS_PHASES>(taus[pivot],
+                                                               reinterpret_cast<const Entries *>(v));
         }
-        if constexpr (Phase < BATCHLAS_BAND_PHASES)
+        if constexpr (Phase < BATCHLAS_BLOCKS_PHASES)
             run<Phase + 1>();
     }
 };
 
 __global__ void __launch_bounds__(most_warps *warp_size) transform(const __grid_constant__ Stage<T> stage) {
-    const int64_t item = blockIdx.x / stage.parts;
+    const int64_t item = blockIdx.x / stage.blocks_per_item;
     const batchlas_syev_item state = stage.work.items[item];
-    if (state.info || int(blockIdx.x % stage.parts * blockDim.x) / stage.work.lanes * cols >= state.wanted)
+    if (state.info ||
+        int(blockIdx.x % stage.blocks_per_item * blockDim.x) / stage.work.lanes * cols >= state.wanted)
         return;
     Transformer transformer(stage, item, state.order, state.wanted);
     const bool reduced = stage.work.reflectors, reversed = reduced && !stage.problem.upper;
@@ -134,11 +136,11 @@ __global__ void __launch_bounds__(most_warps *warp_size) transform(const __grid_
 } // namespace
 
 batchlas_status BATCHLAS_TYPED(batchlas_syev_transform)(batchlas_gpu *gpu, const batchlas_syevx_task *task,
-                                                        const batchlas_band_work *work) {
-    // Large blocks read the reflectors fewer times, and small ones pack the registers better.
+                                                        const batchlas_blocks_work *work) {
+    // Large blocks read the reflectors fewer times, and small ones vec the registers better.
     const int warps = ceil_div(ceil_div(int(task->w.cols), cols) * work->lanes, warp_size);
-    const int parts = ceil_div(warps, work->lanes > 8 ? most_warps : most_warps / 2);
-    return launch(gpu, transform, work->count * parts, ceil_div(warps, parts) * warp_size,
+    const int blocks_per_item = ceil_div(warps, work->lanes > 8 ? most_warps : most_warps / 2);
+    return launch(gpu, transform, work->count * blocks_per_item, ceil_div(warps, blocks_per_item) * warp_size,
                   work->reflectors ? batchlas_transform_entries(work) * sizeof(T) : 0,
-                  Stage<T>::of(gpu, task, work, parts));
+                  Stage<T>::of(gpu, task, work, blocks_per_item));
 }

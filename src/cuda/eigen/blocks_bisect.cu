@@ -18,13 +18,13 @@ template <class R> struct Bisection {
 // These count the eigenvalues below x. A row holds its diagonal entry, and its squared coupling to the row
 // before, which is never zero. In float a pivot of zero gives an infinite one, and then the recurrence
 // recovers.
-BATCHLAS_DEVICE_FUNCTION int count_below(const Pack<float, 2> *rows, int n, float x) {
+BATCHLAS_DEVICE_FUNCTION int count_below(const Vec<float, 2> *rows, int n, float x) {
     unsigned count = 0;
     float pivot = INFINITY;
     for (int first = 0; first < n; first += run) {
 #pragma unroll
         for (int pair = 0; pair < run / 2; pair++) {
-            const auto two = reinterpret_cast<const Pack<float, 4> *>(rows + first)[pair];
+            const auto two = reinterpret_cast<const Vec<float, 4> *>(rows + first)[pair];
 #pragma unroll
             for (int i = 0; i < 4; i += 2) {
                 pivot = multiply_add(-two.at[i + 1], rough_reciprocal(pivot), two.at[i] - x);
@@ -36,7 +36,7 @@ BATCHLAS_DEVICE_FUNCTION int count_below(const Pack<float, 2> *rows, int n, floa
 }
 
 // Division is dear in double, but the range is wide enough for a run of leading minors.
-BATCHLAS_DEVICE_FUNCTION int count_below(const Pack<double, 2> *rows, int n, double x) {
+BATCHLAS_DEVICE_FUNCTION int count_below(const Vec<double, 2> *rows, int n, double x) {
     int count = 0;
     Minors<double> minors;
     for (int first = 0; first < n; first += run) {
@@ -51,34 +51,35 @@ BATCHLAS_DEVICE_FUNCTION int count_below(const Pack<double, 2> *rows, int n, dou
 
 template <class R>
 __global__ void __launch_bounds__(most_threads) bisect(const __grid_constant__ Bisection<R> b) {
-    const int64_t item = blockIdx.x / b.stage.parts;
-    const int rank = int(blockIdx.x % b.stage.parts * blockDim.x + threadIdx.x), lane = rank % warp_size;
+    const int64_t item = blockIdx.x / b.stage.blocks_per_item;
+    const int rank = int(blockIdx.x % b.stage.blocks_per_item * blockDim.x + threadIdx.x),
+              lane = rank % warp_size;
     const int index = rank / b.lanes, cut = rank % b.lanes;
     const batchlas_syev_item state = b.stage.work.items[item];
     const int n = state.info ? 0 : state.order;
-    const Pack<R, 2> *const band = b.stage.band(item);
+    const Vec<R, 2> *const tridiagonal = b.stage.tridiagonal(item);
 
     // Rows past the end lie above the bounds.
-    const Bounds<R> bounds = Bounds<R>::template of<warp_size>(band, n);
+    const Bounds<R> bounds = Bounds<R>::template of<warp_size>(tridiagonal, n);
     R low = bounds.low, high = bounds.high;
-    Pack<R, 2> *const rows = shared_memory<Pack<R, 2>>();
+    Vec<R, 2> *const rows = shared_memory<Vec<R, 2>>();
     for (int i = int(threadIdx.x); i < round_up(n, run); i += int(blockDim.x)) {
-        const R coupling = i && i < n ? band[i - 1].at[1] : 0;
-        rows[i] = {i < n ? band[i].at[0] : high + 1,
-                   greater(coupling * coupling, epsilon<R> * epsilon<R> / 16)};
+        const R coupling = i && i < n ? tridiagonal[i - 1].at[1] : 0;
+        rows[i] = {i < n ? tridiagonal[i].at[0] : high + 1,
+                   max_of(coupling * coupling, epsilon<R> * epsilon<R> / 16)};
     }
     __syncthreads();
 
-    const unsigned team = all_lanes >> (warp_size - b.lanes) << (lane - cut);
+    const unsigned group = all_lanes >> (warp_size - b.lanes) << (lane - cut);
     const R share = R(1) / R(b.lanes + 1);
     const int wanted = b.stage.problem.first() + index;
     for (int round = 0; n && (rank - lane) / b.lanes < state.wanted && round < b.rounds; round++) {
         const R step = (high - low) * share, start = low;
         const auto point = [&](int j) {
-            return j > b.lanes ? high : lesser(multiply_add(R(j), step, start), high);
+            return j > b.lanes ? high : min_of(multiply_add(R(j), step, start), high);
         };
         const int passed =
-            __popc(__ballot_sync(all_lanes, count_below(rows, n, point(cut + 1)) <= wanted) & team);
+            __popc(__ballot_sync(all_lanes, count_below(rows, n, point(cut + 1)) <= wanted) & group);
         low = point(passed);
         high = point(passed + 1);
     }
@@ -89,22 +90,23 @@ __global__ void __launch_bounds__(most_threads) bisect(const __grid_constant__ B
 }
 
 template <class R>
-batchlas_status start(batchlas_gpu *gpu, const batchlas_syevx_task *task, const batchlas_band_work *work) {
-    const int k = greater(int(task->w.cols), 1);
+batchlas_status start(batchlas_gpu *gpu, const batchlas_syevx_task *task, const batchlas_blocks_work *work) {
+    const int k = max_of(int(task->w.cols), 1);
     int lanes = 1;
-    while (lanes < warp_size && 2 * lanes * k <= greater(warp_size, 256 / work->sharers))
+    while (lanes < warp_size && 2 * lanes * k <= max_of(warp_size, 256 / work->items_per_sm))
         lanes *= 2;
     // The bounds are at most six times the norm apart.
     const int rounds = int(ceil((2 - log2(double(epsilon<R>))) / log2(lanes + 1.0)));
-    const int parts = ceil_div(k * lanes, most_threads);
-    return launch(gpu, bisect<R>, work->count * parts, round_up(ceil_div(k * lanes, parts), warp_size),
-                  round_up(work->n, run) * sizeof(Pack<R, 2>),
-                  Bisection<R>{Stage<R>::of(gpu, task, work, parts), lanes, rounds});
+    const int blocks_per_item = ceil_div(k * lanes, most_threads);
+    return launch(gpu, bisect<R>, work->count * blocks_per_item,
+                  round_up(ceil_div(k * lanes, blocks_per_item), warp_size),
+                  round_up(work->n, run) * sizeof(Vec<R, 2>),
+                  Bisection<R>{Stage<R>::of(gpu, task, work, blocks_per_item), lanes, rounds});
 }
 
 } // namespace
 
 batchlas_status batchlas_syev_bisect(batchlas_gpu *gpu, const batchlas_syevx_task *task,
-                                     const batchlas_band_work *work) {
+                                     const batchlas_blocks_work *work) {
     return batchlas_is_single(task->a.type) ? start<float>(gpu, task, work) : start<double>(gpu, task, work);
 }

@@ -7,7 +7,7 @@
 
 namespace {
 
-constexpr int leaf_rows = BATCHLAS_BAND_LEAF;
+constexpr int leaf_rows = BATCHLAS_BLOCKS_LEAF;
 
 // Rows from `first` to `end`, whose children meet at `middle`.
 struct Node {
@@ -26,14 +26,14 @@ struct alignas(8) Links {
     int16_t poles;    // at the first row of a node: their number
 };
 
-template <class R> struct Divider {
-    using Pair = Pack<R, 2>;
-    using Part = Pack<R, per_16_bytes<R>>;
-    static constexpr int parts = leaf_rows / per_16_bytes<R>,
-                         pitch = parts + 1; // odd, to spread over the banks
+template <class R> struct DivideAndConquer {
+    using Pair = Vec<R, 2>;
+    using Vec16 = Vec<R, per_16_bytes<R>>;
+    static constexpr int vecs = leaf_rows / per_16_bytes<R>,
+                         pitch = vecs + 1; // odd, to spread over the banks
 
     static constexpr size_t bytes_per_row =
-        pitch * sizeof(Part) + sizeof(Step<R>) + 10 * sizeof(R) + sizeof(Links);
+        pitch * sizeof(Vec16) + sizeof(Step<R>) + 10 * sizeof(R) + sizeof(Links);
     static_assert(bytes_per_row == BATCHLAS_DIVIDE_ROW_BYTES(sizeof(R)));
 
     const Stage<R> &stage;
@@ -41,7 +41,7 @@ template <class R> struct Divider {
     const int t = int(threadIdx.x), rows = int(blockDim.x), padded = stage.work.padded,
               leaf = padded >> stage.work.levels;
 
-    Part *const columns = shared_memory<Part>(); // of the leaves' vectors
+    Vec16 *const columns = shared_memory<Vec16>(); // of the leaves' vectors
     Step<R> *const steps = reinterpret_cast<Step<R> *>(columns + rows * pitch);
     Pair *const ends = reinterpret_cast<Pair *>(steps + rows); // each vector's first and last entries
     Pole<R> *const sorted = reinterpret_cast<Pole<R> *>(ends + rows), *const poles = sorted + rows;
@@ -52,21 +52,21 @@ template <class R> struct Divider {
     R tolerance = 0;
     bool converged = true;
 
-    BATCHLAS_DEVICE_FUNCTION explicit Divider(const Stage<R> &stage) : stage(stage) {}
+    BATCHLAS_DEVICE_FUNCTION explicit DivideAndConquer(const Stage<R> &stage) : stage(stage) {}
 
     // Tears every row from its neighbours.
     BATCHLAS_DEVICE_FUNCTION void load(int n) {
-        const Pair *const band = stage.band(item);
+        const Pair *const tridiagonal = stage.tridiagonal(item);
         R largest = R(0.5);
         for (int i = t % warp_size; i < n; i += warp_size)
-            largest = greater<R>(largest, greater(fabs(band[i].at[0]), fabs(band[i].at[1])));
-        largest = maximum_of_lanes(largest);
+            largest = max_of<R>(largest, max_of(fabs(tridiagonal[i].at[0]), fabs(tridiagonal[i].at[1])));
+        largest = group_max(largest);
         tolerance = 4 * epsilon<R> * largest;
         const auto coupling = [&](int i) {
-            return i >= 0 && i < n && fabs(band[i].at[1]) > tolerance ? band[i].at[1] : 0;
+            return i >= 0 && i < n && fabs(tridiagonal[i].at[1]) > tolerance ? tridiagonal[i].at[1] : 0;
         };
         couplings[t] = coupling(t);
-        values[t] = t < n ? band[t].at[0] - (fabs(coupling(t - 1)) + fabs(coupling(t))) : 16 * largest;
+        values[t] = t < n ? tridiagonal[t].at[0] - (fabs(coupling(t - 1)) + fabs(coupling(t))) : 16 * largest;
         ends[t] = {1, 1};
         R *const column = reinterpret_cast<R *>(columns + t * pitch);
         for (int i = 0; i < leaf_rows; i++)
@@ -96,7 +96,7 @@ template <class R> struct Divider {
     // One thread drops the poles of no weight, and rotates the weight of each into the next where they are
     // close. What has deflated gets its root at once.
     BATCHLAS_DEVICE_FUNCTION void deflate(Node node, R rho) {
-        int kept = node.first, dropped = node.end, held = -1, lowest = -1;
+        int kept = node.first, dropped = node.end, pending = -1, lowest = -1;
         Pole<R> before = {};
         const auto drop = [&](int position, R value, R c, R s) {
             links[--dropped].position = int16_t(position);
@@ -104,14 +104,14 @@ template <class R> struct Divider {
             steps[position] = {R(0x1p40), 0, c, s};
         };
         const auto keep = [&] {
-            links[kept].position = int16_t(held);
+            links[kept].position = int16_t(pending);
             poles[kept++] = {before.place, rho * before.weight * before.weight};
-            steps[held] = {before.place, before.weight, 1, 0};
+            steps[pending] = {before.place, before.weight, 1, 0};
         };
         Pole<R> ahead = sorted[node.first];
         for (int i = node.first; i < node.end; i++) {
             Pole<R> pole = ahead;
-            ahead = sorted[lesser(i + 1, node.end - 1)];
+            ahead = sorted[min_of(i + 1, node.end - 1)];
             const int16_t source = links[i].source;
             if (rho * fabs(pole.weight) <= tolerance) {
                 drop(i, pole.place, 0, 1);
@@ -120,24 +120,24 @@ template <class R> struct Divider {
             }
             const R gap = pole.place - before.place,
                     squared = multiply_add(pole.weight, pole.weight, before.weight * before.weight);
-            if (held < 0) {
+            if (pending < 0) {
                 lowest = source;
             } else if (fabs(gap * pole.weight * before.weight) <= tolerance * squared) {
                 const R inverse = inverse_root(squared), s = before.weight * inverse, shift = gap * s * s;
-                drop(held, before.place + shift, pole.weight * inverse, s);
-                pole = {greater(pole.place - shift, before.place), squared * inverse};
+                drop(pending, before.place + shift, pole.weight * inverse, s);
+                pole = {max_of(pole.place - shift, before.place), squared * inverse};
             } else {
                 keep();
             }
-            if (held >= 0)
-                links[held].target = source;
-            held = i;
+            if (pending >= 0)
+                links[pending].target = source;
+            pending = i;
             before = pole;
         }
         // The highest pole's step has nothing to finish, so it names the row that the last carry goes to.
-        if (held >= 0) {
+        if (pending >= 0) {
             keep();
-            links[held].target = int16_t(lowest);
+            links[pending].target = int16_t(lowest);
         }
         links[node.first].poles = int16_t(kept - node.first);
     }
@@ -227,7 +227,7 @@ template <class R> struct Divider {
         const R value = values[t];
         const int rank = busy ? rank_of(node, value) : t;
         Pair own = {};
-        Part column[parts] = {};
+        Vec16 column[vecs] = {};
         const auto track = [&](int row, R entry) {
             const Pair of_row = ends[row];
             own = {multiply_add(of_row.at[0], entry, own.at[0]), multiply_add(of_row.at[1], entry, own.at[1])};
@@ -236,11 +236,11 @@ template <class R> struct Divider {
             each_entry(node, count, [&](int row, R entry) {
                 track(row, entry);
 #pragma unroll
-                for (int part = 0; part < parts; part++) {
-                    const Part old = columns[row * pitch + part];
+                for (int vec = 0; vec < vecs; vec++) {
+                    const Vec16 old = columns[row * pitch + vec];
 #pragma unroll
                     for (int i = 0; i < per_16_bytes<R>; i++)
-                        column[part].at[i] = multiply_add(old.at[i], entry, column[part].at[i]);
+                        column[vec].at[i] = multiply_add(old.at[i], entry, column[vec].at[i]);
                 }
             });
         } else if (busy && (order < padded || unsigned(rank - stage.work.first) < unsigned(stage.work.width))) {
@@ -254,8 +254,8 @@ template <class R> struct Divider {
         values[rank] = value;
         ends[rank] = own;
 #pragma unroll
-        for (int part = 0; !factor && part < parts; part++)
-            columns[rank * pitch + part] = column[part];
+        for (int vec = 0; !factor && vec < vecs; vec++)
+            columns[rank * pitch + vec] = column[vec];
         __syncthreads();
     }
 
@@ -269,7 +269,7 @@ template <class R> struct Divider {
             const int order = in_leaf ? 1 << level : padded >> depth,
                       first = t - (in_leaf ? t - base : t) % order;
             const int limit = in_leaf ? base + leaf : padded;
-            merge({first, lesser(first + order / 2, limit), lesser(first + order, limit)},
+            merge({first, min_of(first + order / 2, limit), min_of(first + order, limit)},
                   in_leaf ? nullptr
                           : tree + batchlas_factors_start(&stage.work, depth) + item * padded * order);
         }
@@ -280,33 +280,33 @@ template <class R> struct Divider {
 };
 
 template <class R>
-__global__ void __launch_bounds__(BATCHLAS_BAND_LARGEST) divide(const __grid_constant__ Stage<R> stage) {
-    Divider<R> divider(stage);
-    const int64_t item = divider.item;
+__global__ void __launch_bounds__(BATCHLAS_BLOCKS_LARGEST) divide(const __grid_constant__ Stage<R> stage) {
+    DivideAndConquer<R> solver(stage);
+    const int64_t item = solver.item;
     const batchlas_syev_item state = stage.work.items[item];
-    divider.load(state.info ? 0 : state.order);
-    divider.run();
-    const int failures = __syncthreads_count(!divider.converged),
-              info = state.info ? state.info : lesser<int>(failures, state.order);
-    if (divider.t < state.wanted)
-        stage.problem.value(item, divider.t) =
-            info ? R(NAN) : divider.values[stage.problem.first() + divider.t] * R(state.unscale);
-    if (divider.t == 0) {
+    solver.load(state.info ? 0 : state.order);
+    solver.run();
+    const int failures = __syncthreads_count(!solver.converged),
+              info = state.info ? state.info : min_of<int>(failures, state.order);
+    if (solver.t < state.wanted)
+        stage.problem.value(item, solver.t) =
+            info ? R(NAN) : solver.values[stage.problem.first() + solver.t] * R(state.unscale);
+    if (solver.t == 0) {
         stage.work.items[item].info = int16_t(info);
         stage.problem.report(item, info);
     }
 }
 
 template <class R>
-batchlas_status start(batchlas_gpu *gpu, const batchlas_syevx_task *task, const batchlas_band_work *work) {
+batchlas_status start(batchlas_gpu *gpu, const batchlas_syevx_task *task, const batchlas_blocks_work *work) {
     const int threads = round_up(work->padded, warp_size);
-    return launch(gpu, divide<R>, work->count, threads, threads * Divider<R>::bytes_per_row,
+    return launch(gpu, divide<R>, work->count, threads, threads * DivideAndConquer<R>::bytes_per_row,
                   Stage<R>::of(gpu, task, work));
 }
 
 } // namespace
 
 batchlas_status batchlas_syev_divide(batchlas_gpu *gpu, const batchlas_syevx_task *task,
-                                     const batchlas_band_work *work) {
+                                     const batchlas_blocks_work *work) {
     return batchlas_is_single(task->a.type) ? start<float>(gpu, task, work) : start<double>(gpu, task, work);
 }

@@ -8,17 +8,17 @@ namespace {
 
 template <class T> struct Stage {
     Problem<T> problem;
-    batchlas_band_work work;
-    int parts; // blocks for each item
+    batchlas_blocks_work work;
+    int blocks_per_item; // blocks for each item
 
-    static Stage of(const batchlas_gpu *gpu, const batchlas_syevx_task *task, const batchlas_band_work *work,
-                    int parts = 1) {
-        return {Problem<T>::of(gpu, task), *work, parts};
+    static Stage of(const batchlas_gpu *gpu, const batchlas_syevx_task *task, const batchlas_blocks_work *work,
+                    int blocks_per_item = 1) {
+        return {Problem<T>::of(gpu, task), *work, blocks_per_item};
     }
 
     // Each row's diagonal entry, and its coupling to the next.
-    BATCHLAS_DEVICE_FUNCTION Pack<Real<T>, 2> *band(int64_t item) const {
-        return static_cast<Pack<Real<T>, 2> *>(work.band) + item * work.n;
+    BATCHLAS_DEVICE_FUNCTION Vec<Real<T>, 2> *tridiagonal(int64_t item) const {
+        return static_cast<Vec<Real<T>, 2> *>(work.tridiagonal) + item * work.n;
     }
 
     BATCHLAS_DEVICE_FUNCTION T *reflectors(int64_t item) const {

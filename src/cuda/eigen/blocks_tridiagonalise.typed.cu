@@ -12,25 +12,25 @@ namespace {
 using T = BATCHLAS_SCALAR;
 using R = Real<T>;
 
-constexpr int width = sizeof(T) == 4 ? 8 : 4, per_pack = per_16_bytes<T>, packs = width / per_pack;
-using Entries = Pack<T, per_pack>;
+constexpr int width = sizeof(T) == 4 ? 8 : 4, per_vector = per_16_bytes<T>, vecs = width / per_vector;
+using Entries = Vec<T, per_vector>;
 
-// A row of a strip. In memory a strip is [pack][row].
+// A row of a strip. In memory a strip is [vec][row].
 struct Row {
-    Entries of[packs];
+    Entries of[vecs];
 
-    BATCHLAS_DEVICE_FUNCTION T &operator[](int j) { return of[j / per_pack].at[j % per_pack]; }
+    BATCHLAS_DEVICE_FUNCTION T &operator[](int j) { return of[j / per_vector].at[j % per_vector]; }
 
     BATCHLAS_DEVICE_FUNCTION void load(const T *first, int pitch) {
 #pragma unroll
-        for (int pack = 0; pack < packs; pack++)
-            of[pack] = reinterpret_cast<const Entries *>(first)[pack * pitch];
+        for (int vec = 0; vec < vecs; vec++)
+            of[vec] = reinterpret_cast<const Entries *>(first)[vec * pitch];
     }
 
     BATCHLAS_DEVICE_FUNCTION void store(T *first, int pitch) const {
 #pragma unroll
-        for (int pack = 0; pack < packs; pack++)
-            reinterpret_cast<Entries *>(first)[pack * pitch] = of[pack];
+        for (int vec = 0; vec < vecs; vec++)
+            reinterpret_cast<Entries *>(first)[vec * pitch] = of[vec];
     }
 };
 
@@ -65,8 +65,8 @@ struct Reflector {
     }
 };
 
-template <bool Spills> struct Reducer {
-    using Totals = Pack<R, 2>; // of x^H x and x^H A x
+template <bool Spills> struct Tridiagonaliser {
+    using Totals = Vec<R, 2>; // of x^H x and x^H A x
 
     const Stage<T> &stage;
     const int64_t item = blockIdx.x;
@@ -80,7 +80,7 @@ template <bool Spills> struct Reducer {
              *const down = x + pitch, *const across = down + pitch, *const resident = across + warps * pitch;
     Totals *const totals = reinterpret_cast<Totals *>(heads + 4);
 
-    BATCHLAS_DEVICE_FUNCTION explicit Reducer(const Stage<T> &stage) : stage(stage) {}
+    BATCHLAS_DEVICE_FUNCTION explicit Tridiagonaliser(const Stage<T> &stage) : stage(stage) {}
 
     BATCHLAS_DEVICE_FUNCTION bool is_spilled(int strip) const {
         return Spills && strip >= stage.work.resident_strips;
@@ -95,9 +95,10 @@ template <bool Spills> struct Reducer {
         return is_spilled(strip) ? spilled(strip) : resident + batchlas_strip_start(width, strip);
     }
 
-    // Its entries are per_pack apart.
+    // Its entries are per_vector apart.
     BATCHLAS_DEVICE_FUNCTION const T *column(int j) const {
-        return entries(j / width) + j % width / per_pack * per_pack * (j / width + 1) * width + j % per_pack;
+        return entries(j / width) + j % width / per_vector * per_vector * (j / width + 1) * width +
+               j % per_vector;
     }
 
     // The longest strips come first, and are dealt back and forth to even out the work.
@@ -120,8 +121,8 @@ template <bool Spills> struct Reducer {
                     row[j] = stage.problem.entry(item, n, place(i), place(strip * width + j));
 #pragma unroll
                 for (int j = 0; j < width; j++)
-                    magnitude = greater(magnitude, magnitude_of(row[j]));
-                row.store(entries(strip) + i * per_pack, length);
+                    magnitude = max_of(magnitude, magnitude_of(row[j]));
+                row.store(entries(strip) + i * per_vector, length);
             }
         });
         int *const of_warps = reinterpret_cast<int *>(totals);
@@ -146,11 +147,11 @@ template <bool Spills> struct Reducer {
         const T *const given = column(last);
         for (int i = int(threadIdx.x); i < pitch; i += int(blockDim.x)) {
             v[i] = w[i] = T{};
-            x[i] = i < last ? given[i * per_pack] : T{};
+            x[i] = i < last ? given[i * per_vector] : T{};
             if (i == last - 1)
                 heads[i % 2] = x[i];
             if (i == last)
-                stage.band(item)[i] = {real_part(given[i * per_pack]), 0};
+                stage.tridiagonal(item)[i] = {real_part(given[i * per_vector]), 0};
         }
     }
 
@@ -168,7 +169,7 @@ template <bool Spills> struct Reducer {
 #pragma unroll
             for (int k = 0; k < Depth; k++)
                 if (const int i = top + k * warp_size; !k || i < length)
-                    rows[k].load(first + i * per_pack, length);
+                    rows[k].load(first + i * per_vector, length);
 #pragma unroll
             for (int k = 0; k < Depth; k++) {
                 const int i = top + k * warp_size;
@@ -183,7 +184,7 @@ template <bool Spills> struct Reducer {
                     sum = multiply_add(a, of_x[j], sum);
                     sums[j] = multiply_add(conjugate(a), x_i, sums[j]);
                 }
-                rows[k].store(first + i * per_pack, length);
+                rows[k].store(first + i * per_vector, length);
                 total.at[1] = multiply_add(real_part(conjugate(x_i) * sum), R(i < corner ? 2 : 1), total.at[1]);
                 if (i < corner)
                     own[i] = before + sum;
@@ -201,7 +202,7 @@ template <bool Spills> struct Reducer {
         bool adds = false;
         each_strip(order, [&](int strip, int length) {
             if (is_spilled(strip))
-                sweep<packs == 2 ? 4 : 3>(spilled(strip), length, adds, total);
+                sweep<vecs == 2 ? 4 : 3>(spilled(strip), length, adds, total);
             else
                 sweep<1>(resident + batchlas_strip_start(width, strip), length, adds, total);
             adds = true;
@@ -223,11 +224,11 @@ template <bool Spills> struct Reducer {
     BATCHLAS_DEVICE_FUNCTION void reflect(int pivot) {
         const int last_strip = pivot / width;
         const T *const next = column(pivot);
-        const R corner = real_part(next[pivot * per_pack]);
+        const R corner = real_part(next[pivot * per_vector]);
         const T head = heads[pivot % 2], product = down[pivot];
         Totals total = totals[0];
 #pragma unroll 4
-        for (int other = 1; other < lesser(warps, last_strip + 1); other++)
+        for (int other = 1; other < min_of(warps, last_strip + 1); other++)
             total = {total.at[0] + totals[other].at[0], total.at[1] + totals[other].at[1]};
         const Reflector h = Reflector::of(total.at[0], head);
         const R form =
@@ -238,10 +239,10 @@ template <bool Spills> struct Reducer {
         T *const saved = stage.work.reflectors ? stage.reflectors(item) : nullptr;
         const int start = saved ? batchlas_reflector_start(&stage.work, pivot) : 0;
         for (int i = int(threadIdx.x); i < pivot; i += int(blockDim.x)) {
-            const T a = next[i * per_pack], v_i = h.inverse * x[i];
+            const T a = next[i * per_vector], v_i = h.inverse * x[i];
             T sum = down[i];
 #pragma unroll 4
-            for (int other = 0; other < lesser(warps, last_strip - i / width); other++)
+            for (int other = 0; other < min_of(warps, last_strip - i / width); other++)
                 sum = sum + across[other * pitch + i];
             const T w_i = h.tau * (h.inverse * sum + a) - half * v_i;
             const T x_i = multiply_add(-v_i, conjugate(w_pivot), multiply_add(-w_i, conjugate(v_pivot), a));
@@ -255,7 +256,7 @@ template <bool Spills> struct Reducer {
         }
         if (threadIdx.x == 0) {
             v[pivot] = w[pivot] = x[pivot] = T{};
-            stage.band(item)[pivot] = {corner - 2 * real_part(v_pivot * conjugate(w_pivot)), -h.norm};
+            stage.tridiagonal(item)[pivot] = {corner - 2 * real_part(v_pivot * conjugate(w_pivot)), -h.norm};
             if (saved) {
                 saved[pivot] = h.tau;
                 saved[start + pivot] = v_pivot;
@@ -276,25 +277,25 @@ template <bool Spills> struct Reducer {
 template <bool Spills>
 __global__ void __launch_bounds__(Spills && sizeof(T) == 16 ? 256 : 512)
     tridiagonalise(const __grid_constant__ Stage<T> stage) {
-    Reducer<Spills> reducer(stage);
-    const batchlas_eigenpairs pairs = stage.problem.pairs(reducer.item);
-    if (!reducer.load(pairs))
+    Tridiagonaliser<Spills> tridiagonaliser(stage);
+    const batchlas_eigenpairs pairs = stage.problem.pairs(tridiagonaliser.item);
+    if (!tridiagonaliser.load(pairs))
         return;
-    reducer.start(int(pairs.n) - 1);
+    tridiagonaliser.start(int(pairs.n) - 1);
     for (int pivot = int(pairs.n) - 2; pivot >= 0; pivot--) {
         __syncthreads();
-        reducer.pass(pivot + 1);
+        tridiagonaliser.pass(pivot + 1);
         __syncthreads();
-        if (reducer.warp * warp_size <= pivot)
-            reducer.reflect(pivot);
-        reducer.pad_reflector(pivot);
+        if (tridiagonaliser.warp * warp_size <= pivot)
+            tridiagonaliser.reflect(pivot);
+        tridiagonaliser.pad_reflector(pivot);
     }
 }
 
 } // namespace
 
 batchlas_status BATCHLAS_TYPED(batchlas_syev_tridiagonalise)(batchlas_gpu *gpu, const batchlas_syevx_task *task,
-                                                             const batchlas_band_work *work) {
+                                                             const batchlas_blocks_work *work) {
     const int entries =
         batchlas_reduction_extras(work->n, work->warps) + batchlas_strip_start(width, work->resident_strips);
     return launch(gpu, work->spilled_entries ? tridiagonalise<true> : tridiagonalise<false>, work->count,

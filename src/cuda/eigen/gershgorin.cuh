@@ -8,18 +8,18 @@ namespace {
 template <class R> struct Bounds {
     R low, high;
 
-    BATCHLAS_DEVICE_FUNCTION R norm() const { return greater(-low, high); }
+    BATCHLAS_DEVICE_FUNCTION R norm() const { return max_of(-low, high); }
 
     // Each aligned run of `Lanes` lanes takes one matrix. A row holds its diagonal entry, and its coupling to
     // the next.
-    template <int Lanes> BATCHLAS_DEVICE_FUNCTION static Bounds of(const Pack<R, 2> *rows, int n) {
+    template <int Lanes> BATCHLAS_DEVICE_FUNCTION static Bounds of(const Vec<R, 2> *rows, int n) {
         R low = INFINITY, high = -INFINITY;
         for (int i = int(threadIdx.x) % Lanes; i < n; i += Lanes) {
             const R radius = (i ? fabs(rows[i - 1].at[1]) : 0) + fabs(rows[i].at[1]);
-            low = lesser(low, rows[i].at[0] - radius);
-            high = greater(high, rows[i].at[0] + radius);
+            low = min_of(low, rows[i].at[0] - radius);
+            high = max_of(high, rows[i].at[0] + radius);
         }
-        return {-maximum_of_lanes<Lanes>(-low), maximum_of_lanes<Lanes>(high)};
+        return {-group_max<Lanes>(-low), group_max<Lanes>(high)};
     }
 };
 

@@ -3,9 +3,9 @@
 
 #include "cuda/eigen/kernels.h"
 #include "device/group.cuh"
+#include "device/info.cuh"
 #include "device/launch.cuh"
 #include "device/precision.cuh"
-#include "device/info.cuh"
 
 namespace {
 
@@ -49,23 +49,23 @@ template <class T> struct Problem {
     // Checks and scales a tridiagonal item, with each aligned run of `Lanes` lanes. Of the runs that share an
     // item, the thread `rank` of `size` writes its share of the rows.
     template <int Lanes>
-    BATCHLAS_DEVICE_FUNCTION ItemScaling<T> take_band(int64_t item, int n, Pack<T, 2> *rows, int rank,
-                                                      int size) const {
+    BATCHLAS_DEVICE_FUNCTION ItemScaling<T> load_tridiagonal(int64_t item, int n, Vec<T, 2> *rows, int rank,
+                                                             int size) const {
         const auto below = [&](int i) { return i < n - 1 ? coupling(item, i) : 0; };
         int magnitude = 0;
         for (int i = rank % Lanes; i < n; i += Lanes)
-            magnitude = greater(magnitude, greater(magnitude_of(diagonal(item, i)), magnitude_of(below(i))));
-        const auto scaling = ItemScaling<T>::of(maximum_of_lanes<Lanes>(magnitude));
+            magnitude = max_of(magnitude, max_of(magnitude_of(diagonal(item, i)), magnitude_of(below(i))));
+        const auto scaling = ItemScaling<T>::of(group_max<Lanes>(magnitude));
         for (int i = rank; i < n; i += size)
             rows[i] = {scaling(diagonal(item, i)), scaling(below(i))};
         return scaling;
     }
 
-    BATCHLAS_DEVICE_FUNCTION bool is_band() const { return !is_complex<T> && shapes.tridiagonal; }
+    BATCHLAS_DEVICE_FUNCTION bool is_tridiagonal() const { return !is_complex<T> && shapes.tridiagonal; }
 
     // As `entry`, for a tridiagonal item.
-    BATCHLAS_DEVICE_FUNCTION T band_entry(int64_t item, int n, int row, int col) const {
-        const int low = lesser(row, col), high = greater(row, col);
+    BATCHLAS_DEVICE_FUNCTION T tridiagonal_entry(int64_t item, int n, int row, int col) const {
+        const int low = min_of(row, col), high = max_of(row, col);
         return high >= n || high > low + 1 ? T{} : high == low ? diagonal(item, low) : coupling(item, low);
     }
 

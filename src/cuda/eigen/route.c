@@ -1,7 +1,5 @@
 #include "cuda/eigen/route.h"
 
-#include "core/tasks/eigen.h"
-
 bool batchlas_syev_prefers_jacobi(const batchlas_syevx_task *task) {
     return task->a.cols <= 32 && task->a.type != BATCHLAS_C128;
 }

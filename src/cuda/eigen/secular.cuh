@@ -77,14 +77,14 @@ BATCHLAS_DEVICE_FUNCTION bool solve_secular(const Pole<R> *poles, int count, int
         else
             near = size;
         const R proposal = model_root(rest, own.weight, root.offset),
-                reach = root.offset > 0 ? proposal : -proposal;
-        if (fabs(reach - size) <= cube_root_of_epsilon * size) {
+                proposed_size = root.offset > 0 ? proposal : -proposal;
+        if (fabs(proposed_size - size) <= cube_root_of_epsilon * size) {
             root.offset = proposal;
             return true;
         }
         if (fabs(value) <= 8 * epsilon<R> * (rest.size + fabs(term)) || far - near <= 4 * epsilon<R> * far)
             return true;
-        const bool trusted = reach > near && reach < far && (round < patience || round % 2);
+        const bool trusted = proposed_size > near && proposed_size < far && (round < patience || round % 2);
         root.offset = trusted ? proposal : R(copysign(between(near, far), root.offset));
     }
     return false;

@@ -5,24 +5,25 @@
 
 namespace {
 
-template <class T, int N> struct Expander : Team<T, N> {
+template <class T, int N> struct BackTransformer : ItemGroup<T, N> {
     using R = Real<T>;
-    using Base = Team<T, N>;
+    using Base = ItemGroup<T, N>;
     using Base::ld, Base::lines, Base::size, Base::split, Base::width;
-    using Base::line, Base::part, Base::rank, Base::room, Base::sync;
+    using Base::line, Base::part, Base::rank, Base::storage, Base::sync;
 
     const Problem<T> &problem;
     T z[lines][N / 4][width];
 
-    BATCHLAS_DEVICE_FUNCTION Expander(const Base &team, const Problem<T> &problem)
-        : Base(team), problem(problem) {}
+    BATCHLAS_DEVICE_FUNCTION BackTransformer(const Base &group, const Problem<T> &problem)
+        : Base(group), problem(problem) {}
 
     // Takes T's vectors in the order of their values, and normalises them.
     BATCHLAS_DEVICE_FUNCTION void load(int n) {
 #pragma unroll
         for (int c = 0; c < lines; c++) {
-            const int length = line(c) < n ? n : 0, source = length ? room->t.marks[line(c)] : 0;
-            const R scale = length ? room->t.scales[source] : 0, *const vector = room->t.vectors + source * ld;
+            const int length = line(c) < n ? n : 0, source = length ? storage->t.indices[line(c)] : 0;
+            const R scale = length ? storage->t.scales[source] : 0, *const vector =
+                                                                        storage->t.vectors + source * ld;
 #pragma unroll
             for (int quad = 0; quad < N / 4; quad++)
 #pragma unroll
@@ -47,7 +48,7 @@ template <class T, int N> struct Expander : Team<T, N> {
         T factors[lines];
 #pragma unroll
         for (int c = 0; c < lines; c++)
-            factors[c] = -tau * sum_of_lanes<split>(Quads > 1 ? sums[c][0] + sums[c][1] : sums[c][0]);
+            factors[c] = -tau * group_sum<split>(Quads > 1 ? sums[c][0] + sums[c][1] : sums[c][0]);
         // Read v again where holding it would crowd z out of the registers.
         if constexpr (Base::words / split > 72)
             __syncwarp();
@@ -64,15 +65,15 @@ template <class T, int N> struct Expander : Team<T, N> {
 
     template <int Quads = 1> BATCHLAS_DEVICE_FUNCTION void run(int capacity) {
 #pragma unroll 1
-        for (int pivot = 4 * Quads - 4; pivot < lesser(4 * Quads, capacity - 1); pivot++)
-            reflect<Quads>(room->reflectors[pivot], room->reflectors + reflector_start<N>(pivot));
+        for (int pivot = 4 * Quads - 4; pivot < min_of(4 * Quads, capacity - 1); pivot++)
+            reflect<Quads>(storage->reflectors[pivot], storage->reflectors + reflector_start<N>(pivot));
         if constexpr (Quads < N / 4)
             run<Quads + 1>(capacity);
     }
 
     // Through shared memory, so that the stores coalesce.
     BATCHLAS_DEVICE_FUNCTION void store(int n, int wanted) {
-        T *const staged = reinterpret_cast<T *>(room);
+        T *const staged = reinterpret_cast<T *>(storage);
         sync();
         this->each_entry(z, [&](T &entry, int col, int row) { staged[col * ld + row] = entry; });
         sync();
@@ -91,7 +92,7 @@ template <class T, int N> struct Expander : Team<T, N> {
     BATCHLAS_DEVICE_FUNCTION void expand(int n, int wanted) {
         sync();
         load(n);
-        if (!problem.is_band())
+        if (!problem.is_tridiagonal())
             run(int(problem.shapes.a.cols));
         store(wanted ? n : 0, wanted);
     }

@@ -11,11 +11,11 @@ namespace {
 template <class R, int N> struct Tridiagonal {
     static constexpr int ld = N + 1; // odd, so that rows and columns alike are spread over the banks
 
-    Pack<R, 2> rows[N];  // a diagonal entry, and the coupling to the next
-    Pack<R, 2> spare[N]; // for each method's own use
-    R values[N];         // in any order
-    R scales[N];         // that normalise the vectors
-    int marks[N];        // for each method's own use; in the end, the place of each value in ascending order
+    Vec<R, 2> rows[N];  // a diagonal entry, and the coupling to the next
+    Vec<R, 2> spare[N]; // for each method's own use
+    R values[N];        // in any order
+    R scales[N];        // that normalise the vectors
+    int indices[N];     // for each method's own use; in the end, the place of each value in ascending order
     alignas(16) R vectors[N * ld]; // not reserved where only values are wanted
 };
 
@@ -29,7 +29,7 @@ template <int N> BATCHLAS_ANYWHERE constexpr int reflector_start(int pivot) {
 // An N x N item is N lines: rows while it is reduced, columns while it is expanded. A thread holds every
 // `across`-th line, since each further line is more arithmetic per read of shared memory. Where whole lines
 // would take too many registers, `split` neighbours share them, each holding `width` of every 4 entries.
-template <class T, int N> struct Team {
+template <class T, int N> struct ItemGroup {
     using R = Real<T>;
     static constexpr int order = N, ld = Tridiagonal<R, N>::ld;
     static constexpr int lines = N % 3 ? 2 : 3;
@@ -39,38 +39,38 @@ template <class T, int N> struct Team {
     static constexpr int split = N > 64 || words > 288 ? 4 : words > 144 ? 2 : 1;
     static constexpr int width = 4 / split;
     static constexpr int size = across * split;
-    static constexpr int threads = greater(size, warp_size);
+    static constexpr int threads = max_of(size, warp_size);
     static constexpr int items = threads / size;
-    static constexpr int lanes = lesser(size, warp_size);
-    static constexpr int held = ceil_div(N, size); // of T's eigenpairs, by one thread
+    static constexpr int lanes = min_of(size, warp_size);
+    static constexpr int per_thread = ceil_div(N, size); // of T's eigenpairs, by one thread
     using Bits = BitsFor<N>;
 
-    struct alignas(lesser<size_t>(16, width * sizeof(T))) Part {
+    struct alignas(min_of<size_t>(16, width * sizeof(T))) Part {
         T at[width];
     };
 
     // An item's shared memory. The reduction borrows the start of T's vectors, and the item enters and leaves
     // through the whole of it.
-    struct Room {
+    struct Storage {
         Tridiagonal<R, N> t;
         alignas(16) T reflectors[reflector_start<N>(N - 1)];
     };
 
-    // The shift from one item to the next puts neighbouring teams in different banks.
-    BATCHLAS_ANYWHERE static constexpr int room_bytes(bool vectors) {
+    // The shift from one item to the next puts neighbouring groups in different banks.
+    BATCHLAS_ANYWHERE static constexpr int storage_bytes(bool vectors) {
         const int shift = size * sizeof(R) < 128 ? size * sizeof(R) : 16;
         const size_t needed =
-            vectors ? sizeof(Room) : sizeof(Room::t) - sizeof(Room::t.vectors) + 3 * N * sizeof(T);
-        const int bytes = int(greater(needed, N * ld * sizeof(T)));
+            vectors ? sizeof(Storage) : sizeof(Storage::t) - sizeof(Storage::t.vectors) + 3 * N * sizeof(T);
+        const int bytes = int(max_of(needed, N * ld * sizeof(T)));
         return round_up(bytes - shift, 128) + shift;
     }
 
     const int rank = int(threadIdx.x) % size;
     const int slot = int(threadIdx.x) / size;
     const bool vectors;
-    Room *const room = reinterpret_cast<Room *>(shared_memory() + slot * room_bytes(vectors));
+    Storage *const storage = reinterpret_cast<Storage *>(shared_memory() + slot * storage_bytes(vectors));
 
-    BATCHLAS_DEVICE_FUNCTION explicit Team(bool vectors) : vectors(vectors) {}
+    BATCHLAS_DEVICE_FUNCTION explicit ItemGroup(bool vectors) : vectors(vectors) {}
 
     BATCHLAS_DEVICE_FUNCTION int64_t item() const { return int64_t(blockIdx.x) * items + slot; }
     BATCHLAS_DEVICE_FUNCTION int line(int which) const { return rank / split + which * across; }

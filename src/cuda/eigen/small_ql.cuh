@@ -1,5 +1,5 @@
-// Implicit QL with Wilkinson's shift, which serves any tridiagonal. The recurrence is scalar, so a team's first
-// thread makes a sweep, and then each thread applies its rotations to some rows of the vectors.
+// Implicit QL with Wilkinson's shift, which serves any tridiagonal. The recurrence is scalar, so a group's
+// first thread makes a sweep, and then each thread applies its rotations to some rows of the vectors.
 #pragma once
 
 #include "cuda/eigen/bits.cuh"
@@ -7,29 +7,29 @@
 
 namespace {
 
-template <class Team> struct Ql {
-    using R = typename Team::R;
-    using Row = Pack<R, 2>;
-    using Bits = typename Team::Bits;
-    static constexpr int held = Team::held, ld = Team::ld;
+template <class ItemGroup> struct Ql {
+    using R = typename ItemGroup::R;
+    using Row = Vec<R, 2>;
+    using Bits = typename ItemGroup::Bits;
+    static constexpr int per_thread = ItemGroup::per_thread, ld = ItemGroup::ld;
     static constexpr int sweeps_per_value = 30; // LAPACK's limit
 
-    const Team &team;
+    const ItemGroup &group;
     const int n;
     const R negligible; // the largest coupling that is dropped
-    Row *const rows = team.room->t.rows, *const rotations = team.room->t.spare;
-    int *const block = team.room->t.marks; // the sweep's top and bottom rows
-    R *const z = team.room->t.vectors;
+    Row *const rows = group.storage->t.rows, *const rotations = group.storage->t.spare;
+    int *const block = group.storage->t.indices; // the sweep's top and bottom rows
+    R *const z = group.storage->t.vectors;
     Bits coupled = 0; // in the first thread, bit i: rows i and i + 1 have not split
 
     BATCHLAS_DEVICE_FUNCTION void start() {
-        for (int i = team.rank; team.vectors && i < n; i += Team::size) {
+        for (int i = group.rank; group.vectors && i < n; i += ItemGroup::size) {
 #pragma unroll 4
             for (int j = 0; j < n; j++)
                 z[j * ld + i] = R(j == i);
         }
 #pragma unroll 4
-        for (int i = team.rank ? -1 : n - 2; i >= 0; i--)
+        for (int i = group.rank ? -1 : n - 2; i >= 0; i--)
             coupled = coupled << 1 | Bits{fabs(rows[i].at[1]) > negligible};
     }
 
@@ -51,7 +51,7 @@ template <class Team> struct Ql {
 #pragma unroll 2
         for (int i = bottom - 1; i >= top; i--) {
             const R d = next.at[0], product = s * next.at[1], b = c * next.at[1];
-            next = rows[greater(i - 1, 0)];
+            next = rows[max_of(i - 1, 0)];
             // A bulge of at least `tiny` keeps the sum of squares from underflowing.
             const R f = product + R(copysign(tiny<R>, product));
             const R squared = multiply_add(g, g, f * f), inverse = inverse_root(squared);
@@ -70,11 +70,11 @@ template <class Team> struct Ql {
     }
 
     BATCHLAS_DEVICE_FUNCTION void rotate(int top, int bottom) const {
-        R right[held], left[held];
-        const auto load = [&](R(&to)[held], int col) {
+        R right[per_thread], left[per_thread];
+        const auto load = [&](R(&to)[per_thread], int col) {
 #pragma unroll
-            for (int h = 0; h < held; h++)
-                to[h] = team.pair(h) < n ? z[col * ld + team.pair(h)] : 0;
+            for (int h = 0; h < per_thread; h++)
+                to[h] = group.pair(h) < n ? z[col * ld + group.pair(h)] : 0;
         };
         load(right, bottom);
         load(left, bottom - 1);
@@ -82,30 +82,30 @@ template <class Team> struct Ql {
 #pragma unroll 2
         for (int i = bottom - 1; i >= top; i--) {
             const R c = next.at[0], s = next.at[1];
-            R finished[held];
+            R finished[per_thread];
 #pragma unroll
-            for (int h = 0; h < held; h++) {
+            for (int h = 0; h < per_thread; h++) {
                 finished[h] = multiply_add(c, right[h], s * left[h]);
                 right[h] = multiply_add(-s, right[h], c * left[h]);
             }
-            next = rotations[greater(i - 1, top)];
-            load(left, greater(i - 1, top));
+            next = rotations[max_of(i - 1, top)];
+            load(left, max_of(i - 1, top));
 #pragma unroll
-            for (int h = 0; h < held; h++)
-                if (team.pair(h) < n)
-                    z[(i + 1) * ld + team.pair(h)] = finished[h];
+            for (int h = 0; h < per_thread; h++)
+                if (group.pair(h) < n)
+                    z[(i + 1) * ld + group.pair(h)] = finished[h];
         }
 #pragma unroll
-        for (int h = 0; h < held; h++)
-            if (team.pair(h) < n)
-                z[top * ld + team.pair(h)] = right[h];
+        for (int h = 0; h < per_thread; h++)
+            if (group.pair(h) < n)
+                z[top * ld + group.pair(h)] = right[h];
     }
 
     // Returns the number of couplings that did not converge.
     BATCHLAS_DEVICE_FUNCTION int run() {
         start();
-        for (int sweeps = 0; team.any_in_block(coupled && sweeps < sweeps_per_value * n); sweeps++) {
-            if (!team.rank) {
+        for (int sweeps = 0; group.any_in_block(coupled && sweeps < sweeps_per_value * n); sweeps++) {
+            if (!group.rank) {
                 const bool busy = coupled && sweeps < sweeps_per_value * n;
                 const int top = busy ? lowest_bit(coupled) : 0;
                 const int bottom = busy ? top + lowest_bit(~(coupled >> top)) : 0;
@@ -114,17 +114,17 @@ template <class Team> struct Ql {
                 if (busy)
                     sweep(top, bottom);
             }
-            team.sync();
-            if (team.vectors && block[1])
+            group.sync();
+            if (group.vectors && block[1])
                 rotate(block[0], block[1]);
         }
-        if (!team.rank)
+        if (!group.rank)
             block[2] = count_bits(coupled);
-        for (int j = team.rank; j < n; j += Team::size) {
-            team.room->t.values[j] = rows[j].at[0];
-            team.room->t.scales[j] = 1;
+        for (int j = group.rank; j < n; j += ItemGroup::size) {
+            group.storage->t.values[j] = rows[j].at[0];
+            group.storage->t.scales[j] = 1;
         }
-        team.sync();
+        group.sync();
         return block[2];
     }
 };

@@ -7,29 +7,29 @@
 
 namespace {
 
-template <class T, int N> struct Reducer : Team<T, N> {
+template <class T, int N> struct Tridiagonaliser : ItemGroup<T, N> {
     using R = Real<T>;
-    using Base = Team<T, N>;
+    using Base = ItemGroup<T, N>;
     using Base::across, Base::lanes, Base::ld, Base::lines, Base::split, Base::width;
-    using Base::line, Base::part, Base::position, Base::rank, Base::room, Base::sync, Base::vectors;
+    using Base::line, Base::part, Base::position, Base::rank, Base::storage, Base::sync, Base::vectors;
 
     const Problem<T> &problem;
     const int capacity = int(problem.shapes.a.cols);
-    T *const x = reinterpret_cast<T *>(room->t.vectors), *const v = x + N, *const p = v + N;
+    T *const x = reinterpret_cast<T *>(storage->t.vectors), *const v = x + N, *const p = v + N;
     T a[lines][N / 4][width];
 
-    BATCHLAS_DEVICE_FUNCTION Reducer(const Base &team, const Problem<T> &problem)
-        : Base(team), problem(problem) {}
+    BATCHLAS_DEVICE_FUNCTION Tridiagonaliser(const Base &group, const Problem<T> &problem)
+        : Base(group), problem(problem) {}
 
-    BATCHLAS_DEVICE_FUNCTION int team_maximum(int value) {
-        value = maximum_of_lanes<lanes>(value);
+    BATCHLAS_DEVICE_FUNCTION int group_maximum(int value) {
+        value = group_max<lanes>(value);
         if constexpr (Base::size > warp_size) {
-            int *const of_warp = room->t.marks;
+            int *const of_warp = storage->t.indices;
             if (rank % warp_size == 0)
                 of_warp[rank / warp_size] = value;
             sync();
             for (int warp = 0; warp < Base::size / warp_size; warp++)
-                value = greater(value, of_warp[warp]);
+                value = max_of(value, of_warp[warp]);
         }
         return value;
     }
@@ -59,7 +59,7 @@ template <class T, int N> struct Reducer : Team<T, N> {
     }
 
     BATCHLAS_DEVICE_FUNCTION ItemScaling<R> load(int n) {
-        T *const staged = reinterpret_cast<T *>(room);
+        T *const staged = reinterpret_cast<T *>(storage);
         stage(staged, n);
         const R below = problem.upper ? -1 : 1; // the sign of the imaginary parts under the diagonal
         this->each_entry(a, [&](T &entry, int row, int col) {
@@ -68,20 +68,20 @@ template <class T, int N> struct Reducer : Team<T, N> {
         });
         sync();
         int magnitude = 0;
-        this->each_entry(a, [&](T &entry, int, int) { magnitude = greater(magnitude, magnitude_of(entry)); });
-        const auto scaling = ItemScaling<R>::of(team_maximum(magnitude));
+        this->each_entry(a, [&](T &entry, int, int) { magnitude = max_of(magnitude, magnitude_of(entry)); });
+        const auto scaling = ItemScaling<R>::of(group_maximum(magnitude));
         this->each_entry(a, [&](T &entry, int, int) { entry = scaling(entry); });
         return scaling;
     }
 
-    // The real part of f^H g. Each warp of a team works it out for itself.
+    // The real part of f^H g. Each warp of a group works it out for itself.
     template <int Length> BATCHLAS_DEVICE_FUNCTION R dot(const T *f, const T *g) const {
         R total = 0;
 #pragma unroll
         for (int first = 0; first < Length; first += lanes)
             if (const int i = first + rank % lanes; first + lanes <= Length || i < Length)
                 total += real_part(conjugate(f[i]) * g[i]);
-        return sum_of_lanes<lanes>(total);
+        return group_sum<lanes>(total);
     }
 
     // Applies to both sides of the live block the reflector that takes x to a real multiple of the unit vector
@@ -110,11 +110,11 @@ template <class T, int N> struct Reducer : Team<T, N> {
             }
         }
         T own_v[live], own_p[live];
-        T *const saved = room->reflectors;
+        T *const saved = storage->reflectors;
 #pragma unroll
         for (int r = 0; r < live; r++) {
             const int row = line(r);
-            own_p[r] = tau * sum_of_lanes<split>(Quads > 1 ? sums[r][0] + sums[r][1] : sums[r][0]);
+            own_p[r] = tau * group_sum<split>(Quads > 1 ? sums[r][0] + sums[r][1] : sums[r][0]);
             own_v[r] = row == pivot ? head + number<T>(norm) : x[row];
             if (rank % split == 0) {
                 v[row] = own_v[r];
@@ -168,7 +168,7 @@ template <class T, int N> struct Reducer : Team<T, N> {
                     entry = choose(col % width == j, a[r][Quads - 1][j], entry);
                 x[line(r)] = line(r) < col ? entry : T{};
                 if (line(r) == col)
-                    room->t.rows[col] = {real_part(entry), coupling};
+                    storage->t.rows[col] = {real_part(entry), coupling};
             }
         }
         sync();
@@ -176,7 +176,7 @@ template <class T, int N> struct Reducer : Team<T, N> {
 
     template <int Quads = N / 4> BATCHLAS_DEVICE_FUNCTION void run() {
 #pragma unroll 1
-        for (int col = lesser(4 * Quads, capacity) - 1; col >= 4 * Quads - 4; col--)
+        for (int col = min_of(4 * Quads, capacity) - 1; col >= 4 * Quads - 4; col--)
             retire<Quads>(col, col < capacity - 1 ? reflect<Quads>(col) : 0);
         if constexpr (Quads > 1)
             run<Quads - 1>();

@@ -12,7 +12,7 @@ template <class R> struct Minors {
     unsigned signs = 0; // of the latest minors
 
     // A row holds its diagonal entry, and its squared coupling to the row before.
-    BATCHLAS_DEVICE_FUNCTION void advance(Pack<R, 2> row, R x) {
+    BATCHLAS_DEVICE_FUNCTION void advance(Vec<R, 2> row, R x) {
         const R next = multiply_add(row.at[0] - x, last, -row.at[1] * before);
         before = last;
         last = next;
@@ -27,7 +27,7 @@ template <class R> struct Minors {
     // Returns the biased exponent that it has taken out.
     BATCHLAS_DEVICE_FUNCTION int rescale() {
         using Format = Scaling<R>;
-        const int biased = greater(magnitude_of(last), magnitude_of(before)) >> Format::shift;
+        const int biased = max_of(magnitude_of(last), magnitude_of(before)) >> Format::shift;
         const R scale = Format::power(2 * Format::bias - biased);
         last *= scale;
         before *= scale;

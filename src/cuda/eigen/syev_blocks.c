@@ -5,17 +5,17 @@
 enum { ARRAYS = 4 };
 
 /* A multiprocessor runs at most this many blocks, and sets these bytes of shared memory aside for each. */
-enum { MOST_SHARERS = 32, BLOCK_OVERHEAD = 1024 };
+enum { MOST_BLOCKS = 32, BLOCK_OVERHEAD = 1024 };
 
 /* The warps that `tridiagonalise` wants on a multiprocessor, and the most that a block may have. */
 enum { BUSY_WARPS = 20, MOST_WARPS = 16 };
 
-static void plan_reduction(const batchlas_gpu *gpu, batchlas_type type, batchlas_band_work *work) {
+static void plan_reduction(const batchlas_gpu *gpu, batchlas_type type, batchlas_blocks_work *work) {
     const int scalar = (int)batchlas_type_size(type), width = batchlas_strip_width((size_t)scalar);
     const int strips = (work->n + width - 1) / width, entries = batchlas_strip_start(width, strips);
     const int room = gpu->card.shared_per_block / scalar;
     const int64_t blocks = batchlas_min(
-        work->sharers, room / (entries + batchlas_reduction_extras(work->n, 4) + BLOCK_OVERHEAD / scalar));
+        work->items_per_sm, room / (entries + batchlas_reduction_extras(work->n, 4) + BLOCK_OVERHEAD / scalar));
     /* A warp that streams complex doubles takes twice the registers. */
     const int most = type == BATCHLAS_C128 && entries + batchlas_reduction_extras(work->n, MOST_WARPS) > room
                          ? MOST_WARPS / 2
@@ -30,11 +30,11 @@ static void plan_reduction(const batchlas_gpu *gpu, batchlas_type type, batchlas
     work->spilled_entries = entries - batchlas_strip_start(width, work->resident_strips);
 }
 
-static void plan_vectors(const batchlas_syevx_task *task, batchlas_band_work *work) {
-    for (work->lanes = 2; work->lanes * BATCHLAS_BAND_ROWS < work->n;)
+static void plan_vectors(const batchlas_syevx_task *task, batchlas_blocks_work *work) {
+    for (work->lanes = 2; work->lanes * BATCHLAS_BLOCKS_ROWS < work->n;)
         work->lanes *= 2;
     work->reflector_entries = task->tridiagonal ? 0 : batchlas_reflector_start(work, work->n - 1);
-    while (BATCHLAS_BAND_LEAF << work->levels < work->n)
+    while (BATCHLAS_BLOCKS_LEAF << work->levels < work->n)
         work->levels++;
     /* Even leaves, and columns in fours, keep gemm's operands aligned. */
     work->padded = (int)batchlas_round_up(work->n, 2 << work->levels);
@@ -49,31 +49,32 @@ bool batchlas_syev_fits_blocks(const batchlas_gpu *gpu, const batchlas_syevx_tas
     const int shared = gpu->card.shared_per_block;
     if (task->tridiagonal && !task->vectors)
         return n <= INT16_MAX && 2 * real * n <= shared;
-    if (n > BATCHLAS_BAND_LARGEST || !task->vectors)
-        return n <= BATCHLAS_BAND_LARGEST;
-    batchlas_band_work work = {.n = (int)task->a.cols};
+    if (n > BATCHLAS_BLOCKS_LARGEST || !task->vectors)
+        return n <= BATCHLAS_BLOCKS_LARGEST;
+    batchlas_blocks_work work = {.n = (int)task->a.cols};
     plan_vectors(task, &work);
     return batchlas_round_up(work.padded, 32) * BATCHLAS_DIVIDE_ROW_BYTES(real) <= shared &&
            batchlas_transform_entries(&work) * (int64_t)batchlas_type_size(task->a.type) <= shared;
 }
 
 /* Points `work` at room for `count` items from `cursor` on, and returns the bytes that one item takes. */
-static size_t lay_out(batchlas_band_work *work, const batchlas_syevx_task *task, char *cursor, size_t count) {
+static size_t lay_out(batchlas_blocks_work *work, const batchlas_syevx_task *task, char *cursor, size_t count) {
     const size_t real = batchlas_type_size(task->w.type), scalar = batchlas_type_size(task->a.type);
-    const size_t reflectors = (size_t)work->reflector_entries * scalar, band = (size_t)work->n * 2 * real;
+    const size_t reflectors = (size_t)work->reflector_entries * scalar,
+                 tridiagonal = (size_t)work->n * 2 * real;
     const size_t spilled = (size_t)work->spilled_entries * scalar,
                  tree = (size_t)(work->padded * work->padded / 2) * 5 * real;
     const size_t either = spilled > tree ? spilled : tree;
     work->items = batchlas_carve(&cursor, count * sizeof *work->items);
-    work->band = batchlas_carve(&cursor, count * band);
+    work->tridiagonal = batchlas_carve(&cursor, count * tridiagonal);
     work->reflectors = reflectors ? batchlas_carve(&cursor, count * reflectors) : NULL;
     work->spilled = work->tree = cursor;
-    return sizeof *work->items + band + reflectors + either;
+    return sizeof *work->items + tridiagonal + reflectors + either;
 }
 
 /* Z = diag(Z1, Z2) U for every node at a depth. The arrays are by rows, so gemm sees each child's rows of the
  * product transposed. */
-static batchlas_status multiply(batchlas_queue *queue, batchlas_type type, const batchlas_band_work *work,
+static batchlas_status multiply(batchlas_queue *queue, batchlas_type type, const batchlas_blocks_work *work,
                                 int depth) {
     const int64_t order = work->padded >> depth, half = order / 2, first = depth ? 0 : work->first;
     batchlas_gemm_task task = {
@@ -94,13 +95,13 @@ static batchlas_status multiply(batchlas_queue *queue, batchlas_type type, const
 }
 
 static batchlas_status run_stages(batchlas_queue *queue, const batchlas_syevx_task *task,
-                                  const batchlas_band_work *work) {
-    static batchlas_band_stage *const tridiagonalise[] = {BATCHLAS_EACH_TYPE(batchlas_syev_tridiagonalise)};
-    static batchlas_band_stage *const transform[] = {BATCHLAS_EACH_TYPE(batchlas_syev_transform)};
+                                  const batchlas_blocks_work *work) {
+    static batchlas_blocks_stage *const tridiagonalise[] = {BATCHLAS_EACH_TYPE(batchlas_syev_tridiagonalise)};
+    static batchlas_blocks_stage *const transform[] = {BATCHLAS_EACH_TYPE(batchlas_syev_transform)};
     batchlas_gpu *gpu = batchlas_gpu_of(queue);
     const int type = batchlas_type_index(task->a.type);
     batchlas_status status =
-        (task->tridiagonal ? batchlas_syev_take_band : tridiagonalise[type])(gpu, task, work);
+        (task->tridiagonal ? batchlas_syev_load_tridiagonal : tridiagonalise[type])(gpu, task, work);
     if (status)
         return status;
     if (!task->vectors || !task->w.cols)
@@ -114,9 +115,9 @@ static batchlas_status run_stages(batchlas_queue *queue, const batchlas_syevx_ta
 batchlas_status batchlas_syev_by_blocks(batchlas_queue *queue, const batchlas_syevx_task *task) {
     const batchlas_gpu *gpu = batchlas_gpu_of(queue);
     const int64_t batch = batchlas_planned_batch(gpu, task->a.batch);
-    batchlas_band_work work = {
+    batchlas_blocks_work work = {
         .n = (int)task->a.cols,
-        .sharers = (int)batchlas_min(batchlas_ceil_div(batch, gpu->card.multiprocessors), MOST_SHARERS)};
+        .items_per_sm = (int)batchlas_min(batchlas_ceil_div(batch, gpu->card.multiprocessors), MOST_BLOCKS)};
     if (!task->tridiagonal)
         plan_reduction(gpu, task->a.type, &work);
     if (task->vectors)
@@ -127,7 +128,7 @@ batchlas_status batchlas_syev_by_blocks(batchlas_queue *queue, const batchlas_sy
     lay_out(&work, task, chunks.workspace, (size_t)chunks.capacity);
     while (batchlas_next_chunk(&chunks)) {
         work.count = chunks.count;
-        const batchlas_syevx_task part = batchlas_syevx_part(task, chunks.first, chunks.count);
+        const batchlas_syevx_task part = batchlas_syevx_chunk(task, chunks.first, chunks.count);
         chunks.status = run_stages(queue, &part, &work);
     }
     queue->last_route = "own_blocks";

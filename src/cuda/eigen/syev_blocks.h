@@ -1,10 +1,9 @@
 /* Our eigensolver with a block of threads for each item, which suits large items:
  *
- *   tridiagonalise  A = Q T Q^H, with as much of A's triangle in shared memory as fits; or, for stev, take_band
- *   bisect          T's eigenvalues, where no vectors are wanted; and otherwise
- *   divide          divide and conquer: T's eigenvalues, and the factors whose product is its eigenvectors Z
- *   gemm            that product, once for each level of the tree
- *   transform       V = Q Z */
+ *   tridiagonalise  A = Q T Q^H, with as much of A's triangle in shared memory as fits; or, for stev,
+ * load_tridiagonal bisect          T's eigenvalues, where no vectors are wanted; and otherwise divide divide
+ * and conquer: T's eigenvalues, and the factors whose product is its eigenvectors Z gemm            that
+ * product, once for each level of the tree transform       V = Q Z */
 #pragma once
 
 #include "cuda/eigen/kernels.h"
@@ -14,20 +13,21 @@ extern "C" {
 #endif
 
 enum {
-    BATCHLAS_BAND_LARGEST = 512,
-    BATCHLAS_BAND_LEAF = 16, /* the most rows of a node whose vectors `divide` multiplies out itself */
-    BATCHLAS_BAND_ROWS = 16, /* of a column, that one thread of `transform` holds */
-    BATCHLAS_BAND_PHASES = 4 /* the lengths to which reflectors are padded */
+    BATCHLAS_BLOCKS_LARGEST = 512,
+    BATCHLAS_BLOCKS_LEAF = 16, /* the most rows of a node whose vectors `divide` multiplies out itself */
+    BATCHLAS_BLOCKS_ROWS = 16, /* of a column, that one thread of `transform` holds */
+    BATCHLAS_BLOCKS_PHASES = 4 /* the lengths to which reflectors are padded */
 };
 
 /* What the stages hand on, for one part of the batch. Unless A's upper triangle is given, T stands for A with
  * its rows and columns in reverse order. */
-typedef struct batchlas_band_work {
+typedef struct batchlas_blocks_work {
     int n;
     int64_t count;
-    int sharers; /* the items of the whole batch for each multiprocessor, or some dozens if there are more */
+    int items_per_sm; /* the items of the whole batch for each multiprocessor, or some dozens if there are more
+                       */
     batchlas_syev_item *items;
-    void *band; /* [item][n] pairs of a diagonal entry and the one below it */
+    void *tridiagonal; /* [item][n] pairs of a diagonal entry and the one below it */
 
     int warps;           /* that reduce an item */
     int resident_strips; /* of its triangle, in shared memory */
@@ -41,15 +41,15 @@ typedef struct batchlas_band_work {
     int padded, levels; /* T is padded to the order leaf * 2^levels */
     int first, width;   /* the columns of Z that are formed */
     void *tree;         /* see below; it takes the place of `spilled` */
-} batchlas_band_work;
+} batchlas_blocks_work;
 
 /* The reflectors I - tau v v^H: first each tau, and then each v, whose last entry is at its pivot. They come in
  * phases of `step` pivots, and are padded with zeros to the end of their phase. */
-BATCHLAS_INLINE int batchlas_phase_step(const batchlas_band_work *work) {
-    return work->lanes * (BATCHLAS_BAND_ROWS / BATCHLAS_BAND_PHASES);
+BATCHLAS_INLINE int batchlas_phase_step(const batchlas_blocks_work *work) {
+    return work->lanes * (BATCHLAS_BLOCKS_ROWS / BATCHLAS_BLOCKS_PHASES);
 }
 
-BATCHLAS_INLINE int batchlas_reflector_start(const batchlas_band_work *work, int pivot) {
+BATCHLAS_INLINE int batchlas_reflector_start(const batchlas_blocks_work *work, int pivot) {
     const int step = batchlas_phase_step(work), phase = pivot / step;
     return (work->n + 3) / 4 * 4 + step * (phase + 1) * (pivot - step * phase / 2);
 }
@@ -57,11 +57,11 @@ BATCHLAS_INLINE int batchlas_reflector_start(const batchlas_band_work *work, int
 /* At depth d the tree's nodes have the order m = padded / 2^d. Their merging factors U, and their eigenvectors
  * Z = diag(Z1, Z2) U, are each an array [item][padded][m]. Z overwrites factors that have been used, or at odd
  * depths has room of its own. These are the arrays' places in `tree`. */
-BATCHLAS_INLINE int64_t batchlas_factors_start(const batchlas_band_work *work, int depth) {
+BATCHLAS_INLINE int64_t batchlas_factors_start(const batchlas_blocks_work *work, int depth) {
     return work->count * work->padded * 2 * (work->padded - (work->padded >> depth));
 }
 
-BATCHLAS_INLINE int64_t batchlas_vectors_start(const batchlas_band_work *work, int depth) {
+BATCHLAS_INLINE int64_t batchlas_vectors_start(const batchlas_blocks_work *work, int depth) {
     return work->count * work->padded * (2 * work->padded - (depth % 2 ? 0 : work->padded >> depth));
 }
 
@@ -79,18 +79,18 @@ BATCHLAS_INLINE int batchlas_reduction_extras(int n, int warps) { return (n + 7)
 #define BATCHLAS_DIVIDE_ROW_BYTES(real_bytes) (30 * (real_bytes) + 24)
 
 /* The entries of shared memory in `transform`: every tau, and two buffers of so many reflectors. */
-enum { BATCHLAS_TRANSFORM_GROUP = 8 };
+enum { BATCHLAS_TRANSFORM_RUN = 8 };
 
-static inline int64_t batchlas_transform_entries(const batchlas_band_work *work) {
+static inline int64_t batchlas_transform_entries(const batchlas_blocks_work *work) {
     return batchlas_round_up(work->n, 4) +
-           batchlas_round_up(work->n, batchlas_phase_step(work)) * 2 * BATCHLAS_TRANSFORM_GROUP;
+           batchlas_round_up(work->n, batchlas_phase_step(work)) * 2 * BATCHLAS_TRANSFORM_RUN;
 }
 
-typedef batchlas_status batchlas_band_stage(batchlas_gpu *, const batchlas_syevx_task *,
-                                            const batchlas_band_work *);
+typedef batchlas_status batchlas_blocks_stage(batchlas_gpu *, const batchlas_syevx_task *,
+                                              const batchlas_blocks_work *);
 
-batchlas_band_stage BATCHLAS_EACH_TYPE(batchlas_syev_tridiagonalise), batchlas_syev_take_band;
-batchlas_band_stage batchlas_syev_bisect, batchlas_syev_divide, BATCHLAS_EACH_TYPE(batchlas_syev_transform);
+batchlas_blocks_stage BATCHLAS_EACH_TYPE(batchlas_syev_tridiagonalise), batchlas_syev_load_tridiagonal;
+batchlas_blocks_stage batchlas_syev_bisect, batchlas_syev_divide, BATCHLAS_EACH_TYPE(batchlas_syev_transform);
 
 /* Whether the card's shared memory is enough for the task, and n within these kernels' limit. */
 bool batchlas_syev_fits_blocks(const batchlas_gpu *gpu, const batchlas_syevx_task *task);

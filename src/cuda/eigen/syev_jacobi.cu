@@ -21,7 +21,7 @@ template <class T, int N, bool Vectors> struct Jacobi {
 #pragma unroll
             for (int i = 0; i <= j; i++) {
                 a[i][j] = entry(i, j);
-                magnitude = greater(magnitude, magnitude_of(a[i][j]));
+                magnitude = max_of(magnitude, magnitude_of(a[i][j]));
             }
         return magnitude;
     }
@@ -29,8 +29,9 @@ template <class T, int N, bool Vectors> struct Jacobi {
     // A branch for each entry would keep the loads from overlapping.
     BATCHLAS_DEVICE_FUNCTION ItemScaling<R> load(const Problem<T> &problem, int64_t item, int n) {
         const auto scaling = ItemScaling<R>::of(
-            problem.is_band() ? fetch([&](int i, int j) { return problem.band_entry(item, n, i, j); })
-                              : fetch([&](int i, int j) { return problem.entry(item, n, i, j); }));
+            problem.is_tridiagonal()
+                ? fetch([&](int i, int j) { return problem.tridiagonal_entry(item, n, i, j); })
+                : fetch([&](int i, int j) { return problem.entry(item, n, i, j); }));
 #pragma unroll
         for (int j = 0; j < N; j++) {
             d[j] = scaling(real_part(a[j][j]));
@@ -70,8 +71,8 @@ template <class T, int N, bool Vectors> struct Jacobi {
             if (i != p && i != q) {
                 T left = i < p ? a[i][p] : conjugate(a[p][i]), right = i < q ? a[i][q] : conjugate(a[q][i]);
                 mix(c, s, left, right);
-                a[lesser(i, p)][greater(i, p)] = i < p ? left : conjugate(left);
-                a[lesser(i, q)][greater(i, q)] = i < q ? right : conjugate(right);
+                a[min_of(i, p)][max_of(i, p)] = i < p ? left : conjugate(left);
+                a[min_of(i, q)][max_of(i, q)] = i < q ? right : conjugate(right);
             }
             if constexpr (Vectors)
                 mix(c, s, v[i][p], v[i][q]);
@@ -157,11 +158,11 @@ template <class T, int N> batchlas_status start(batchlas_gpu *gpu, const batchla
 
 } // namespace
 
-batchlas_status batchlas_syev_tiny(batchlas_gpu *gpu, const batchlas_syevx_task *task) {
+batchlas_status batchlas_syev_jacobi(batchlas_gpu *gpu, const batchlas_syevx_task *task) {
     return with_type(task->a.type, [&](auto zero) {
         using T = decltype(zero);
         return task->a.cols <= 2   ? start<T, 2>(gpu, task)
                : task->a.cols == 3 ? start<T, 3>(gpu, task)
-                                   : start<T, BATCHLAS_SYEV_TINY>(gpu, task);
+                                   : start<T, BATCHLAS_SYEV_JACOBI_LARGEST>(gpu, task);
     });
 }

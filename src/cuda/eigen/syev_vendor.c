@@ -1,9 +1,9 @@
 /* syev through cuSOLVER, which sees only packed, scaled and finite copies, a chunk of the batch at a time. */
-#include "cuda/blas/blas.h"
 #include "cuda/eigen/syev_vendor.h"
+#include "cuda/blas/blas.h"
 #include "cuda/operations.h"
-#include "cuda/vendor/solver.h"
 #include "cuda/runtime/route.h"
+#include "cuda/vendor/solver.h"
 
 /* cuSOLVER fails from 65,536 items, and counts the entries of the batch and of its workspace in 32 bits. */
 enum { MOST_ITEMS = 16384, MOST_ENTRIES = 1 << 28, LARGEST_ORDER = 46340 };
@@ -27,7 +27,7 @@ static bool is_refined(batchlas_eigenproblems p) { return p.vectors && !p.jacobi
 /* cuSOLVER's need is not linear in the batch. The claim follows a line that covers it at one item and at the
  * whole chunk, and solve_chunk takes fewer items wherever that falls short in between. */
 static batchlas_chunks acquire(batchlas_queue *queue, int64_t batch, batchlas_eigenproblems problems,
-                               layout *room) {
+                               layout *buffers) {
     const size_t n = (size_t)problems.n, most = (size_t)problems.count;
     size_t for_most = 0, for_one = 0;
     batchlas_status status = batchlas_cusolver_syev_bytes(queue, problems, &for_most);
@@ -38,37 +38,38 @@ static batchlas_chunks acquire(batchlas_queue *queue, int64_t batch, batchlas_ei
         return (batchlas_chunks){.status = status};
     const size_t a = n * n * batchlas_type_size(problems.type),
                  w = n * batchlas_type_size(batchlas_real_type(problems.type)),
-                 parts = sizeof(double) * (size_t)batchlas_syev_parts(problems.n);
+                 blocks_per_item = sizeof(double) * (size_t)batchlas_syev_blocks_per_item(problems.n);
     const size_t slope = (size_t)batchlas_max((int64_t)((for_most + most - 1) / most),
                                               is_refined(problems) ? 2 * (int64_t)a : 0);
     const size_t intercept = for_one > slope ? for_one - slope : 0;
     const batchlas_chunks chunks = batchlas_acquire(
         queue, (batchlas_need){batch, (int64_t)most, intercept,
-                               a + w + sizeof(int32_t) + sizeof(double) + parts + slope, ARRAYS});
+                               a + w + sizeof(int32_t) + sizeof(double) + blocks_per_item + slope, ARRAYS});
     const size_t items = (size_t)chunks.capacity;
     char *cursor = chunks.workspace;
-    room->chunk.a = batchlas_carve(&cursor, items * a);
-    room->chunk.w = batchlas_carve(&cursor, items * w);
-    room->chunk.info = batchlas_carve(&cursor, items * sizeof(int32_t));
-    room->chunk.largest = batchlas_carve(&cursor, items * sizeof(double));
-    room->chunk.of_parts = batchlas_carve(&cursor, items * parts);
-    room->work = cursor;
-    room->work_bytes = intercept + items * slope;
+    buffers->chunk.a = batchlas_carve(&cursor, items * a);
+    buffers->chunk.w = batchlas_carve(&cursor, items * w);
+    buffers->chunk.info = batchlas_carve(&cursor, items * sizeof(int32_t));
+    buffers->chunk.largest = batchlas_carve(&cursor, items * sizeof(double));
+    buffers->chunk.of_blocks = batchlas_carve(&cursor, items * blocks_per_item);
+    buffers->work = cursor;
+    buffers->work_bytes = intercept + items * slope;
     return chunks;
 }
 
 /* One Newton-Schulz step towards the nearest unitary matrix: V += V (I - V^H V) / 2. */
-static void refine_vectors(batchlas_chunks *chunks, batchlas_eigenproblems p, const layout *room) {
+static void refine_vectors(batchlas_chunks *chunks, batchlas_eigenproblems p, const layout *buffers) {
     batchlas_queue *queue = chunks->queue;
     const batchlas_view v =
-        batchlas_view_packed(batchlas_ptr_as(room->chunk.a, p.type), p.n, p.n, batchlas_batch(p.count));
-    const batchlas_view defect = batchlas_packed_at(v, room->work),
+        batchlas_view_packed(batchlas_ptr_as(buffers->chunk.a, p.type), p.n, p.n, batchlas_batch(p.count));
+    const batchlas_view defect = batchlas_packed_at(v, buffers->work),
                         change = batchlas_packed_at(v, batchlas_entry(&defect, 0, 0, p.count));
     const batchlas_gemm_task gram = {
         v, v, defect, {-0.5, 0}, {1, 0}, BATCHLAS_CONJ_TRANS, BATCHLAS_NO_TRANS, .k = p.n};
     const batchlas_gemm_task product = {
         v, defect, change, {1, 0}, {0, 0}, BATCHLAS_NO_TRANS, BATCHLAS_NO_TRANS, .k = p.n};
-    BATCHLAS_STEP(chunks, batchlas_cuda_fill(queue, &(batchlas_fill_task){.a = defect, .bands[2] = {0.5, 0}}));
+    BATCHLAS_STEP(chunks,
+                  batchlas_cuda_fill(queue, &(batchlas_fill_task){.a = defect, .diagonals[2] = {0.5, 0}}));
     BATCHLAS_STEP(chunks, batchlas_sum_in_blocks(queue, batchlas_inner_gemm, &gram));
     BATCHLAS_STEP(chunks, batchlas_inner_gemm(queue, &product));
     BATCHLAS_STEP(chunks,
@@ -77,20 +78,21 @@ static void refine_vectors(batchlas_chunks *chunks, batchlas_eigenproblems p, co
 
 /* Solves as many of the chunk's items as fit, and leaves the rest to the next. */
 static void solve_chunk(batchlas_chunks *chunks, const batchlas_syevx_task *t, batchlas_eigenproblems problems,
-                        layout *room) {
+                        layout *buffers) {
     batchlas_queue *queue = chunks->queue;
-    batchlas_syev_chunk *chunk = &room->chunk;
+    batchlas_syev_chunk *chunk = &buffers->chunk;
     problems.count = (int)chunks->count;
     size_t bytes = 0;
     while (!BATCHLAS_STEP(chunks, batchlas_cusolver_syev_bytes(queue, problems, &bytes)) &&
-           bytes > room->work_bytes)
+           bytes > buffers->work_bytes)
         problems.count -= (problems.count + 7) / 8;
     chunk->first = chunks->first;
     chunk->count = chunks->count = problems.count;
     BATCHLAS_STEP(chunks, batchlas_syev_pack(queue, t, chunk));
-    BATCHLAS_STEP(chunks, batchlas_cusolver_syev(queue, problems, chunk->a, chunk->w, chunk->info, room->work));
+    BATCHLAS_STEP(chunks,
+                  batchlas_cusolver_syev(queue, problems, chunk->a, chunk->w, chunk->info, buffers->work));
     if (is_refined(problems))
-        refine_vectors(chunks, problems, room);
+        refine_vectors(chunks, problems, buffers);
     BATCHLAS_STEP(chunks, batchlas_syev_unpack(queue, t, chunk));
 }
 
@@ -111,9 +113,9 @@ batchlas_status batchlas_syev_by_vendor(batchlas_queue *queue, const batchlas_sy
     const int64_t most = batchlas_min(MOST_ITEMS, batchlas_max(1, MOST_ENTRIES / (n * n)));
     const batchlas_eigenproblems problems = {t->a.type, (int)n, (int)batchlas_min(most, t->a.batch), t->vectors,
                                              jacobi};
-    layout room = {0};
-    batchlas_chunks chunks = acquire(queue, t->a.batch, problems, &room);
+    layout buffers = {0};
+    batchlas_chunks chunks = acquire(queue, t->a.batch, problems, &buffers);
     while (batchlas_next_chunk(&chunks))
-        solve_chunk(&chunks, t, problems, &room);
+        solve_chunk(&chunks, t, problems, &buffers);
     return chunks.status;
 }

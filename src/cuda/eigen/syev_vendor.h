@@ -1,7 +1,6 @@
 /* The kernels on either side of cuSOLVER's eigensolvers. */
 #pragma once
 
-#include "core/tasks/eigen.h"
 #include "device/gpu.h"
 
 #ifdef __cplusplus
@@ -9,21 +8,21 @@ extern "C" {
 #endif
 
 /* The most blocks that share an item. */
-enum { BATCHLAS_SYEV_MOST_PARTS = 256 };
+enum { BATCHLAS_SYEV_MOST_BLOCKS = 256 };
 
 /* `count` items of a task from `first` on, and their packed copies in the workspace, at the task's full size.
  */
 typedef struct batchlas_syev_chunk {
     int64_t first, count;
     void *a, *w;
-    int32_t *info;    /* cuSOLVER's */
-    double *largest;  /* of each item's real and imaginary parts; infinite if one is not finite */
-    double *of_parts; /* the same for each of an item's parts */
+    int32_t *info;     /* cuSOLVER's */
+    double *largest;   /* of each item's real and imaginary parts; infinite if one is not finite */
+    double *of_blocks; /* the same for each of an item's blocks_per_item */
 } batchlas_syev_chunk;
 
 /* The blocks that share an item of order n. */
-static inline int batchlas_syev_parts(int64_t n) {
-    return (int)batchlas_min(batchlas_max(1, batchlas_ceil_div(n * n, 4096)), BATCHLAS_SYEV_MOST_PARTS);
+static inline int batchlas_syev_blocks_per_item(int64_t n) {
+    return (int)batchlas_min(batchlas_max(1, batchlas_ceil_div(n * n, 4096)), BATCHLAS_SYEV_MOST_BLOCKS);
 }
 
 /* Makes each copy a finite Hermitian matrix of moderate norm, whose lowest eigenpairs are its item's, scaled

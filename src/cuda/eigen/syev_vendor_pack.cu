@@ -1,6 +1,6 @@
-// A block owns a small item, and `parts` blocks share a large one, with their threads interleaved down its
-// columns. A small item is surveyed and packed in one launch; a large one needs a launch for each, since all
-// its blocks must agree on the scale.
+// A block owns a small item, and `blocks_per_item` blocks share a large one, with their threads interleaved
+// down its columns. A small item is surveyed and packed in one launch; a large one needs a launch for each,
+// since all its blocks must agree on the scale.
 #include "cuda/eigen/syev_vendor.h"
 
 #include "cuda/eigen/problem.cuh"
@@ -14,17 +14,19 @@ template <class T> struct Chunk {
     Problem<T> problem; // of the chunk's items alone
     bool vectors;
     batchlas_syev_chunk copy;
-    unsigned capacity, parts;
+    unsigned capacity, blocks_per_item;
 
-    BATCHLAS_DEVICE_FUNCTION int64_t item() const { return blockIdx.x / parts; }
+    BATCHLAS_DEVICE_FUNCTION int64_t item() const { return blockIdx.x / blocks_per_item; }
     BATCHLAS_DEVICE_FUNCTION int order() const { return int(problem.pairs(item()).n); }
     BATCHLAS_DEVICE_FUNCTION T &packed(unsigned i, unsigned j) const {
         return static_cast<T *>(copy.a)[(item() * capacity + j) * capacity + i];
     }
 
     // Among the threads of the item's blocks.
-    BATCHLAS_DEVICE_FUNCTION unsigned rank() const { return blockIdx.x % parts * blockDim.x + threadIdx.x; }
-    BATCHLAS_DEVICE_FUNCTION unsigned ranks() const { return parts * blockDim.x; }
+    BATCHLAS_DEVICE_FUNCTION unsigned rank() const {
+        return blockIdx.x % blocks_per_item * blockDim.x + threadIdx.x;
+    }
+    BATCHLAS_DEVICE_FUNCTION unsigned ranks() const { return blocks_per_item * blockDim.x; }
 
     // Calls store(i, j, load(i, j)) for this thread's entries of a matrix, with several loads in flight.
     template <class Load, class Store>
@@ -50,10 +52,10 @@ template <class T> struct Chunk {
     // The same for the caller's item of order n, padded with zeros to `size`. What is not wanted may be 0.
     template <class Wanted, class Store>
     BATCHLAS_DEVICE_FUNCTION void each_given(int n, int size, Wanted wanted, Store store) const {
-        const auto of_band = [&](int i, int j) { return problem.band_entry(item(), n, i, j); };
+        const auto of_tridiagonal = [&](int i, int j) { return problem.tridiagonal_entry(item(), n, i, j); };
         const auto of_dense = [&](int i, int j) { return wanted(i, j) ? problem.entry(item(), n, i, j) : T{}; };
-        if (problem.is_band())
-            each_entry(size, size, of_band, store);
+        if (problem.is_tridiagonal())
+            each_entry(size, size, of_tridiagonal, store);
         else
             each_entry(size, size, of_dense, store);
     }
@@ -61,13 +63,13 @@ template <class T> struct Chunk {
 
 // A kernel may call this once.
 BATCHLAS_DEVICE_FUNCTION double largest_in_block(double x) {
-    x = maximum_of_lanes(x);
+    x = group_max(x);
     double *of_warps = shared_memory<double>();
     if (threadIdx.x % warp_size == 0)
         of_warps[threadIdx.x / warp_size] = x;
     __syncthreads();
     const unsigned lane = threadIdx.x % warp_size;
-    return maximum_of_lanes(lane < blockDim.x / warp_size ? of_warps[lane] : x);
+    return group_max(lane < blockDim.x / warp_size ? of_warps[lane] : x);
 }
 
 template <class R> BATCHLAS_DEVICE_FUNCTION R size_of(R x) { return isnan(x) ? R(INFINITY) : x < 0 ? -x : x; }
@@ -101,9 +103,9 @@ template <class R> BATCHLAS_DEVICE_FUNCTION R restored(R value, double largest) 
 template <class T> BATCHLAS_DEVICE_FUNCTION double largest_entry(const Chunk<T> &c, int n) {
     Real<T> largest = 0;
     c.each_given(
-        n, greater(n, 0), [&](int i, int j) { return c.problem.upper ? i <= j : i >= j; },
+        n, max_of(n, 0), [&](int i, int j) { return c.problem.upper ? i <= j : i >= j; },
         [&](unsigned, unsigned, T x) {
-            largest = greater(largest, greater(size_of(real_part(x)), size_of(imaginary_part(x))));
+            largest = max_of(largest, max_of(size_of(real_part(x)), size_of(imaginary_part(x))));
         });
     return largest;
 }
@@ -111,21 +113,21 @@ template <class T> BATCHLAS_DEVICE_FUNCTION double largest_entry(const Chunk<T> 
 template <class T> __global__ void __launch_bounds__(most_threads) survey(Chunk<T> c) {
     const double largest = largest_in_block(largest_entry(c, c.order()));
     if (!threadIdx.x)
-        c.copy.of_parts[blockIdx.x] = largest;
+        c.copy.of_blocks[blockIdx.x] = largest;
 }
 
 // Outside the item, and in place of one that cannot be solved, the copy is the identity.
 template <class T> __global__ void __launch_bounds__(most_threads) pack(Chunk<T> c) {
     const int order = c.order();
-    const double largest =
-        largest_in_block(c.parts == 1            ? largest_entry(c, order)
-                         : threadIdx.x < c.parts ? c.copy.of_parts[c.item() * c.parts + threadIdx.x]
-                                                 : 0);
+    const double largest = largest_in_block(c.blocks_per_item == 1 ? largest_entry(c, order)
+                                            : threadIdx.x < c.blocks_per_item
+                                                ? c.copy.of_blocks[c.item() * c.blocks_per_item + threadIdx.x]
+                                                : 0);
     if (!c.rank()) {
         c.copy.largest[c.item()] = largest;
         c.copy.info[c.item()] = 0;
     }
-    const unsigned n = largest < INFINITY ? greater(order, 0) : 0;
+    const unsigned n = largest < INFINITY ? max_of(order, 0) : 0;
     const int exponent = exponent_of(largest);
     c.each_given(
         int(n), int(c.capacity), [](int, int) { return true; },
@@ -150,11 +152,11 @@ template <class T> __global__ void __launch_bounds__(most_threads) lift_padding(
 #pragma unroll 8
         for (int j = 0; j < n; j++)
             sum += sqrt(squared_modulus(c.packed(i, j)));
-        bound = greater<double>(bound, sum);
+        bound = max_of<double>(bound, sum);
     }
     bound = largest_in_block(bound);
     for (unsigned i = n + threadIdx.x; i < c.capacity; i += blockDim.x)
-        c.packed(i, i) = number<T>(Real<T>(1.25 * greater(bound, 1.0)));
+        c.packed(i, i) = number<T>(Real<T>(1.25 * max_of(bound, 1.0)));
 }
 
 // A warp takes an eigenpair, and finds its place by counting the values that come before it.
@@ -167,7 +169,7 @@ BATCHLAS_DEVICE_FUNCTION void unpack_sorting(const Chunk<T> &c, unsigned n, unsi
         unsigned place = 0;
         for (unsigned i = lane; i < n; i += warp_size)
             place += i < j ? values[i] <= value : values[i] < value;
-        place = sum_of_lanes(place) - c.problem.first();
+        place = group_sum(place) - c.problem.first();
         if (place >= k)
             continue;
         if (!lane)
@@ -192,10 +194,10 @@ template <class T> __global__ void __launch_bounds__(most_threads) unpack(Chunk<
     bool not_finite = false, descends = false;
     for (int i = int(threadIdx.x); i < n; i += int(blockDim.x)) {
         not_finite |= size_of(values[i]) == INFINITY;
-        descends |= values[i] < values[greater(i - 1, 0)];
+        descends |= values[i] < values[max_of(i - 1, 0)];
     }
     const bool solved = !__syncthreads_or(not_finite) && !info;
-    const int32_t outcome = largest == INFINITY ? BATCHLAS_INFO_NOT_FINITE : solved ? 0 : greater(info, 1);
+    const int32_t outcome = largest == INFINITY ? BATCHLAS_INFO_NOT_FINITE : solved ? 0 : max_of(info, 1);
     if (!c.rank())
         c.problem.report(c.item(), outcome);
     if (__syncthreads_or(descends) && !outcome)
@@ -210,27 +212,28 @@ template <class T> __global__ void __launch_bounds__(most_threads) unpack(Chunk<
 
 template <class T>
 batchlas_status run(batchlas_queue *queue, void (*kernel)(Chunk<T>), const batchlas_syevx_task *t,
-                    const batchlas_syev_chunk *chunk, int parts) {
-    static_assert(BATCHLAS_SYEV_MOST_PARTS <= most_threads, "pack has a thread for each part");
+                    const batchlas_syev_chunk *chunk, int blocks_per_item) {
+    static_assert(BATCHLAS_SYEV_MOST_BLOCKS <= most_threads, "pack has a thread for each part");
     batchlas_gpu *gpu = batchlas_gpu_of(queue);
     const int64_t n = t->a.cols;
-    const batchlas_syevx_task part = batchlas_syevx_part(t, chunk->first, chunk->count);
-    const Chunk<T> c = {Problem<T>::of(gpu, &part), t->vectors, *chunk, unsigned(n), unsigned(parts)};
+    const batchlas_syevx_task part = batchlas_syevx_chunk(t, chunk->first, chunk->count);
+    const Chunk<T> c = {Problem<T>::of(gpu, &part), t->vectors, *chunk, unsigned(n), unsigned(blocks_per_item)};
     const int threads =
         int(batchlas_min(batchlas_round_up(batchlas_max(1, n * n / 4), warp_size), most_threads));
-    return launch(gpu, kernel, chunk->count * parts, threads, shared_bytes, c);
+    return launch(gpu, kernel, chunk->count * blocks_per_item, threads, shared_bytes, c);
 }
 
 } // namespace
 
 batchlas_status batchlas_syev_pack(batchlas_queue *queue, const batchlas_syevx_task *t,
                                    const batchlas_syev_chunk *chunk) {
-    const int parts = batchlas_syev_parts(t->a.cols);
+    const int blocks_per_item = batchlas_syev_blocks_per_item(t->a.cols);
     return with_type(t->a.type, [&](auto zero) {
         using T = decltype(zero);
-        batchlas_status status = parts > 1 ? run<T>(queue, survey<T>, t, chunk, parts) : BATCHLAS_OK;
+        batchlas_status status =
+            blocks_per_item > 1 ? run<T>(queue, survey<T>, t, chunk, blocks_per_item) : BATCHLAS_OK;
         if (!status)
-            status = run<T>(queue, pack<T>, t, chunk, parts);
+            status = run<T>(queue, pack<T>, t, chunk, blocks_per_item);
         if (!status && batchlas_view_is_mixed(&t->a))
             status = run<T>(queue, lift_padding<T>, t, chunk, 1);
         return status;
@@ -241,6 +244,6 @@ batchlas_status batchlas_syev_unpack(batchlas_queue *queue, const batchlas_syevx
                                      const batchlas_syev_chunk *chunk) {
     return with_type(t->a.type, [&](auto zero) {
         using T = decltype(zero);
-        return run<T>(queue, unpack<T>, t, chunk, t->vectors ? batchlas_syev_parts(t->a.cols) : 1);
+        return run<T>(queue, unpack<T>, t, chunk, t->vectors ? batchlas_syev_blocks_per_item(t->a.cols) : 1);
     });
 }

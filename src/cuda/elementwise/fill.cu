@@ -1,7 +1,7 @@
 // Fills, as rules for map.cuh.
 #include "core/random.h"
-#include "device/map.cuh"
 #include "cuda/operations.h"
+#include "device/map.cuh"
 
 namespace {
 
@@ -11,16 +11,16 @@ template <class T> struct Constant : Rule<T> {
     BATCHLAS_DEVICE_FUNCTION T operator()(const Place &, T, T) const { return value; }
 };
 
-template <class T> struct Bands : Rule<T> {
+template <class T> struct Diagonals : Rule<T> {
     T far_below, below, diagonal, above, far_above;
 
     BATCHLAS_DEVICE_FUNCTION T operator()(const Place &p, T, T) const {
-        const int64_t band = p.col() - p.row();
+        const int64_t offset = p.col() - p.row();
         T value = diagonal;
-        if (band < 0)
-            value = band < -1 ? T(far_below) : T(below);
-        if (band > 0)
-            value = band > 1 ? T(far_above) : T(above);
+        if (offset < 0)
+            value = offset < -1 ? T(far_below) : T(below);
+        if (offset > 0)
+            value = offset > 1 ? T(far_above) : T(above);
         return value;
     }
 };
@@ -57,7 +57,7 @@ template <class T> struct StructuredRandom : Rule<T> {
 };
 
 template <class T> batchlas_status fill_constant(batchlas_queue *queue, const batchlas_fill_task *t) {
-    return map(queue, t->a, Constant<T>{{}, from_scalar<T>(t->bands[0])});
+    return map(queue, t->a, Constant<T>{{}, from_scalar<T>(t->diagonals[0])});
 }
 
 } // namespace
@@ -67,9 +67,10 @@ batchlas_status batchlas_cuda_fill(batchlas_queue *queue, const batchlas_fill_ta
         return fill_constant<int32_t>(queue, t);
     return with_type(t->a.type, [&](auto zero) {
         using T = decltype(zero);
-        const auto band = [&](int index) { return from_scalar<T>(t->bands[index]); };
-        return t->uniform ? fill_constant<T>(queue, t)
-                          : map(queue, t->a, Bands<T>{{}, band(0), band(1), band(2), band(3), band(4)});
+        const auto offset = [&](int index) { return from_scalar<T>(t->diagonals[index]); };
+        return t->uniform
+                   ? fill_constant<T>(queue, t)
+                   : map(queue, t->a, Diagonals<T>{{}, offset(0), offset(1), offset(2), offset(3), offset(4)});
     });
 }
 

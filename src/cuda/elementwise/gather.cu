@@ -1,6 +1,6 @@
 // A copy between any strides, on the tiles of tiles.cuh. Consecutive threads own consecutive entries down the
 // columns, and each has `depth` loads in flight.
-#include "cuda/elementwise/gather.h"
+#include "cuda/operations.h"
 #include "device/map_tiles.cuh"
 
 namespace {

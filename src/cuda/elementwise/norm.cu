@@ -1,7 +1,7 @@
-// Norms. An item is a set of lines: its rows for the infinity norm, and otherwise its columns. A team of up to
-// 32 lanes owns a piece of an item, with some lanes along the lines and some across them, and adds in double in
-// a fixed order. A small item is one piece. A large one is cut into groups of whole lines, or its lines into
-// segments, and a second launch takes the norm of the pieces' norms.
+// Norms. An item is a set of lines: its rows for the infinity norm, and otherwise its columns. A group of up to
+// 32 lanes owns a tile of an item, with some lanes along the lines and some across them, and adds in double in
+// a fixed order. A small item is one tile. A large one is cut into strips of whole lines, or its lines into
+// segments, and a second launch takes the norm of the tiles' norms.
 #include "core/shapes.h"
 #include "cuda/operations.h"
 #include "device/launch.cuh"
@@ -10,17 +10,17 @@
 namespace {
 
 constexpr int threads = 128;
-constexpr int64_t piece_entries = 16384;
+constexpr int64_t tile_entries = 16384;
 
 template <class T> struct Norms {
     const T *data;
     batchlas_shape shape;
     batchlas_norm_kind kind;
     bool by_rows;
-    int64_t segment, group;   // a piece's entries along a line, and its lines
-    int64_t segments, groups; // in an item
-    int along, across;        // a team's lanes, powers of two
-    void *results;            // segments x groups for each item
+    int64_t segment, strip;   // a tile's entries along a line, and its lines
+    int64_t segments, strips; // in an item
+    int along, across;        // a group's lanes, powers of two
+    void *results;            // segments x strips for each item
     int64_t result_stride;
     bool single_results;
 };
@@ -46,16 +46,16 @@ BATCHLAS_DEVICE_FUNCTION double over_lanes(double x, int step, int lanes, Combin
     return x;
 }
 
-template <class T> __global__ void __launch_bounds__(threads) norms_of_pieces(Norms<T> p) {
-    const int team = p.along * p.across, lane = int(threadIdx.x) & (team - 1);
-    const int64_t piece = int64_t(blockIdx.x) * (threads / team) + int(threadIdx.x) / team;
-    const int64_t pieces = p.segments * p.groups, item = piece / pieces, within = piece - item * pieces;
+template <class T> __global__ void __launch_bounds__(threads) norms_of_tiles(Norms<T> p) {
+    const int group = p.along * p.across, lane = int(threadIdx.x) & (group - 1);
+    const int64_t tile = int64_t(blockIdx.x) * (threads / group) + int(threadIdx.x) / group;
+    const int64_t tiles = p.segments * p.strips, item = tile / tiles, within = tile - item * tiles;
     const bool present = item < p.shape.batch;
     const int64_t rows = present ? batchlas_active_rows(p.shape, item) : 0,
                   cols = present ? batchlas_active_cols(p.shape, item) : 0;
-    const int64_t first = within % p.segments * p.segment, first_line = within / p.segments * p.group;
-    const int64_t end = lesser(first + p.segment, p.by_rows ? cols : rows),
-                  end_line = lesser(first_line + p.group, p.by_rows ? rows : cols);
+    const int64_t first = within % p.segments * p.segment, first_line = within / p.segments * p.strip;
+    const int64_t end = min_of(first + p.segment, p.by_rows ? cols : rows),
+                  end_line = min_of(first_line + p.strip, p.by_rows ? rows : cols);
 
     // Neighbouring lanes go down a column.
     const int my_entry = p.by_rows ? lane / p.across : lane % p.along;
@@ -69,40 +69,40 @@ template <class T> __global__ void __launch_bounds__(threads) norms_of_pieces(No
         }
         return result;
     };
-    const auto fold_piece = [&](auto step, auto combine) {
+    const auto fold_tile = [&](auto step, auto combine) {
         double result = 0;
         for (int64_t line = first_line + my_line; line < end_line; line += p.across)
             result = fold_line(line, result, step);
-        return over_lanes(result, 1, team, combine);
+        return over_lanes(result, 1, group, combine);
     };
     const auto plus = [](double x, double y) { return x + y; };
     const auto most = [](double x, double y) { return larger(x, y); };
 
     double norm = 0;
     if (p.kind == BATCHLAS_NORM_MAX) {
-        norm = fold_piece([](double so_far, T x) { return larger(so_far, magnitude(x)); }, most);
+        norm = fold_tile([](double so_far, T x) { return larger(so_far, magnitude(x)); }, most);
     } else if (p.kind == BATCHLAS_NORM_FROBENIUS) {
         double scale = 1; // double's range holds the square of any float
         if constexpr (sizeof(Real<T>) == sizeof(double)) {
             const double largest =
-                fold_piece([](double so_far,
-                              T x) { return fmax(so_far, fmax(fabs(real_part(x)), fabs(imaginary_part(x)))); },
-                           most);
-            scale = ldexp(1.0, -greater(-1000, lesser(1000, ilogb(largest))));
+                fold_tile([](double so_far,
+                             T x) { return fmax(so_far, fmax(fabs(real_part(x)), fabs(imaginary_part(x)))); },
+                          most);
+            scale = ldexp(1.0, -max_of(-1000, min_of(1000, ilogb(largest))));
         }
         const auto add_square = [&](double so_far, T x) {
             const double re = scale * real_part(x), im = scale * imaginary_part(x);
             return fma(re, re, is_complex<T> ? fma(im, im, so_far) : so_far);
         };
-        norm = sqrt(fold_piece(add_square, plus)) / scale;
+        norm = sqrt(fold_tile(add_square, plus)) / scale;
     } else {
-        // Every team takes as many turns, since the warp shuffles together.
-        for (int64_t turn = 0; turn < p.group; turn += p.across) {
+        // Every group takes as many turns, since the warp shuffles together.
+        for (int64_t turn = 0; turn < p.strip; turn += p.across) {
             const double sum = fold_line(first_line + turn + my_line, 0.0,
                                          [](double so_far, T x) { return so_far + magnitude(x); });
             norm = larger(norm, over_lanes(sum, p.by_rows ? p.across : 1, p.along, plus));
         }
-        norm = over_lanes(norm, 1, team, most);
+        norm = over_lanes(norm, 1, group, most);
     }
     if (!present || lane)
         return;
@@ -115,7 +115,7 @@ template <class T> __global__ void __launch_bounds__(threads) norms_of_pieces(No
 // The most lanes, a power of two up to `limit`, that `work` keeps busy.
 int lanes_for(int64_t work, int limit) {
     int lanes = 1;
-    while (2 * lanes <= lesser<int64_t>(work, limit))
+    while (2 * lanes <= min_of<int64_t>(work, limit))
         lanes *= 2;
     return lanes;
 }
@@ -126,14 +126,14 @@ template <class T> Norms<T> plan(const batchlas_view &a, batchlas_norm_kind kind
     p.by_rows = kind == BATCHLAS_NORM_INFINITY || (kind != BATCHLAS_NORM_ONE && a.rows == 1);
     const int64_t length = batchlas_max(1, p.by_rows ? a.cols : a.rows),
                   lines = batchlas_max(1, p.by_rows ? a.rows : a.cols);
-    p.segment = may_cut ? lesser(length, piece_entries) : length;
-    p.group = p.segment < length ? 1
-              : may_cut ? lesser(lines, greater<int64_t>(piece_entries / length, p.by_rows ? warp_size : 1))
+    p.segment = may_cut ? min_of(length, tile_entries) : length;
+    p.strip = p.segment < length ? 1
+              : may_cut ? min_of(lines, max_of<int64_t>(tile_entries / length, p.by_rows ? warp_size : 1))
                         : lines;
     p.segments = ceil_div(length, p.segment);
-    p.groups = ceil_div(lines, p.group);
-    p.along = lanes_for(p.segment / 4, warp_size / (p.by_rows ? lanes_for(p.group, warp_size) : 1));
-    p.across = lanes_for(p.group, warp_size / p.along);
+    p.strips = ceil_div(lines, p.strip);
+    p.along = lanes_for(p.segment / 4, warp_size / (p.by_rows ? lanes_for(p.strip, warp_size) : 1));
+    p.across = lanes_for(p.strip, warp_size / p.along);
     return p;
 }
 
@@ -144,30 +144,30 @@ batchlas_status run(batchlas_queue *queue, Norms<T> p, const batchlas_view &a, c
     p.results = results.data;
     p.result_stride = results.stride;
     p.single_results = results.type == BATCHLAS_F32;
-    return launch(batchlas_gpu_of(queue), norms_of_pieces<T>,
-                  ceil_div<int64_t>(a.batch * p.segments * p.groups, threads / (p.along * p.across)), threads,
+    return launch(batchlas_gpu_of(queue), norms_of_tiles<T>,
+                  ceil_div<int64_t>(a.batch * p.segments * p.strips, threads / (p.along * p.across)), threads,
                   0, p);
 }
 
 template <class T> batchlas_status norms_of(batchlas_queue *queue, const batchlas_norm_task *t) {
     const Norms<T> p = plan<T>(t->a, t->kind, !batchlas_view_is_empty(&t->a));
-    if (p.segments * p.groups == 1)
+    if (p.segments * p.strips == 1)
         return run(queue, p, t->a, t->norms);
-    batchlas_view pieces = {};
-    pieces.type = BATCHLAS_F64;
-    pieces.rows = pieces.ld = p.segments;
-    pieces.cols = p.groups;
-    pieces.stride = p.segments * p.groups;
-    // The segments of a line make a column of `pieces`.
+    batchlas_view tiles = {};
+    tiles.type = BATCHLAS_F64;
+    tiles.rows = tiles.ld = p.segments;
+    tiles.cols = p.strips;
+    tiles.stride = p.segments * p.strips;
+    // The segments of a line make a column of `tiles`.
     const Norms<double> rest =
-        plan<double>(pieces, t->kind == BATCHLAS_NORM_INFINITY ? BATCHLAS_NORM_ONE : t->kind, false);
-    batchlas_chunks chunks = batchlas_acquire(queue, {t->a.batch, 0, 0, sizeof(double) * pieces.stride, 0});
-    pieces.data = chunks.workspace;
+        plan<double>(tiles, t->kind == BATCHLAS_NORM_INFINITY ? BATCHLAS_NORM_ONE : t->kind, false);
+    batchlas_chunks chunks = batchlas_acquire(queue, {t->a.batch, 0, 0, sizeof(double) * tiles.stride, 0});
+    tiles.data = chunks.workspace;
     while (batchlas_next_chunk(&chunks)) {
-        pieces.batch = chunks.count;
-        BATCHLAS_STEP(&chunks, run(queue, p, batchlas_view_part(&t->a, chunks.first, chunks.count), pieces));
+        tiles.batch = chunks.count;
+        BATCHLAS_STEP(&chunks, run(queue, p, batchlas_view_chunk(&t->a, chunks.first, chunks.count), tiles));
         BATCHLAS_STEP(&chunks,
-                      run(queue, rest, pieces, batchlas_view_part(&t->norms, chunks.first, chunks.count)));
+                      run(queue, rest, tiles, batchlas_view_chunk(&t->norms, chunks.first, chunks.count)));
     }
     return chunks.status;
 }

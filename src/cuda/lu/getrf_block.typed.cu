@@ -17,19 +17,19 @@ using T = BATCHLAS_SCALAR;
 constexpr int panel_width = 16, wide = per_16_bytes<T>;
 constexpr int together = 4;      // columns that a thread has in hand at once
 constexpr int most_staged = 256; // columns of U in shared memory, where the item is not
-using Claim = PivotClaim<T>;
-constexpr int most_warps = Claim::most_warps;
-using Unit = Pack<T, wide>;
+using Candidate = PivotCandidate<T>;
+constexpr int most_warps = Candidate::most_warps;
+using Vec16 = Vec<T, wide>;
 
 // A warp's best row. Even and odd columns have one each, so that a warp may run a column ahead.
-struct Bid {
-    Unit row[panel_width / wide];
-    Divider<T> divide;
+struct BestRow {
+    Vec16 row[panel_width / wide];
+    PivotDivider<T> divide;
 };
 
-// The panel's claims and exchanges, in rows counted from its first.
+// The panel's candidates and exchanges, in rows counted from its first.
 struct Moves {
-    Claim claims[2][most_warps];
+    Candidate candidates[2][most_warps];
     int pivots[panel_width];
     int from[panel_width], to[panel_width]; // where each of the top rows comes from, and where the old one goes
 };
@@ -38,9 +38,9 @@ struct Plan : LuPlan<T> {
     int first_row;
 };
 
-// Shared memory holds the moves, the bids, and then the item or some columns of U.
+// Shared memory holds the moves, the best_rows, and then the item or some columns of U.
 BATCHLAS_ANYWHERE int item_offset(int threads) {
-    return int(sizeof(Moves) + 2 * (threads / warp_size) * sizeof(Bid));
+    return int(sizeof(Moves) + 2 * (threads / warp_size) * sizeof(BestRow));
 }
 
 template <bool OnChip> struct Block {
@@ -52,14 +52,14 @@ template <bool OnChip> struct Block {
               warp = shuffle(thread / warp_size, 0); // known to be uniform
     const int warps = int(blockDim.x) / warp_size;
     Moves &moves = *shared_memory<Moves>();
-    Bid *const bids = reinterpret_cast<Bid *>(&moves + 1);
-    T *const room = reinterpret_cast<T *>(shared_memory() + item_offset(int(blockDim.x)));
-    T *const a = OnChip ? room : plan.a.at(0, 0, blockIdx.x);
+    BestRow *const best_rows = reinterpret_cast<BestRow *>(&moves + 1);
+    T *const storage = reinterpret_cast<T *>(shared_memory() + item_offset(int(blockDim.x)));
+    T *const a = OnChip ? storage : plan.a.at(0, 0, blockIdx.x);
     const Index ld = OnChip ? round_up(m, wide) : Index(plan.a.ld);
 
     int top = 0, steps = 0;     // the panel's first row and column, and its width
     int first_zero = INT32_MAX; // of those that this thread has seen on the diagonal
-    Taint<T> taint;
+    FiniteCheck<T> check;
 
     BATCHLAS_DEVICE_FUNCTION Block(const Plan &plan, int m, int n) : plan(plan), m(m), n(n) {}
 
@@ -67,7 +67,7 @@ template <bool OnChip> struct Block {
 
     // With `turned`, the items are square and stored by rows.
     template <class Move>
-    BATCHLAS_DEVICE_FUNCTION void each_entry(const Items<T> &items, bool turned, Move move) const {
+    BATCHLAS_DEVICE_FUNCTION void each_entry(const Batch<T> &items, bool turned, Move move) const {
         const Index step = turned ? warps : warps * ld;
         for (int i = lane; i < m; i += warp_size) {
             T *inner = turned ? column(i) + warp : column(warp) + i, *outer = items.at(i, warp, blockIdx.x);
@@ -84,26 +84,26 @@ template <bool OnChip> struct Block {
             commit_copies();
             wait_for_copies();
         } else if (plan.source.data != plan.a.data) {
-            each_entry(plan.source, plan.row_major, [&](T *to, T *from) { taint.see(*to = *from); });
+            each_entry(plan.source, plan.row_major, [&](T *to, T *from) { check.see(*to = *from); });
         }
-        return !__syncthreads_or(taint.found());
+        return !__syncthreads_or(check.failed());
     }
 
-    BATCHLAS_DEVICE_FUNCTION Bid *bids_for(int k) const { return bids + k % 2 * warps; }
+    BATCHLAS_DEVICE_FUNCTION BestRow *best_rows_for(int k) const { return best_rows + k % 2 * warps; }
 
-    BATCHLAS_DEVICE_FUNCTION void withdraw_claims_from(int bidders) const {
-        if (thread < 2 * most_warps && thread / 2 >= bidders)
-            moves.claims[thread % 2][thread / 2] = {-1, 0};
+    BATCHLAS_DEVICE_FUNCTION void withdraw_candidates_from(int searching_warps) const {
+        if (thread < 2 * most_warps && thread / 2 >= searching_warps)
+            moves.candidates[thread % 2][thread / 2] = {-1, 0};
     }
 
-    BATCHLAS_DEVICE_FUNCTION Claim winner(int k, int bidders) const {
-        const auto best_of = [](const Claim *four) {
+    BATCHLAS_DEVICE_FUNCTION Candidate winner(int k, int searching_warps) const {
+        const auto best_of = [](const Candidate *four) {
             return four[0].against(four[1]).against(four[2].against(four[3]));
         };
-        Claim best = best_of(moves.claims[k % 2]);
+        Candidate best = best_of(moves.candidates[k % 2]);
 #pragma unroll 1
-        for (int next = 4; next < bidders; next += 4)
-            best = best.against(best_of(moves.claims[k % 2] + next));
+        for (int next = 4; next < searching_warps; next += 4)
+            best = best.against(best_of(moves.candidates[k % 2] + next));
         return best;
     }
 
@@ -115,51 +115,52 @@ template <bool OnChip> struct Block {
     };
 
     // Every row gets ready to divide the others while the pivot is being chosen.
-    template <int Width> BATCHLAS_DEVICE_FUNCTION void bid(const Row &row, int k, bool stands) const {
-        const Claim claim = Claim::of(row.at[0], row.position, warp, stands);
-        const Divider<T> divide = Divider<T>::of(row.at[0]);
-        Bid &own = bids_for(k)[warp];
-        if (!claim.leads_warp())
+    template <int Width> BATCHLAS_DEVICE_FUNCTION void propose(const Row &row, int k, bool stands) const {
+        const Candidate candidate = Candidate::of(row.at[0], row.position, warp, stands);
+        const PivotDivider<T> divide = PivotDivider<T>::of(row.at[0]);
+        BestRow &own = best_rows_for(k)[warp];
+        if (!candidate.leads_warp())
             return;
-        moves.claims[k % 2][warp] = claim;
+        moves.candidates[k % 2][warp] = candidate;
 #pragma unroll
         for (int u = 1 / wide; u < Width / wide; u++)
-            own.row[u] = unit_of(row.at, u);
+            own.row[u] = vec_of(row.at, u);
         own.divide = divide;
     }
 
     // Each step stores a finished entry where its row came from, and moves the rest of the row down by one.
-    template <int Width> BATCHLAS_DEVICE_FUNCTION void eliminate(Row &row, int bidders, bool has_row) const {
-        const int end = lesser(steps, panel_width - Width + panel_width / 2);
+    template <int Width>
+    BATCHLAS_DEVICE_FUNCTION void eliminate(Row &row, int searching_warps, bool has_row) const {
+        const int end = min_of(steps, panel_width - Width + panel_width / 2);
 #pragma unroll 1
         for (int k = panel_width - Width; k < end; k++) {
-            if (warp < bidders)
-                bid<Width>(row, k, has_row && row.position >= k);
+            if (warp < searching_warps)
+                propose<Width>(row, k, has_row && row.position >= k);
             __syncthreads();
-            if (warp >= bidders)
+            if (warp >= searching_warps)
                 continue;
-            const Claim claim = winner(k, bidders);
-            const Bid &best = bids_for(k)[claim.warp()];
-            row.pivot = thread == k ? claim.position() : row.pivot;
-            row.position = exchanged(row.position, k, claim.position());
+            const Candidate candidate = winner(k, searching_warps);
+            const BestRow &best = best_rows_for(k)[candidate.warp()];
+            row.pivot = thread == k ? candidate.position() : row.pivot;
+            row.position = exchanged(row.position, k, candidate.position());
             const T multiplier = choose(row.position > k, best.divide(row.at[0]), T{});
             if (has_row)
                 column(top + k)[top + thread] = choose(row.position > k, multiplier, row.at[0]);
 #pragma unroll
             for (int u = 1 / wide; u < Width / wide; u++) {
-                const Unit unit = best.row[u];
+                const Vec16 vec = best.row[u];
 #pragma unroll
                 for (int i = !u; i < wide; i++)
-                    row.at[u * wide + i - 1] = multiply_add(-multiplier, unit.at[i], row.at[u * wide + i]);
+                    row.at[u * wide + i - 1] = multiply_add(-multiplier, vec.at[i], row.at[u * wide + i]);
             }
         }
     }
 
     // Leaves the exchanges within the panel to the next step.
     BATCHLAS_DEVICE_FUNCTION void factor_panel() const {
-        const int bidders = ceil_div(m - top, warp_size);
+        const int searching_warps = ceil_div(m - top, warp_size);
         const bool has_row = thread < m - top;
-        withdraw_claims_from(bidders);
+        withdraw_candidates_from(searching_warps);
         Row row = {{}, thread, 0};
         if (has_row) {
             const T *entry = column(top) + top + thread;
@@ -168,8 +169,8 @@ template <bool OnChip> struct Block {
                 if (j < steps)
                     row.at[j] = *entry;
         }
-        eliminate<panel_width>(row, bidders, has_row);
-        eliminate<panel_width / 2>(row, bidders, has_row);
+        eliminate<panel_width>(row, searching_warps, has_row);
+        eliminate<panel_width / 2>(row, searching_warps, has_row);
         if (row.position < panel_width)
             moves.from[row.position] = thread;
         if (thread < panel_width) {
@@ -181,31 +182,32 @@ template <bool OnChip> struct Block {
     // A panel with more rows than the block has threads stays in memory, and makes its own exchanges.
     BATCHLAS_DEVICE_FUNCTION void factor_tall_panel() {
         const int rows = m - top, stride = int(blockDim.x);
-        withdraw_claims_from(warps);
+        withdraw_candidates_from(warps);
         for (int k = 0; k < steps; k++) {
             T *const current = column(top + k) + top;
-            Claim claim = Claim::of(T{}, k + thread, 0, false); // a tag that no other thread can have
+            Candidate candidate =
+                Candidate::of(T{}, k + thread, 0, false); // a tag that no other thread can have
             for (int i = k + thread; i < rows; i += stride)
-                claim = claim.against(Claim::of(current[i], i, 0, true));
-            if (claim.leads_warp())
-                moves.claims[k % 2][warp] = claim;
+                candidate = candidate.against(Candidate::of(current[i], i, 0, true));
+            if (candidate.leads_warp())
+                moves.candidates[k % 2][warp] = candidate;
             __syncthreads();
             const int p = winner(k, warps).position();
-            T *const pivot_row = bids_for(k)->row->at;
+            T *const pivot_row = best_rows_for(k)->row->at;
             if (thread < steps) {
                 T *const own = column(top + thread) + top;
                 const T x = own[p];
-                taint.see(x);
+                check.see(x);
                 own[p] = own[k];
                 own[k] = pivot_row[thread] = x;
                 if (thread == k)
                     moves.pivots[k] = p;
             }
             __syncthreads();
-            const Divider<T> divide = Divider<T>::of(pivot_row[k]);
+            const PivotDivider<T> divide = PivotDivider<T>::of(pivot_row[k]);
             for (int i = k + 1 + thread; i < rows; i += stride) {
                 const T multiplier = divide(current[i]);
-                taint.see(current[i] = multiplier);
+                check.see(current[i] = multiplier);
 #pragma unroll 4
                 for (int j = k + 1; j < steps; j++)
                     current[(j - k) * ld + i] =
@@ -229,7 +231,7 @@ template <bool OnChip> struct Block {
             return;
         *plan.pivots.at(0, top + thread, blockIdx.x) = plan.first_row + top + moves.pivots[thread] + 1;
         if (is_zero(column(top + thread)[top + thread]))
-            first_zero = lesser(first_zero, top + thread + 1);
+            first_zero = min_of(first_zero, top + thread + 1);
     }
 
     // Columns `begin` to `end` - 1. A row that leaves the panel's top rows goes straight to its last place, so
@@ -256,7 +258,7 @@ template <bool OnChip> struct Block {
 #pragma unroll
             for (int c = 0; c < together; c++)
                 if (c < count)
-                    taint.see(own[2 * c * ld + rank] = x[c]);
+                    check.see(own[2 * c * ld + rank] = x[c]);
         }
     }
 
@@ -273,42 +275,43 @@ template <bool OnChip> struct Block {
             }
 #pragma unroll
             for (int c = 0; !OnChip && c < together; c++)
-                room[(first + 2 * c) * panel_width + rank] = x[c];
+                storage[(first + 2 * c) * panel_width + rank] = x[c];
         });
     }
 
-    // Warps take turns at the pieces of 32 rows and four columns, along each strip of rows.
+    // Warps take turns at the tiles of 32 rows and four columns, along each strip of rows.
     BATCHLAS_DEVICE_FUNCTION void update(int begin, int end) const {
-        const int pieces = ceil_div(end - begin, together);
-        int piece = warp;
+        const int tiles = ceil_div(end - begin, together);
+        int tile = warp;
 #pragma unroll 1
-        for (int strip = top + panel_width; strip < m; strip += warp_size, piece -= pieces) {
-            if (piece >= pieces)
+        for (int strip = top + panel_width; strip < m; strip += warp_size, tile -= tiles) {
+            if (tile >= tiles)
                 continue;
-            const int i = lesser(strip + lane, m - 1);
+            const int i = min_of(strip + lane, m - 1);
             T l[panel_width];
 #pragma unroll
             for (int k = 0; k < panel_width; k++)
                 l[k] = column(top + k)[i];
 #pragma unroll 1
-            for (; piece < pieces; piece += warps) {
-                const int first = begin + together * piece, count = strip + lane < m ? end - first : 0;
+            for (; tile < tiles; tile += warps) {
+                const int first = begin + together * tile, count = strip + lane < m ? end - first : 0;
                 T *const own = column(first) + i, old[together], sum[together] = {};
-                const Unit *u[together];
+                const Vec16 *u[together];
 #pragma unroll
                 for (int c = 0; c < together; c++) {
                     old[c] = c < count ? own[c * ld] : T{};
-                    u[c] = reinterpret_cast<const Unit *>(OnChip ? column(lesser(first + c, end - 1)) + top
-                                                                 : room + (first + c - begin) * panel_width);
+                    u[c] =
+                        reinterpret_cast<const Vec16 *>(OnChip ? column(min_of(first + c, end - 1)) + top
+                                                               : storage + (first + c - begin) * panel_width);
                 }
 #pragma unroll
                 for (int k = 0; k < panel_width / wide; k++)
 #pragma unroll
                     for (int c = 0; c < together; c++) {
-                        const Unit unit = u[c][k];
+                        const Vec16 vec = u[c][k];
 #pragma unroll
                         for (int d = 0; d < wide; d++)
-                            sum[c] = multiply_add(l[k * wide + d], unit.at[d], sum[c]);
+                            sum[c] = multiply_add(l[k * wide + d], vec.at[d], sum[c]);
                     }
 #pragma unroll
                 for (int c = 0; c < together; c++)
@@ -321,12 +324,12 @@ template <bool OnChip> struct Block {
     // Returns the info to the first warp.
     BATCHLAS_DEVICE_FUNCTION int32_t run() {
         if (!load()) {
-            for (int k = thread; k < lesser(m, n); k += int(blockDim.x))
+            for (int k = thread; k < min_of(m, n); k += int(blockDim.x))
                 *plan.pivots.at(0, k, blockIdx.x) = plan.first_row + k + 1;
             return BATCHLAS_INFO_NOT_FINITE;
         }
-        for (; top < lesser(m, n); top += panel_width) {
-            steps = lesser(panel_width, lesser(m, n) - top);
+        for (; top < min_of(m, n); top += panel_width) {
+            steps = min_of(panel_width, min_of(m, n) - top);
             const bool tall = m - top > int(blockDim.x);
             if (tall)
                 factor_tall_panel();
@@ -337,7 +340,7 @@ template <bool OnChip> struct Block {
             __syncthreads();
             record_pivots();
             for (int begin = top + steps, end; begin < n; begin = end) {
-                end = OnChip ? n : lesser(begin + most_staged, n);
+                end = OnChip ? n : min_of(begin + most_staged, n);
                 exchange_and_solve(begin, end);
                 __syncthreads();
                 update(begin, end);
@@ -347,9 +350,9 @@ template <bool OnChip> struct Block {
         if constexpr (OnChip)
             each_entry(plan.a, false, [](T *from, T *to) { *to = *from; });
         first_zero = __reduce_min_sync(all_lanes, first_zero);
-        return __syncthreads_or(taint.found()) ? BATCHLAS_INFO_NOT_FINITE
-               : first_zero < INT32_MAX        ? first_zero
-                                               : 0;
+        return __syncthreads_or(check.failed()) ? BATCHLAS_INFO_NOT_FINITE
+               : first_zero < INT32_MAX         ? first_zero
+                                                : 0;
     }
 };
 
@@ -358,19 +361,19 @@ __global__ void __launch_bounds__(most_warps *warp_size, OnChip && sizeof(T) == 
     factor(const __grid_constant__ Plan plan) {
     const batchlas_lu_size size = plan.size_of(blockIdx.x);
     if (!plan.dismisses(blockIdx.x, size))
-        plan.conclude(blockIdx.x, Block<OnChip>(plan, size.m, size.n).run());
+        plan.report_info(blockIdx.x, Block<OnChip>(plan, size.m, size.n).run());
 }
 
 } // namespace
 
 batchlas_status BATCHLAS_TYPED(batchlas_lu_factor)(batchlas_gpu *gpu, const batchlas_lu_job *job,
-                                                   batchlas_lu_team team) {
+                                                   batchlas_lu_block_plan block) {
     const batchlas_view &a = job->task.a;
-    const int threads = lesser(round_up(team.threads, warp_size), most_warps * warp_size),
+    const int threads = min_of(round_up(block.threads, warp_size), most_warps * warp_size),
               offset = item_offset(threads);
     const int64_t entries = round_up<int64_t>(a.rows, wide) * a.cols;
-    const int64_t staged = lesser<int64_t>(round_up<int64_t>(a.cols, 2 * together), most_staged);
-    const bool on_chip = team.on_chip && entries <= (gpu->card.shared_per_block - offset) / int(sizeof(T));
+    const int64_t staged = min_of<int64_t>(round_up<int64_t>(a.cols, 2 * together), most_staged);
+    const bool on_chip = block.on_chip && entries <= (gpu->card.shared_per_block - offset) / int(sizeof(T));
     return launch(gpu, on_chip ? factor<true> : factor<false>, a.batch, threads,
                   offset + (on_chip ? entries : staged * panel_width) * sizeof(T),
                   Plan{LuPlan<T>::of(gpu, *job), job->first_row});

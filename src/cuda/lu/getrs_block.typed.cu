@@ -8,7 +8,7 @@ namespace {
 
 using T = BATCHLAS_SCALAR;
 
-constexpr int panel_width = sizeof(T) > 8 ? 8 : 16, most_warps = 8, most_foreseen = 63;
+constexpr int panel_width = sizeof(T) > 8 ? 8 : 16, most_warps = 8, most_prefetched = 63;
 
 struct Plan : LuPlan<T> {
     bool staged; // a column fits in shared memory; otherwise it is solved where it belongs
@@ -23,10 +23,10 @@ template <int Direction> struct Sweep {
     bool divides;
 
     // Asks for a panel's rows from `top` on. That hides a wait in small items; in large ones, memory is busy.
-    BATCHLAS_DEVICE_FUNCTION void foresee(int top, int first) const {
+    BATCHLAS_DEVICE_FUNCTION void prefetch_panel(int top, int first) const {
         constexpr int run = 64 / sizeof(T);
         const int lane = int(threadIdx.x) % warp_size, j = first + lane % panel_width;
-        if (n > most_foreseen || j >= n || down != Direction)
+        if (n > most_prefetched || j >= n || down != Direction)
             return;
 #pragma unroll 1
         for (int i = top + lane / panel_width * run; i < n; i += warp_size / panel_width * run)
@@ -48,12 +48,12 @@ template <int Direction> struct Sweep {
         for (int first = 0; first < n; first += panel_width) {
             int i = first + lane;
             load(row, i, first, i < n ? lane : 0);
-            foresee(first + warp_size, first);
+            prefetch_panel(first + warp_size, first);
             T own = i < n ? x[Direction * i] : T{};
             if (divides) {
                 const T diagonal = i < n && lane < panel_width ? corner[i * (down + across)] : number<T>(1);
-                zero = is_zero(diagonal) ? lesser(zero, Direction > 0 ? i + 1 : n - i) : zero;
-                const Divider<T> divide = Divider<T>::of(diagonal);
+                zero = is_zero(diagonal) ? min_of(zero, Direction > 0 ? i + 1 : n - i) : zero;
+                const PivotDivider<T> divide = PivotDivider<T>::of(diagonal);
 #pragma unroll
                 for (int j = 0; j < panel_width; j++)
                     own = multiply_add(-row[j], shuffle(divide(own), j), own);
@@ -89,7 +89,7 @@ BATCHLAS_DEVICE_FUNCTION bool exchange(const Plan &plan, T *x, int n, bool rever
         if (__any_sync(all_lanes, pivot < 1 || pivot > n))
             return false;
 #pragma unroll 4
-        for (int step = 0; step < lesser(warp_size, n - done); step++)
+        for (int step = 0; step < min_of(warp_size, n - done); step++)
             if (const int p = shuffle(pivot, step) - 1; !lane) {
                 const T moved = x[p];
                 x[p] = x[row(step)];
@@ -103,9 +103,9 @@ BATCHLAS_DEVICE_FUNCTION bool exchange(const Plan &plan, T *x, int n, bool rever
 struct Faults {
     bool bad_pivot = false;
     int zero = INT32_MAX;
-    Taint<T> taint;
+    FiniteCheck<T> check;
 
-    BATCHLAS_DEVICE_FUNCTION bool any() const { return bad_pivot || zero < INT32_MAX || taint.found(); }
+    BATCHLAS_DEVICE_FUNCTION bool any() const { return bad_pivot || zero < INT32_MAX || check.failed(); }
 };
 
 BATCHLAS_DEVICE_FUNCTION void solve_column(const Plan &plan, int n, int64_t col, T *x, Faults &faults) {
@@ -113,8 +113,8 @@ BATCHLAS_DEVICE_FUNCTION void solve_column(const Plan &plan, int n, int64_t col,
     const int64_t down = plan.transposed ? plan.a.ld : 1, across = plan.transposed ? 1 : plan.a.ld;
     const Sweep<1> forward = {plan.a.at(0, 0, blockIdx.x), down, across, x, n, plan.transposed};
     for (int i = lane; i < n; i += warp_size)
-        x[i] = plan.side(i, col, blockIdx.x);
-    forward.foresee(0, 0); // memory would stand idle during the exchanges
+        x[i] = plan.rhs_entry(i, col, blockIdx.x);
+    forward.prefetch_panel(0, 0); // memory would stand idle during the exchanges
     __syncwarp();
     if (!plan.transposed)
         faults.bad_pivot = !exchange(plan, x, n, false);
@@ -124,7 +124,7 @@ BATCHLAS_DEVICE_FUNCTION void solve_column(const Plan &plan, int n, int64_t col,
     if (plan.transposed)
         faults.bad_pivot = !exchange(plan, x, n, true);
     for (int i = lane; i < n; i += warp_size)
-        faults.taint.see(*plan.b.at(i, col, blockIdx.x) = plan.oriented(x[i]));
+        faults.check.see(*plan.b.at(i, col, blockIdx.x) = plan.oriented(x[i]));
 }
 
 // Finds what a solve would, for an item without right-hand sides.
@@ -132,10 +132,10 @@ BATCHLAS_DEVICE_FUNCTION void inspect(const Plan &plan, int n, Faults &faults) {
     for (int i = int(threadIdx.x) % warp_size; i < n; i += warp_size) {
         const int pivot = *plan.pivots.at(0, i, blockIdx.x);
         faults.bad_pivot |= pivot < 1 || pivot > n;
-        faults.zero = is_zero(*plan.a.at(i, i, blockIdx.x)) ? lesser(faults.zero, i + 1) : faults.zero;
+        faults.zero = is_zero(*plan.a.at(i, i, blockIdx.x)) ? min_of(faults.zero, i + 1) : faults.zero;
 #pragma unroll 1
         for (int j = 0; j < n; j++)
-            faults.taint.see(*plan.a.at(i, j, blockIdx.x));
+            faults.check.see(*plan.a.at(i, j, blockIdx.x));
     }
 }
 
@@ -146,29 +146,29 @@ __global__ void __launch_bounds__(most_warps *warp_size, sizeof(T) > 4 ? 3 : 4)
         return;
     const int n = size.n, warp = int(threadIdx.x) / warp_size, warps = int(blockDim.x) / warp_size;
     Faults faults;
-    if (!size.sides)
+    if (!size.rhs_count)
         inspect(plan, n, faults);
-    for (int64_t col = warp; col < size.sides && !__any_sync(all_lanes, faults.any()); col += warps)
+    for (int64_t col = warp; col < size.rhs_count && !__any_sync(all_lanes, faults.any()); col += warps)
         solve_column(plan, n, col, plan.staged ? shared_memory<T>() + warp * n : plan.b.at(0, col, blockIdx.x),
                      faults);
     int32_t info = 0;
     if (__syncthreads_or(faults.any())) {
         // Warp 0, which reports, has seen the whole diagonal.
         info = __reduce_min_sync(all_lanes, faults.zero);
-        info = __syncthreads_or(faults.taint.found()) ? BATCHLAS_INFO_NOT_FINITE : info;
+        info = __syncthreads_or(faults.check.failed()) ? BATCHLAS_INFO_NOT_FINITE : info;
         info = __syncthreads_or(faults.bad_pivot) ? BATCHLAS_INFO_SHAPES_DISAGREE : info;
-        for (int64_t col = warp; col < size.sides; col += warps)
+        for (int64_t col = warp; col < size.rhs_count; col += warps)
             for (int i = int(threadIdx.x) % warp_size; i < n; i += warp_size)
                 *plan.b.at(i, col, blockIdx.x) = not_a_number<T>();
     }
-    plan.conclude(blockIdx.x, info);
+    plan.report_info(blockIdx.x, info);
 }
 
 } // namespace
 
 batchlas_status BATCHLAS_TYPED(batchlas_lu_solve)(batchlas_gpu *gpu, const batchlas_lu_job *job) {
     const batchlas_view &b = job->task.b;
-    const int warps = int(greater<int64_t>(lesser<int64_t>(b.cols, most_warps), 1));
+    const int warps = int(max_of<int64_t>(min_of<int64_t>(b.cols, most_warps), 1));
     const size_t bytes = warps * b.rows * sizeof(T);
     const bool staged = bytes <= size_t(gpu->card.shared_per_block) / 4;
     return launch(gpu, solve, b.batch, warps * warp_size, staged ? bytes : 0,

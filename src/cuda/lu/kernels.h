@@ -14,33 +14,34 @@ enum { BATCHLAS_LU_REGISTERS = 32 };
 #define BATCHLAS_LU_MOST_ORDER(factors, is_complex, is_single)                                                 \
     (!(factors) || (is_complex) ? BATCHLAS_LU_REGISTERS : (is_single) ? 44 : 36)
 
-/* What an inspection has found in an item; the larger mark wins. Between 0 and these two lies
+/* What an inspection has found in an item; the larger info wins. Between 0 and these two lies
  * BATCHLAS_LU_NOT_FINITE - k, for a zero at U(k, k). */
 enum { BATCHLAS_LU_NOT_FINITE = INT32_MAX - 1, BATCHLAS_LU_REDO = INT32_MAX };
 
 typedef struct batchlas_lu_job {
     batchlas_lu_task task;
     batchlas_view source; /* where the matrix to factor is read: task.a, or a copy of it */
-    batchlas_view sides;  /* where the right-hand side is read: task.b, or a copy of it */
-    int32_t *marks;       /* optional: only items marked BATCHLAS_LU_REDO are computed, and the rest reported */
+    batchlas_view rhs;    /* where the right-hand side is read: task.b, or a copy of it */
+    int32_t *infos;       /* optional: only items marked BATCHLAS_LU_REDO are computed, and the rest reported */
     bool quiet;           /* a later step reports on the items */
     int first_row;        /* is added to the pivots, where a is a panel of a larger matrix */
 } batchlas_lu_job;
 
 /* How the blocks of batchlas_lu_factor work. */
-typedef struct batchlas_lu_team {
+typedef struct batchlas_lu_block_plan {
     int threads;
     bool on_chip; /* in shared memory, if the item fits there */
-} batchlas_lu_team;
+} batchlas_lu_block_plan;
 
 typedef batchlas_status batchlas_lu_kernel(batchlas_gpu *, const batchlas_lu_job *);
-typedef batchlas_status batchlas_lu_team_kernel(batchlas_gpu *, const batchlas_lu_job *, batchlas_lu_team);
+typedef batchlas_status batchlas_lu_block_kernel(batchlas_gpu *, const batchlas_lu_job *,
+                                                 batchlas_lu_block_plan);
 
-/* A whole task on items that fit the registers. It needs no source, and takes no marks. */
-batchlas_lu_kernel BATCHLAS_EACH_TYPE(batchlas_lu_fused);
+/* A whole task on items that fit the registers. It needs no source, and takes no infos. */
+batchlas_lu_kernel BATCHLAS_EACH_TYPE(batchlas_lu_small);
 
 /* The two halves of a task, for any size. */
-batchlas_lu_team_kernel BATCHLAS_EACH_TYPE(batchlas_lu_factor);
+batchlas_lu_block_kernel BATCHLAS_EACH_TYPE(batchlas_lu_factor);
 batchlas_lu_kernel BATCHLAS_EACH_TYPE(batchlas_lu_solve);
 
 /* The rest serve items of one size. */
@@ -50,8 +51,8 @@ batchlas_status batchlas_lu_exchange(batchlas_gpu *gpu, const batchlas_view *a, 
                                      int begin, int end, bool reverse);
 
 typedef enum batchlas_lu_subject {
-    BATCHLAS_LU_SOUND_FACTORS,    /* marks what is not finite, or singular */
-    BATCHLAS_LU_UNSCALED_FACTORS, /* marks what is singular, and has an item redone if its range may have harmed
+    BATCHLAS_LU_SOUND_FACTORS,    /* infos what is not finite, or singular */
+    BATCHLAS_LU_UNSCALED_FACTORS, /* infos what is singular, and has an item redone if its range may have harmed
                                      it */
     BATCHLAS_LU_FRAGILE_FACTORS,  /* has a singular item redone too */
     BATCHLAS_LU_ENTRIES           /* has an item redone unless it is finite */
@@ -61,7 +62,7 @@ typedef struct batchlas_lu_inspection {
     batchlas_lu_subject subject;
     batchlas_view a;
     batchlas_view pivots, safe_pivots; /* optional: a copy is made, in which all are in range */
-    int32_t *marks;                    /* are only raised */
+    int32_t *infos;                    /* are only raised */
 } batchlas_lu_inspection;
 
 batchlas_status batchlas_lu_inspect(batchlas_gpu *gpu, const batchlas_lu_inspection *inspection);

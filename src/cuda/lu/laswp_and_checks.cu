@@ -8,10 +8,10 @@ namespace {
 constexpr int threads = 128, exchanged_columns = 16, together = 4;
 
 template <class T> struct Exchange {
-    Items<T> a;
-    Items<int32_t> pivots;
+    Batch<T> a;
+    Batch<int32_t> pivots;
     int64_t cols, batch;
-    int64_t parts; // of an item
+    int64_t strips; // of an item
     int begin, end;
     bool reverse;
 };
@@ -19,17 +19,17 @@ template <class T> struct Exchange {
 // A warp owns some columns, and a lane one of 32 rows whose exchanges are made at once. Any other row can only
 // receive one of these, so two moves for each lane do it all.
 template <class T> __global__ void exchange_rows(Exchange<T> e) {
-    const int64_t index = (int64_t(blockIdx.x) * threads + threadIdx.x) / warp_size, item = index / e.parts;
+    const int64_t index = (int64_t(blockIdx.x) * threads + threadIdx.x) / warp_size, item = index / e.strips;
     if (item >= e.batch)
         return;
     const int lane = int(threadIdx.x) % warp_size;
-    const int64_t left = (index - item * e.parts) * exchanged_columns;
-    const int cols = int(lesser<int64_t>(exchanged_columns, e.cols - left));
+    const int64_t left = (index - item * e.strips) * exchanged_columns;
+    const int cols = int(min_of<int64_t>(exchanged_columns, e.cols - left));
     for (int done = 0; done < e.end - e.begin; done += warp_size) {
         const auto row_of = [&](int step) {
             return e.reverse ? e.end - 1 - done - step : e.begin + done + step;
         };
-        const int steps = lesser(warp_size, e.end - e.begin - done), row = row_of(lane);
+        const int steps = min_of(warp_size, e.end - e.begin - done), row = row_of(lane);
         const int pivot = lane < steps ? *e.pivots.at(0, row, item) - 1 : row;
         int from = row, to = row;
         for (int step = 0, back = steps - 1; step < steps; step++, back--) {
@@ -61,11 +61,11 @@ template <class T> __global__ void exchange_rows(Exchange<T> e) {
 
 template <class T> struct Inspection {
     batchlas_lu_subject subject;
-    Items<T> a;
-    Items<int32_t> pivots, safe_pivots;
-    int32_t *marks;
+    Batch<T> a;
+    Batch<int32_t> pivots, safe_pivots;
+    int32_t *infos;
     int64_t rows, cols, batch;
-    int64_t span, parts; // an item is cut into parts of `span` columns
+    int64_t span, strips; // an item is cut into strips of `span` columns
 };
 
 // Whether the square of the pivot's modulus is a normal number, as the plainest division needs.
@@ -74,7 +74,7 @@ template <class T> BATCHLAS_DEVICE_FUNCTION bool is_moderate(T pivot) {
     return magnitude_of(pivot) >= magnitude_of(tiny<R>) && magnitude_of(pivot) <= magnitude_of(1 / tiny<R>);
 }
 
-template <class T> BATCHLAS_DEVICE_FUNCTION int32_t mark_of_step(const Inspection<T> &s, int k, int64_t item) {
+template <class T> BATCHLAS_DEVICE_FUNCTION int32_t info_of_step(const Inspection<T> &s, int k, int64_t item) {
     bool redo = false;
     if (s.pivots.data) {
         const int32_t pivot = *s.pivots.at(0, k, item);
@@ -88,25 +88,25 @@ template <class T> BATCHLAS_DEVICE_FUNCTION int32_t mark_of_step(const Inspectio
     return redo ? BATCHLAS_LU_REDO : is_zero(diagonal) ? BATCHLAS_LU_NOT_FINITE - (k + 1) : 0;
 }
 
-// A warp owns a part of an item.
+// A warp owns a strip of an item.
 template <class T> __global__ void inspect(Inspection<T> s) {
-    const int64_t index = (int64_t(blockIdx.x) * threads + threadIdx.x) / warp_size, item = index / s.parts;
+    const int64_t index = (int64_t(blockIdx.x) * threads + threadIdx.x) / warp_size, item = index / s.strips;
     if (item >= s.batch)
         return;
     const int lane = int(threadIdx.x) % warp_size;
-    const int64_t begin = (index - item * s.parts) * s.span, end = lesser(begin + s.span, s.cols);
-    Taint<T> taint;
+    const int64_t begin = (index - item * s.strips) * s.span, end = min_of(begin + s.span, s.cols);
+    FiniteCheck<T> check;
     for (int64_t i = lane; i < s.rows; i += warp_size)
 #pragma unroll 8
         for (int64_t j = begin; j < end; j++)
-            taint.see(*s.a.at(i, j, item));
-    int32_t mark = !taint.found()                           ? 0
+            check.see(*s.a.at(i, j, item));
+    int32_t info = !check.failed()                          ? 0
                    : s.subject == BATCHLAS_LU_SOUND_FACTORS ? BATCHLAS_LU_NOT_FINITE
                                                             : BATCHLAS_LU_REDO;
-    for (int64_t k = begin + lane; s.subject != BATCHLAS_LU_ENTRIES && k < lesser(end, s.rows); k += warp_size)
-        mark = greater(mark, mark_of_step(s, int(k), item));
-    if (mark)
-        atomicMax(&s.marks[item], mark);
+    for (int64_t k = begin + lane; s.subject != BATCHLAS_LU_ENTRIES && k < min_of(end, s.rows); k += warp_size)
+        info = max_of(info, info_of_step(s, int(k), item));
+    if (info)
+        atomicMax(&s.infos[item], info);
 }
 
 } // namespace
@@ -115,30 +115,30 @@ batchlas_status batchlas_lu_exchange(batchlas_gpu *gpu, const batchlas_view *a, 
                                      int begin, int end, bool reverse) {
     return with_type(a->type, [&](auto zero) {
         using T = decltype(zero);
-        const int64_t parts = ceil_div<int64_t>(a->cols, exchanged_columns);
+        const int64_t strips = ceil_div<int64_t>(a->cols, exchanged_columns);
         const Exchange<T> e = {
-            Items<T>::of(*a), Items<int32_t>::of(*pivots), a->cols, a->batch, parts, begin, end, reverse};
-        return launch(gpu, exchange_rows<T>, ceil_div<int64_t>(a->batch * parts, threads / warp_size), threads,
+            Batch<T>::of(*a), Batch<int32_t>::of(*pivots), a->cols, a->batch, strips, begin, end, reverse};
+        return launch(gpu, exchange_rows<T>, ceil_div<int64_t>(a->batch * strips, threads / warp_size), threads,
                       0, e);
     });
 }
 
 batchlas_status batchlas_lu_inspect(batchlas_gpu *gpu, const batchlas_lu_inspection *inspection) {
     const batchlas_view &a = inspection->a;
-    const int64_t span = ceil_div<int64_t>(4096, greater<int64_t>(a.rows, warp_size));
+    const int64_t span = ceil_div<int64_t>(4096, max_of<int64_t>(a.rows, warp_size));
     return with_type(a.type, [&](auto zero) {
         using T = decltype(zero);
         const Inspection<T> s = {inspection->subject,
-                                 Items<T>::of(a),
-                                 Items<int32_t>::of(inspection->pivots),
-                                 Items<int32_t>::of(inspection->safe_pivots),
-                                 inspection->marks,
+                                 Batch<T>::of(a),
+                                 Batch<int32_t>::of(inspection->pivots),
+                                 Batch<int32_t>::of(inspection->safe_pivots),
+                                 inspection->infos,
                                  a.rows,
                                  a.cols,
                                  a.batch,
                                  span,
                                  ceil_div(a.cols, span)};
-        return launch(gpu, inspect<T>, ceil_div<int64_t>(a.batch * s.parts, threads / warp_size), threads, 0,
+        return launch(gpu, inspect<T>, ceil_div<int64_t>(a.batch * s.strips, threads / warp_size), threads, 0,
                       s);
     });
 }

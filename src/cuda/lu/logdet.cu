@@ -8,9 +8,9 @@ namespace {
 constexpr int threads = 128, lanes = 8;
 
 template <class T> struct Plan {
-    Items<T> factors, sign;
-    Items<Real<T>> log_modulus;
-    Items<int32_t> pivots;
+    Batch<T> factors, sign;
+    Batch<Real<T>> log_modulus;
+    Batch<int32_t> pivots;
     batchlas_shape factors_shape, pivots_shape;
     Reporter report;
 };
@@ -35,18 +35,18 @@ template <class T> __global__ void logdet(const __grid_constant__ Plan<T> plan) 
     const bool exists = item < plan.factors_shape.batch;
     const int64_t n = exists ? batchlas_order_of(&plan.factors_shape, &plan.pivots_shape, item) : 0;
     Product product;
-    Taint<T> taint;
+    FiniteCheck<T> check;
     int32_t info = n < 0 ? BATCHLAS_INFO_SHAPES_DISAGREE : 0;
     for (int64_t k = rank; k < n; k += lanes) {
         const T u = *plan.factors.at(k, k, item);
         const int32_t pivot = *plan.pivots.at(0, k, item);
         info = pivot < 1 || pivot > n ? BATCHLAS_INFO_SHAPES_DISAGREE : info;
-        taint.see(u);
+        check.see(u);
         product.multiply((pivot == k + 1 ? 1.0 : -1.0) * Complex<double>{real_part(u), imaginary_part(u)});
     }
-    info = !info && taint.found() ? BATCHLAS_INFO_NOT_FINITE : info;
+    info = !info && check.failed() ? BATCHLAS_INFO_NOT_FINITE : info;
     for (int bit = 1; bit < lanes; bit *= 2) {
-        info = lesser(info, shuffle_xor(info, bit));
+        info = min_of(info, shuffle_xor(info, bit));
         product.exponent += shuffle_xor(product.exponent, bit);
         product.multiply(shuffle_xor(product.fraction, bit));
     }
@@ -70,8 +70,8 @@ batchlas_status batchlas_cuda_logdet(batchlas_queue *queue, const batchlas_logde
     batchlas_gpu *const gpu = batchlas_gpu_of(queue);
     return with_type(t->factors.type, [&](auto zero) {
         using T = decltype(zero);
-        const Plan<T> plan = {Items<T>::of(t->factors),           Items<T>::of(t->sign),
-                              Items<Real<T>>::of(t->log_modulus), Items<int32_t>::of(t->pivots),
+        const Plan<T> plan = {Batch<T>::of(t->factors),           Batch<T>::of(t->sign),
+                              Batch<Real<T>>::of(t->log_modulus), Batch<int32_t>::of(t->pivots),
                               batchlas_shape_of(&t->factors),     batchlas_shape_of(&t->pivots),
                               Reporter::of(gpu, t->report)};
         return launch(gpu, logdet<T>, ceil_div<int64_t>(t->factors.batch, threads / lanes), threads, 0, plan);

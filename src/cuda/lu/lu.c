@@ -3,12 +3,12 @@
  * The vendor's routines and trsm overlook NaN, and may fail on pivots near the ends of the range. So a route
  * that uses them saves its input and inspects its result, and our kernels then redo the items in doubt and
  * report on all. A failure thus looks the same on every route. */
-#include "cuda/lu/route.h"
+#include "cuda/vendor/lu.h"
 #include "core/call.h"
 #include "core/chunks.h"
 #include "cuda/lu/lu_blocked.h"
+#include "cuda/lu/route.h"
 #include "cuda/operations.h"
-#include "cuda/vendor/lu.h"
 #include "cuda/runtime/route.h"
 #include "ptrarray/ptrarray.h"
 
@@ -20,12 +20,12 @@ typedef struct route {
 } route;
 
 /* The workspace, for a chunk of the batch. A route claims only the parts that it uses. */
-typedef struct room {
+typedef struct buffers {
     void *a, *b; /* packed copies */
-    int32_t *marks;
+    int32_t *infos;
     batchlas_lu_arrays arrays;
     void *work;
-} room;
+} buffers;
 
 /* getrsBatched puts the items, and the right-hand sides, along axes of its grid that end here. */
 enum { CUBLAS_MOST = 65535 };
@@ -63,7 +63,7 @@ static batchlas_view integers(int32_t *data, int64_t size, int64_t batch) {
     return batchlas_view_packed(batchlas_ptr_as(data, BATCHLAS_I32), 1, size, batchlas_batch(batch));
 }
 
-static batchlas_chunks acquire(batchlas_queue *queue, const batchlas_lu_task *t, route r, room *w) {
+static batchlas_chunks acquire(batchlas_queue *queue, const batchlas_lu_task *t, route r, buffers *w) {
     enum { ARRAYS = 6 };
     const bool inspects = r.factor > KERNEL || r.solve > KERNEL;
     const bool by_vendor = is_vendor(r.factor) || is_vendor(r.solve);
@@ -71,9 +71,9 @@ static batchlas_chunks acquire(batchlas_queue *queue, const batchlas_lu_task *t,
     const size_t a = t->inverts || is_vendor(r.factor) ? batchlas_item_bytes(&t->a) : 0;
     const size_t b = !t->inverts && r.solve > KERNEL ? batchlas_item_bytes(&t->b) : 0;
     const size_t pivots = inspects || t->inverts ? steps * sizeof(int32_t) : 0;
-    const size_t marks = inspects ? sizeof(int32_t) : 0, info = by_vendor ? sizeof(int32_t) : 0;
+    const size_t infos = inspects ? sizeof(int32_t) : 0, info = by_vendor ? sizeof(int32_t) : 0;
     const size_t pointers = by_vendor ? 2 * sizeof(void *) : 0,
-                 per_item = a + b + pivots + marks + info + pointers;
+                 per_item = a + b + pivots + infos + info + pointers;
     size_t work = 0;
     if (r.factor == CUSOLVER) {
         const batchlas_view factored = t->inverts ? batchlas_packed_at(t->a, NULL) : t->a;
@@ -87,7 +87,7 @@ static batchlas_chunks acquire(batchlas_queue *queue, const batchlas_lu_task *t,
     char *cursor = chunks.workspace;
     w->a = batchlas_carve(&cursor, items * a);
     w->b = batchlas_carve(&cursor, items * b);
-    w->marks = batchlas_carve(&cursor, items * marks);
+    w->infos = batchlas_carve(&cursor, items * infos);
     w->arrays.pivots = batchlas_carve(&cursor, items * pivots);
     w->arrays.info = batchlas_carve(&cursor, items * info);
     w->arrays.a = batchlas_carve(&cursor, items * pointers);
@@ -101,13 +101,13 @@ static void copy(batchlas_call *call, batchlas_view from, batchlas_view to) {
 }
 
 static void inspect(batchlas_call *call, batchlas_lu_inspection inspection, bool afresh) {
-    const batchlas_fill_task clear = {.a = integers(inspection.marks, 1, inspection.a.batch), .uniform = true};
+    const batchlas_fill_task clear = {.a = integers(inspection.infos, 1, inspection.a.batch), .uniform = true};
     if (afresh)
         BATCHLAS_STEP(call, batchlas_cuda_fill(call->queue, &clear));
     BATCHLAS_STEP(call, batchlas_lu_inspect(batchlas_gpu_of(call->queue), &inspection));
 }
 
-static void factor_by_vendor(batchlas_call *call, const batchlas_lu_task *t, method m, const room *w) {
+static void factor_by_vendor(batchlas_call *call, const batchlas_lu_task *t, method m, const buffers *w) {
     const batchlas_lu_arrays *arrays = &w->arrays;
     if (m == CUBLAS) {
         BATCHLAS_STEP(call, batchlas_ptrarray_fill(call->queue, &t->a, arrays->a));
@@ -121,14 +121,14 @@ static void factor_by_vendor(batchlas_call *call, const batchlas_lu_task *t, met
     const batchlas_lu_subject subject =
         m == CUBLAS ? BATCHLAS_LU_FRAGILE_FACTORS : BATCHLAS_LU_UNSCALED_FACTORS;
     const batchlas_view pivots = integers(arrays->pivots, t->pivots.cols, t->a.batch);
-    inspect(call, (batchlas_lu_inspection){subject, t->a, pivots, t->pivots, w->marks}, true);
+    inspect(call, (batchlas_lu_inspection){subject, t->a, pivots, t->pivots, w->infos}, true);
 }
 
 /* A solve finds all that can be wrong with the factors, so where one follows, it reports. */
-static void factor(batchlas_call *call, batchlas_lu_job job, method m, const room *w) {
+static void factor(batchlas_call *call, batchlas_lu_job job, method m, const buffers *w) {
     const batchlas_lu_task *t = &job.task;
     job.quiet = t->solves;
-    job.marks = m == KERNEL ? NULL : w->marks;
+    job.infos = m == KERNEL ? NULL : w->infos;
     if (m != KERNEL && t->row_major) {
         const batchlas_add_task transpose = {
             .a = job.source, .b = t->a, .alpha = {1, 0}, .trans = BATCHLAS_TRANS};
@@ -143,53 +143,53 @@ static void factor(batchlas_call *call, batchlas_lu_job job, method m, const roo
         BATCHLAS_STEP(call, batchlas_lu_factor_by_gemm(call->queue, &t->a, &t->pivots));
         if (job.quiet)
             return;
-        inspect(call, (batchlas_lu_inspection){BATCHLAS_LU_SOUND_FACTORS, t->a, .marks = w->marks}, true);
+        inspect(call, (batchlas_lu_inspection){BATCHLAS_LU_SOUND_FACTORS, t->a, .infos = w->infos}, true);
     } else if (is_vendor(m)) {
         factor_by_vendor(call, t, m, w);
         /* cuSOLVER can answer a column of NaN with finite factors. */
-        inspect(call, (batchlas_lu_inspection){BATCHLAS_LU_ENTRIES, job.source, .marks = w->marks}, false);
+        inspect(call, (batchlas_lu_inspection){BATCHLAS_LU_ENTRIES, job.source, .infos = w->infos}, false);
     }
     BATCHLAS_STEP(call, batchlas_lu_factor_by_block(call->queue, &job));
 }
 
-static void solve(batchlas_call *call, batchlas_lu_job job, method m, const room *w) {
+static void solve(batchlas_call *call, batchlas_lu_job job, method m, const buffers *w) {
     static batchlas_lu_kernel *const kernels[] = {BATCHLAS_EACH_TYPE(batchlas_lu_solve)};
     if (m != KERNEL) {
         batchlas_lu_task safe = job.task;
         safe.pivots = integers(w->arrays.pivots, safe.a.rows, safe.a.batch);
-        job.marks = w->marks;
+        job.infos = w->infos;
         if (!safe.inverts) {
-            job.sides = batchlas_packed_at(safe.b, w->b);
-            copy(call, safe.b, job.sides);
+            job.rhs = batchlas_packed_at(safe.b, w->b);
+            copy(call, safe.b, job.rhs);
         }
         inspect(call,
                 (batchlas_lu_inspection){BATCHLAS_LU_FRAGILE_FACTORS, safe.a, job.task.pivots, safe.pivots,
-                                         w->marks},
+                                         w->infos},
                 true);
         if (m == BLAS) {
             BATCHLAS_STEP(call, batchlas_lu_solve_by_trsm(call->queue, &safe));
         } else {
             if (safe.row_major) { /* getriBatched cannot transpose */
-                BATCHLAS_STEP(call, batchlas_cuda_fill(call->queue,
-                                                       &(batchlas_fill_task){.a = safe.b, .bands[2] = {1, 0}}));
+                BATCHLAS_STEP(call, batchlas_cuda_fill(call->queue, &(batchlas_fill_task){
+                                                                        .a = safe.b, .diagonals[2] = {1, 0}}));
                 safe.inverts = safe.row_major = false;
             }
             BATCHLAS_STEP(call, batchlas_ptrarray_fill(call->queue, &safe.a, w->arrays.a));
             BATCHLAS_STEP(call, batchlas_ptrarray_fill(call->queue, &safe.b, w->arrays.b));
             BATCHLAS_STEP(call, batchlas_cublas_lu_solve(call->queue, &safe, &w->arrays));
         }
-        inspect(call, (batchlas_lu_inspection){BATCHLAS_LU_ENTRIES, safe.b, .marks = w->marks}, false);
+        inspect(call, (batchlas_lu_inspection){BATCHLAS_LU_ENTRIES, safe.b, .infos = w->infos}, false);
     }
     BATCHLAS_STEP(call, kernels[batchlas_type_index(job.task.a.type)](batchlas_gpu_of(call->queue), &job));
 }
 
 static void run_chunk(batchlas_call *call, const batchlas_lu_task *whole, int64_t first, int64_t count, route r,
-                      const room *w) {
+                      const buffers *w) {
     batchlas_lu_job job = {.task = *whole};
     batchlas_lu_task *t = &job.task;
-    t->a = job.source = batchlas_view_part(&whole->a, first, count);
-    t->b = job.sides = batchlas_view_part(&whole->b, first, count);
-    t->pivots = batchlas_view_part(&whole->pivots, first, count);
+    t->a = job.source = batchlas_view_chunk(&whole->a, first, count);
+    t->b = job.rhs = batchlas_view_chunk(&whole->b, first, count);
+    t->pivots = batchlas_view_chunk(&whole->pivots, first, count);
     t->report = batchlas_report_from(t->report, first);
     t->trans = t->row_major ? BATCHLAS_TRANS : t->trans; /* b then holds the inverse row by row */
     if (t->inverts) { /* the result may take the place of a, so the factors go to the workspace */
@@ -206,15 +206,15 @@ static void run_chunk(batchlas_call *call, const batchlas_lu_task *whole, int64_
 }
 
 batchlas_status batchlas_cuda_lu(batchlas_queue *queue, const batchlas_lu_task *t) {
-    static batchlas_lu_kernel *const fused[] = {BATCHLAS_EACH_TYPE(batchlas_lu_fused)};
+    static batchlas_lu_kernel *const fused[] = {BATCHLAS_EACH_TYPE(batchlas_lu_small)};
     route r;
     batchlas_call call = {.queue = queue, .status = choose(queue, t, &r)};
     if (call.status)
         return call.status;
     if (r.factor <= KERNEL && r.solve <= KERNEL && batchlas_lu_fits_registers(t))
         return fused[batchlas_type_index(t->a.type)](batchlas_gpu_of(queue),
-                                                     &(batchlas_lu_job){.task = *t, .sides = t->b});
-    room w = {0};
+                                                     &(batchlas_lu_job){.task = *t, .rhs = t->b});
+    buffers w = {0};
     batchlas_chunks chunks = acquire(queue, t, r, &w);
     while (batchlas_next_chunk(&chunks)) {
         run_chunk(&call, t, chunks.first, chunks.count, r, &w);

@@ -1,15 +1,15 @@
 #include "cuda/lu/lu_blocked.h"
 
 #include "core/call.h"
-#include "cuda/operations.h"
 #include "cuda/lu/route.h"
+#include "cuda/operations.h"
 #include "cuda/triangular/triangular.h"
 
 batchlas_status batchlas_lu_factor_by_block(batchlas_queue *queue, const batchlas_lu_job *job) {
-    static batchlas_lu_team_kernel *const kernels[] = {BATCHLAS_EACH_TYPE(batchlas_lu_factor)};
+    static batchlas_lu_block_kernel *const kernels[] = {BATCHLAS_EACH_TYPE(batchlas_lu_factor)};
     const batchlas_view *a = &job->task.a;
     batchlas_gpu *gpu = batchlas_gpu_of(queue);
-    return kernels[batchlas_type_index(a->type)](gpu, job, batchlas_lu_team_for(gpu, a));
+    return kernels[batchlas_type_index(a->type)](gpu, job, batchlas_lu_block_plan_for(gpu, a));
 }
 
 static batchlas_status divide(batchlas_queue *queue, batchlas_view a, bool upper, batchlas_trans trans,
@@ -77,7 +77,8 @@ batchlas_status batchlas_lu_solve_by_trsm(batchlas_queue *queue, const batchlas_
     const bool transposed = t->trans != BATCHLAS_NO_TRANS;
     const int n = (int)t->a.rows;
     if (t->inverts)
-        BATCHLAS_STEP(&call, batchlas_cuda_fill(queue, &(batchlas_fill_task){.a = t->b, .bands[2] = {1, 0}}));
+        BATCHLAS_STEP(&call,
+                      batchlas_cuda_fill(queue, &(batchlas_fill_task){.a = t->b, .diagonals[2] = {1, 0}}));
     if (!transposed)
         BATCHLAS_STEP(&call, batchlas_lu_exchange(batchlas_gpu_of(queue), &t->b, &t->pivots, 0, n, false));
     BATCHLAS_STEP(&call, divide(queue, t->a, transposed, t->trans, t->b));

@@ -3,7 +3,7 @@
 
 #include "cuda/lu/kernels.h"
 
-/* Our kernel for any size, with the team that suits the job. */
+/* Our kernel for any size, with the group that suits the job. */
 batchlas_status batchlas_lu_factor_by_block(batchlas_queue *queue, const batchlas_lu_job *job);
 
 /* Factors a in place, by panels, trsm and gemm. Checks nothing, and claims no workspace. */

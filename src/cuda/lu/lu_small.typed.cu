@@ -1,7 +1,7 @@
-// Any LU task on items that fit the registers, in one pass over memory. A team of lanes owns an item and a lane
-// owns a row, or two in items of more rows than a warp has lanes. Rows never move: a lane tracks the position
-// that the exchanges have given its row, and stores it there. An item of n columns takes the last n of the N
-// registers and positions, so that skipping the first N - n unrolled steps leaves exactly its own work.
+// Any LU task on items that fit the registers, in one pass over memory. A group of lanes owns an item and a
+// lane owns a row, or two in items of more rows than a warp has lanes. Rows never move: a lane tracks the
+// position that the exchanges have given its row, and stores it there. An item of n columns takes the last n of
+// the N registers and positions, so that skipping the first N - n unrolled steps leaves exactly its own work.
 #include "cuda/lu/pivot.cuh"
 #include "cuda/lu/problem.cuh"
 #include "device/launch.cuh"
@@ -11,7 +11,7 @@ namespace {
 using T = BATCHLAS_SCALAR;
 
 constexpr int threads = 128, wide = per_16_bytes<T>;
-using Unit = Pack<T, wide>;
+using Vec16 = Vec<T, wide>;
 
 template <bool Factors> constexpr int largest = BATCHLAS_LU_MOST_ORDER(Factors, is_complex<T>, is_single<T>);
 
@@ -24,13 +24,13 @@ template <int N> constexpr bool shares_rows = N > (is_complex<T> ? 24 : warp_siz
 
 // The first right-hand side goes through the elimination as one more column. On short rows that would slow
 // getrf.
-template <int N> constexpr bool carries_side = N > 16;
+template <int N> constexpr bool carries_rhs = N > 16;
 
 // Blocks on a multiprocessor, as a limit on registers. Left alone, nvcc takes far more, and fewer warps fit.
 template <int N, bool Factors> constexpr int least_blocks() {
     const int for_rows = depth_for<N> * N * int(sizeof(T)) / 4;
     const int for_rest = !Factors ? 32 : sizeof(T) > 4 ? 56 : N > 4 ? 44 : 36;
-    return for_rows > 128 ? 2 : greater(3, lesser(512 / (for_rows + for_rest), 12));
+    return for_rows > 128 ? 2 : max_of(3, min_of(512 / (for_rows + for_rest), 12));
 }
 
 template <int N, bool Factors> struct Team {
@@ -42,7 +42,7 @@ template <int N, bool Factors> struct Team {
         int position;
         T at[N] = {};
         T diagonal = number<T>(1);
-        Divider<T> divide;
+        PivotDivider<T> divide;
         T x, next_x;           // its entries of the right-hand side in hand, and of the next
         int left_position = 0; // that it had when it became the pivot
     };
@@ -58,7 +58,7 @@ template <int N, bool Factors> struct Team {
     int holders[depth] = {}; // after factoring, in lane k % lanes: the lane whose row is at position k
     int origin = rank;       // with given pivots: the lane whose row of b belongs to this one
     bool bad_pivot = false;
-    Taint<T> taint;
+    FiniteCheck<T> check;
 
     BATCHLAS_DEVICE_FUNCTION explicit Team(const LuPlan<T> &plan) : plan(plan) {
         int index = Factors ? rank : rank - first;
@@ -120,34 +120,34 @@ template <int N, bool Factors> struct Team {
                 row[j] = multiply_add(-multipliers[0], shuffle(row[j], lane), row[j]);
             return;
         }
-        Unit *const copy = shared_memory<Unit>() + (threadIdx.x / lanes * 2 + k % 2) * (N / wide);
+        Vec16 *const copy = shared_memory<Vec16>() + (threadIdx.x / lanes * 2 + k % 2) * (N / wide);
 #pragma unroll
         for (int r = 0; r < depth; r++)
             if (leader + rank == lane && second == (r > 0)) {
 #pragma unroll
                 for (int u = (k + 1) / wide; u < N / wide; u++)
-                    copy[u] = unit_of(rows[r].at, u);
+                    copy[u] = vec_of(rows[r].at, u);
             }
         __syncwarp();
 #pragma unroll
         for (int u = (k + 1) / wide; u < N / wide; u++) {
-            const Unit unit = copy[u];
+            const Vec16 vec = copy[u];
 #pragma unroll
             for (int i = 0; i < wide; i++)
                 if (const int j = u * wide + i; j > k) {
-                    rows[0].at[j] = multiply_add(-multipliers[0], unit.at[i], rows[0].at[j]);
+                    rows[0].at[j] = multiply_add(-multipliers[0], vec.at[i], rows[0].at[j]);
                     if constexpr (depth > 1)
-                        rows[1].at[j] = multiply_add(-multipliers[1], unit.at[i], rows[1].at[j]);
+                        rows[1].at[j] = multiply_add(-multipliers[1], vec.at[i], rows[1].at[j]);
                 }
         }
     }
 
-    // Whether the lane's second row has the better claim to be the pivot of column k.
+    // Whether the lane's second row has the better candidate to be the pivot of column k.
     BATCHLAS_DEVICE_FUNCTION bool second_leads(int k) const {
-        const auto claim = [k](const Row &row) {
-            return PivotClaim<T>::of(row.at[k], row.position, 0, row.position >= k);
+        const auto candidate = [k](const Row &row) {
+            return PivotCandidate<T>::of(row.at[k], row.position, 0, row.position >= k);
         };
-        return depth > 1 && claim(rows[0]).yields_to(claim(rows[depth - 1]));
+        return depth > 1 && candidate(rows[0]).yields_to(candidate(rows[depth - 1]));
     }
 
     BATCHLAS_DEVICE_FUNCTION void note_holder(int k, int lane) {
@@ -170,11 +170,11 @@ template <int N, bool Factors> struct Team {
                 row.position = exchanged(row.position, k, vacated);
             row.left_position = row.position == k ? vacated : row.left_position;
             row.diagonal = choose(row.position == k, pivot, row.diagonal);
-            multipliers[r] = choose(row.position > k, Divider<T>::of(pivot)(row.at[k]), T{});
+            multipliers[r] = choose(row.position > k, PivotDivider<T>::of(pivot)(row.at[k]), T{});
             row.at[k] = choose(row.position > k, multipliers[r], row.at[k]);
         }
         subtract(multipliers, lane, second, k);
-        if constexpr (carries_side<N>) {
+        if constexpr (carries_rhs<N>) {
             const T known = shuffle(of_row(second, [](const Row &row) { return row.x; }), lane);
 #pragma unroll
             for (int r = 0; r < depth; r++)
@@ -202,7 +202,7 @@ template <int N, bool Factors> struct Team {
                 return;
             if (row.position < N)
                 *plan.pivots.at(0, row.position - first, item) = row.left_position - first + 1;
-            each_entry(row, row.position - first, false, [&](T own, T *entry) { taint.see(*entry = own); });
+            each_entry(row, row.position - first, false, [&](T own, T *entry) { check.see(*entry = own); });
         });
     }
 
@@ -240,8 +240,8 @@ template <int N, bool Factors> struct Team {
         each_row([&](Row &row) { row.x = result(row); });
     }
 
-    BATCHLAS_DEVICE_FUNCTION T side(const Row &row, int64_t col) const {
-        return row.exists && col < size.sides ? plan.side(row.index, col, item) : T{};
+    BATCHLAS_DEVICE_FUNCTION T rhs_entry(const Row &row, int64_t col) const {
+        return row.exists && col < size.rhs_count ? plan.rhs_entry(row.index, col, item) : T{};
     }
 
     BATCHLAS_DEVICE_FUNCTION T &solution(int row, int64_t col) const {
@@ -252,7 +252,7 @@ template <int N, bool Factors> struct Team {
     // An item without right-hand sides solves for 0, which shows whether its factors are finite.
     BATCHLAS_DEVICE_FUNCTION void solve() {
         const bool transposed = !Factors && plan.transposed;
-        each_row([](Row &row) { row.divide = Divider<T>::of(row.diagonal); });
+        each_row([](Row &row) { row.divide = PivotDivider<T>::of(row.diagonal); });
         int64_t col = 0;
         do {
             each_row([&](Row &row) { row.next_x = side(row, col + 1); });
@@ -262,38 +262,38 @@ template <int N, bool Factors> struct Team {
             } else {
                 if constexpr (!Factors)
                     rows[0].x = from_rank(rows[0].x, origin);
-                if (!Factors || !carries_side<N> || col)
+                if (!Factors || !carries_rhs<N> || col)
                     sweep<true, false>();
                 sweep<false, true>();
             }
             each_row([&](Row &row) {
-                taint.see(row.x);
-                if (row.exists && col < size.sides)
+                check.see(row.x);
+                if (row.exists && col < size.rhs_count)
                     solution((transposed ? origin : row.position) - first, col) = plan.oriented(row.x);
                 row.x = row.next_x;
             });
-        } while (__any_sync(all_lanes, ++col < size.sides));
+        } while (__any_sync(all_lanes, ++col < size.rhs_count));
     }
 
-    BATCHLAS_DEVICE_FUNCTION void conclude() {
+    BATCHLAS_DEVICE_FUNCTION void report_info() {
         int32_t info = size.info;
-        const bool tainted = rows[0].exists && taint.found();
+        const bool not_finite = rows[0].exists && check.failed();
         const bool singular = is_zero(rows[0].diagonal) || is_zero(rows[depth - 1].diagonal);
-        if (__any_sync(all_lanes, tainted || singular || bad_pivot)) {
+        if (__any_sync(all_lanes, not_finite || singular || bad_pivot)) {
             int zero = INT32_MAX;
             each_row([&](Row &row) {
-                zero = is_zero(row.diagonal) ? lesser(zero, row.position - first + 1) : zero;
+                zero = is_zero(row.diagonal) ? min_of(zero, row.position - first + 1) : zero;
             });
 #pragma unroll 1
             for (int bit = 1; bit < lanes; bit *= 2)
-                zero = lesser(zero, shuffle_xor(zero, bit));
+                zero = min_of(zero, shuffle_xor(zero, bit));
             info = zero < INT32_MAX ? zero : info;
-            info = ballot(tainted) ? BATCHLAS_INFO_NOT_FINITE : info;
+            info = ballot(not_finite) ? BATCHLAS_INFO_NOT_FINITE : info;
             info = ballot(bad_pivot) ? BATCHLAS_INFO_SHAPES_DISAGREE : info;
             __syncwarp();
             each_row([&](Row &row) {
 #pragma unroll 1
-                for (int64_t col = 0; info && row.exists && col < size.sides; col++)
+                for (int64_t col = 0; info && row.exists && col < size.rhs_count; col++)
                     *plan.b.at(row.index, col, item) = not_a_number<T>();
             });
         }
@@ -313,7 +313,7 @@ template <int N, bool Factors> struct Team {
             read_pivots();
         if (!Factors || plan.shapes.solves)
             solve();
-        conclude();
+        report_info();
     }
 };
 
@@ -325,7 +325,7 @@ __global__ void __launch_bounds__(threads, least_blocks<N, Factors>())
 
 template <int N, bool Factors> batchlas_status start(batchlas_gpu *gpu, const batchlas_lu_job &job) {
     if constexpr (N < largest<Factors>)
-        if (greater(job.task.a.rows, job.task.a.cols) > N)
+        if (max_of(job.task.a.rows, job.task.a.cols) > N)
             return start<N + (N == 24 ? 8 : 4), Factors>(gpu, job);
     return launch(gpu, fused<N, Factors>, ceil_div<int64_t>(job.task.a.batch, threads / lanes_for<N>), threads,
                   Factors && shares_rows<N> ? threads / lanes_for<N> * 2 * N * sizeof(T) : 0,
@@ -334,6 +334,6 @@ template <int N, bool Factors> batchlas_status start(batchlas_gpu *gpu, const ba
 
 } // namespace
 
-batchlas_status BATCHLAS_TYPED(batchlas_lu_fused)(batchlas_gpu *gpu, const batchlas_lu_job *job) {
+batchlas_status BATCHLAS_TYPED(batchlas_lu_small)(batchlas_gpu *gpu, const batchlas_lu_job *job) {
     return job->task.factors ? start<4, true>(gpu, *job) : start<4, false>(gpu, *job);
 }

@@ -18,23 +18,24 @@ template <class T> BATCHLAS_DEVICE_FUNCTION Real<T> weight_of(T x) {
 BATCHLAS_DEVICE_FUNCTION int order_of(float weight) { return magnitude_of(weight); }
 BATCHLAS_DEVICE_FUNCTION long long order_of(double weight) { return __double_as_longlong(weight) & INT64_MAX; }
 
-// A row's claim to be the pivot. Its tag holds its position and then its warp, and the least tag wins a tie.
-template <class T> struct alignas(2 * sizeof(Real<T>)) PivotClaim {
+// A row's candidate to be the pivot. Its tag holds its position and then its warp, and the least tag wins a
+// tie.
+template <class T> struct alignas(2 * sizeof(Real<T>)) PivotCandidate {
     static constexpr int most_warps = 16;
 
     decltype(order_of(Real<T>{})) order; // -1 for no row
     int tag;
 
-    BATCHLAS_DEVICE_FUNCTION static PivotClaim of(T x, int position, int warp, bool stands) {
+    BATCHLAS_DEVICE_FUNCTION static PivotCandidate of(T x, int position, int warp, bool stands) {
         return {stands ? order_of(weight_of(x)) : -1, position * most_warps + warp};
     }
     BATCHLAS_DEVICE_FUNCTION int position() const { return int(unsigned(tag) / most_warps); }
     BATCHLAS_DEVICE_FUNCTION int warp() const { return tag & (most_warps - 1); }
 
-    BATCHLAS_DEVICE_FUNCTION bool yields_to(PivotClaim other) const {
+    BATCHLAS_DEVICE_FUNCTION bool yields_to(PivotCandidate other) const {
         return (other.order > order) | ((other.order == order) & (other.tag < tag));
     }
-    BATCHLAS_DEVICE_FUNCTION PivotClaim against(PivotClaim other) const {
+    BATCHLAS_DEVICE_FUNCTION PivotCandidate against(PivotCandidate other) const {
         return {yields_to(other) ? other.order : order, yields_to(other) ? other.tag : tag};
     }
 
@@ -53,18 +54,18 @@ template <class T> struct alignas(2 * sizeof(Real<T>)) PivotClaim {
 // row stands, it is one of the run's others.
 template <int Lanes, class T> BATCHLAS_DEVICE_FUNCTION int choose_pivot(T x, int position, bool stands) {
     const int lane = int(threadIdx.x) % warp_size;
-    PivotClaim<T> claim = {stands ? order_of(weight_of(x)) : -1, position * warp_size + lane};
+    PivotCandidate<T> candidate = {stands ? order_of(weight_of(x)) : -1, position * warp_size + lane};
     if constexpr (Lanes == warp_size)
-        return claim.best_tag_of_warp();
+        return candidate.best_tag_of_warp();
     // A weight's leading bits and its lane make one word, so that one reduction nearly always decides.
     const int key = (stands ? magnitude_of(weight_of(x)) & -warp_size : -warp_size) | lane;
-    const int best = maximum_of_lanes<Lanes>(key);
+    const int best = group_max<Lanes>(key);
     if (!__any_sync(all_lanes, stands && unsigned(key ^ best) - 1 < warp_size - 1))
-        return shuffle(claim.tag, best & (warp_size - 1));
+        return shuffle(candidate.tag, best & (warp_size - 1));
 #pragma unroll 1
     for (int bit = 1; bit < Lanes; bit *= 2)
-        claim = claim.against({shuffle_xor(claim.order, bit), shuffle_xor(claim.tag, bit)});
-    return claim.tag;
+        candidate = candidate.against({shuffle_xor(candidate.order, bit), shuffle_xor(candidate.tag, bit)});
+    return candidate.tag;
 }
 
 // Where `row` is after rows k and p are exchanged.

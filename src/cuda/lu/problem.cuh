@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cuda/lu/kernels.h"
-#include "device/precision.cuh"
 #include "device/info.cuh"
+#include "device/precision.cuh"
 
 namespace {
 
@@ -18,27 +18,27 @@ template <class T> struct Items {
 };
 
 template <class T> struct LuPlan {
-    Items<T> source, a, sides, b;
-    Items<int32_t> pivots;
+    Batch<T> source, a, rhs, b;
+    Batch<int32_t> pivots;
     batchlas_lu_shapes shapes;
     bool mixed, transposed, conjugated, row_major, quiet;
-    const int32_t *marks;
+    const int32_t *infos;
     Reporter report;
 
     static LuPlan of(const batchlas_gpu *gpu, const batchlas_lu_job &job) {
         const batchlas_lu_task &task = job.task;
-        return {Items<T>::of(job.source),
-                Items<T>::of(task.a),
-                Items<T>::of(job.sides),
-                Items<T>::of(task.b),
-                Items<int32_t>::of(task.pivots),
+        return {Batch<T>::of(job.source),
+                Batch<T>::of(task.a),
+                Batch<T>::of(job.rhs),
+                Batch<T>::of(task.b),
+                Batch<int32_t>::of(task.pivots),
                 batchlas_lu_shapes_of(&task),
                 batchlas_lu_is_mixed(&task),
                 task.trans != BATCHLAS_NO_TRANS,
                 task.trans == BATCHLAS_CONJ_TRANS,
                 task.row_major,
                 job.quiet,
-                job.marks,
+                job.infos,
                 Reporter::of(gpu, task.report)};
     }
 
@@ -48,32 +48,32 @@ template <class T> struct LuPlan {
     }
 
     // For a block that owns the item.
-    BATCHLAS_DEVICE_FUNCTION void conclude(int64_t item, int32_t info) const {
+    BATCHLAS_DEVICE_FUNCTION void report_info(int64_t item, int32_t info) const {
         if (!quiet && !threadIdx.x)
             report(item, info);
     }
 
-    // Concludes an item that leaves nothing to compute, and says whether this is one.
+    // Reports an item that leaves nothing to compute, and says whether this is one.
     BATCHLAS_DEVICE_FUNCTION bool dismisses(int64_t item, const batchlas_lu_size &size) const {
-        const int32_t mark = marks ? marks[item] : BATCHLAS_LU_REDO;
-        if (mark == BATCHLAS_LU_REDO && size.m && size.n)
+        const int32_t info = infos ? infos[item] : BATCHLAS_LU_REDO;
+        if (info == BATCHLAS_LU_REDO && size.m && size.n)
             return false;
-        conclude(item, !mark || mark == BATCHLAS_LU_REDO ? size.info
-                       : mark == BATCHLAS_LU_NOT_FINITE  ? BATCHLAS_INFO_NOT_FINITE
-                                                         : BATCHLAS_LU_NOT_FINITE - mark);
+        report_info(item, !info || info == BATCHLAS_LU_REDO ? size.info
+                          : info == BATCHLAS_LU_NOT_FINITE  ? BATCHLAS_INFO_NOT_FINITE
+                                                            : BATCHLAS_LU_NOT_FINITE - info);
         return true;
     }
 
     // A^H x = b is solved as A^T conj(x) = conj(b), so both b and x pass through this.
     BATCHLAS_DEVICE_FUNCTION T oriented(T x) const { return choose(conjugated, conjugate(x), x); }
 
-    BATCHLAS_DEVICE_FUNCTION T side(int row, int64_t col, int64_t item) const {
-        return shapes.inverts ? number<T>(row == col) : oriented(*sides.at(row, col, item));
+    BATCHLAS_DEVICE_FUNCTION T rhs_entry(int row, int64_t col, int64_t item) const {
+        return shapes.inverts ? number<T>(row == col) : oriented(*rhs.at(row, col, item));
     }
 };
 
 // Stays 0 while all that it has seen is finite.
-template <class T> struct Taint {
+template <class T> struct FiniteCheck {
     Real<T> sum = 0;
 
     BATCHLAS_DEVICE_FUNCTION void see(T x) {
@@ -92,11 +92,11 @@ template <class T> BATCHLAS_DEVICE_FUNCTION T not_a_number() { return number<T>(
 
 // Division by a pivot anywhere in the range. A zero pivot gives 0, so that a singular item stays finite, and an
 // infinite one gives NaN.
-template <class T> struct Divider {
+template <class T> struct PivotDivider {
     Real<T> scale;
     T inverse;
 
-    BATCHLAS_DEVICE_FUNCTION static Divider of(T pivot) {
+    BATCHLAS_DEVICE_FUNCTION static PivotDivider of(T pivot) {
         const Real<T> scale = Scaling<Real<T>>::of(magnitude_of(pivot)).scale;
         return {is_zero(pivot) ? 0 : scale, reciprocal(choose(is_zero(pivot), number<T>(1), scale * pivot))};
     }

@@ -31,15 +31,15 @@ bool batchlas_lu_prefers_trsm(const batchlas_gpu *gpu, const batchlas_view *b) {
 /* An item that takes over half of the shared memory leaves a multiprocessor one block, which then waits on
  * every pivot search. Given enough items, several blocks that work in place do better. And a second warp is
  * not worth its registers for a few rows, if other items could use them. */
-batchlas_lu_team batchlas_lu_team_for(const batchlas_gpu *gpu, const batchlas_view *a) {
+batchlas_lu_block_plan batchlas_lu_block_plan_for(const batchlas_gpu *gpu, const batchlas_view *a) {
     const int64_t bytes = a->rows * a->cols * (int64_t)batchlas_type_size(a->type),
                   batch = batchlas_planned_batch(gpu, a->batch);
     const bool in_place = 2 * bytes > gpu->card.shared_per_block && a->cols > batchlas_lu_panel_columns(a) &&
                           batch > 2 * (int64_t)gpu->card.multiprocessors;
     if (batchlas_max(a->rows, a->cols) <= 44 && batch >= 16 * (int64_t)gpu->card.multiprocessors)
-        return (batchlas_lu_team){32, true};
+        return (batchlas_lu_block_plan){32, true};
     const int threads = bytes <= 24 * 1024                                   ? 64
                         : bytes <= 75 * 1024 || (in_place && a->rows <= 100) ? 128
                                                                              : 256;
-    return (batchlas_lu_team){(int)batchlas_max(threads, batchlas_min(a->rows, 512)), !in_place};
+    return (batchlas_lu_block_plan){(int)batchlas_max(threads, batchlas_min(a->rows, 512)), !in_place};
 }

@@ -5,7 +5,7 @@
 
 bool batchlas_lu_fits_registers(const batchlas_lu_task *task);
 
-batchlas_lu_team batchlas_lu_team_for(const batchlas_gpu *gpu, const batchlas_view *a);
+batchlas_lu_block_plan batchlas_lu_block_plan_for(const batchlas_gpu *gpu, const batchlas_view *a);
 
 /* The rest are for items of one size. */
 

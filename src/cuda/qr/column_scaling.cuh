@@ -9,7 +9,7 @@ namespace {
 
 // An aligned run of threads, whose count is a power of two. The whole warp takes part in each of its
 // operations, or the whole block if the run is longer than a warp.
-struct Lanes {
+struct Group {
     static constexpr int slot_bytes = 128, most_warps = 16;
 
     int count;
@@ -72,15 +72,16 @@ struct Lanes {
     }
 
     template <int N> BATCHLAS_DEVICE_FUNCTION void maximum(int (&x)[N]) {
-        reduce<0>(x, [](int y, int z) { return greater(y, z); });
+        reduce<0>(x, [](int y, int z) { return max_of(y, z); });
     }
 };
 
-// How a column with the given mark is scaled: not at all while its squares are far from both ends of the range.
-template <class R> BATCHLAS_DEVICE_FUNCTION Scaling<R> scaling_for(int mark) {
+// How a column with the given magnitude is scaled: not at all while its squares are far from both ends of the
+// range.
+template <class R> BATCHLAS_DEVICE_FUNCTION Scaling<R> scaling_for(int magnitude) {
     constexpr R bound = R(is_single<R> ? 0x1p20 : 0x1p200);
-    const bool safe = mark > magnitude_of(1 / bound) && mark < magnitude_of(bound);
-    return Scaling<R>::of(safe ? magnitude_of(R(1)) : mark);
+    const bool safe = magnitude > magnitude_of(1 / bound) && magnitude < magnitude_of(bound);
+    return Scaling<R>::of(safe ? magnitude_of(R(1)) : magnitude);
 }
 
 template <class T> BATCHLAS_DEVICE_FUNCTION Real<T> add_square(T x, Real<T> sum) {
@@ -100,7 +101,7 @@ template <class T> struct Reflector {
     };
 
     // Below this, a sum of squares may have lost digits to underflow.
-    static constexpr R faint = R(is_single<R> ? 0x1p-80 : 0x1p-800);
+    static constexpr R least_squares = R(is_single<R> ? 0x1p-80 : 0x1p-800);
 
     T tau, factor;
     R beta;
@@ -108,7 +109,7 @@ template <class T> struct Reflector {
     // `measure` gives this thread's Share. What is left of a column can be so small that its squares underflow;
     // `enlarge` then multiplies it by a power of two, unless it is not `wanted`.
     template <class Measure, class Enlarge>
-    BATCHLAS_DEVICE_FUNCTION static Reflector find(Lanes &lanes, bool wanted, Measure measure,
+    BATCHLAS_DEVICE_FUNCTION static Reflector find(Group &subgroup, bool wanted, Measure measure,
                                                    Enlarge enlarge) {
         constexpr R gain = R(is_single<R> ? 0x1p96 : 0x1p700);
         const auto total = [&] {
@@ -116,11 +117,11 @@ template <class T> struct Reflector {
             R parts[is_complex<T> ? 3 : 2] = {share.tail, real_part(share.head)};
             if constexpr (is_complex<T>)
                 parts[2] = imaginary_part(share.head);
-            lanes.sum(parts);
+            subgroup.sum(parts);
             return Share{number<T>(parts[1], parts[is_complex<T> ? 2 : 1]), parts[0]};
         };
         Share whole = total();
-        const bool underflows = wanted && add_square(whole.head, whole.tail) < faint;
+        const bool underflows = wanted && add_square(whole.head, whole.tail) < least_squares;
         if (lanes.any(underflows)) {
             enlarge(underflows ? gain : 1);
             whole = total();

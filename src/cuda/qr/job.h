@@ -11,7 +11,7 @@ typedef struct batchlas_qr_job {
     batchlas_gpu *gpu;
     batchlas_status status;
     batchlas_qr_route factor_route, apply_route;
-    batchlas_view marks;
+    batchlas_view magnitudes;
     batchlas_view adjoint, tau;          /* gels's copy of a wide item, and its tau */
     batchlas_view v, triangle, products; /* a block reflector, and two of its products side by side */
     batchlas_view original;              /* geqrf's copy of what the vendor is given */

@@ -10,18 +10,18 @@ extern "C" {
 
 /* For each column of each item, the leading bits of its largest part. They say whether the column is finite,
  * and by which power of two it has been scaled. */
-typedef struct batchlas_marks {
+typedef struct batchlas_magnitudes {
     int32_t *data;
     int64_t stride;
-} batchlas_marks;
+} batchlas_magnitudes;
 
 typedef enum batchlas_qr_kind { BATCHLAS_QR_FACTOR, BATCHLAS_QR_FORM, BATCHLAS_QR_APPLY } batchlas_qr_kind;
 
 typedef struct batchlas_qr_step {
     batchlas_qr_kind kind;
-    bool quiet;           /* part of something larger, so no item is reported */
-    batchlas_marks marks; /* if given, the output's columns stay scaled, and are marked here */
-    int threads;          /* the most for an item, unless its rows need more */
+    bool quiet;                     /* part of something larger, so no item is reported */
+    batchlas_magnitudes magnitudes; /* if given, the output's columns stay scaled, and are marked here */
+    int threads;                    /* the most for an item, unless its rows need more */
 } batchlas_qr_step;
 
 /* A whole geqrf, orgqr or ormqr on chip, for items of at most batchlas_qr_chip_rows. */
@@ -54,29 +54,30 @@ batchlas_status batchlas_qr_triangle(batchlas_gpu *gpu, const batchlas_view *tau
                                      const batchlas_view *gram);
 
 /* Marks the columns of `view`, or its rows. */
-typedef struct batchlas_survey {
+typedef struct batchlas_qr_prescaling {
     batchlas_view view;
-    batchlas_marks marks;
-    batchlas_marks of_rows; /* optional: each row is first scaled as these marks say */
+    batchlas_magnitudes magnitudes;
+    batchlas_magnitudes of_rows; /* optional: each row is first scaled as these magnitudes say */
     bool by_rows;
     bool below_diagonal; /* nothing else is read */
     bool scales;         /* those near the ends of the range are scaled, and those that are not finite zeroed */
-} batchlas_survey;
+} batchlas_qr_prescaling;
 
-batchlas_status batchlas_qr_survey(batchlas_gpu *gpu, const batchlas_survey *survey);
+batchlas_status batchlas_qr_prescale(batchlas_gpu *gpu, const batchlas_qr_prescaling *prescaling);
 
-/* Undoes the scaling, and reports each item. Its marks are those of `factors`, of `c`, and any others. */
-typedef struct batchlas_qr_ending {
+/* Undoes the scaling, and reports each item. Its magnitudes are those of `factors`, of `c`, and any others. */
+typedef struct batchlas_qr_finalisation {
     batchlas_view factors, tau,
         c; /* any may be empty, but `factors` has the type; a bad item gets NaN in tau and c */
-    batchlas_marks marks;
+    batchlas_magnitudes magnitudes;
     int64_t unknowns;      /* leading rows of c that hold one unknown for each column of the factors */
     bool by_rows;          /* c was marked by rows */
     double rank_tolerance; /* 0 accepts any rank */
     batchlas_report report;
-} batchlas_qr_ending;
+} batchlas_qr_finalisation;
 
-batchlas_status batchlas_qr_end(batchlas_gpu *gpu, const batchlas_qr_ending *ending, int64_t items);
+batchlas_status batchlas_qr_finalise(batchlas_gpu *gpu, const batchlas_qr_finalisation *finalisation,
+                                     int64_t items);
 
 #ifdef __cplusplus
 }

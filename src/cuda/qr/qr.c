@@ -1,5 +1,6 @@
 /* geqrf, orgqr, ormqr and gels on the GPU: their workspace, and the order of their steps. On chip, the first
- * three are one launch each. Every other route marks and scales its input first, and reports at the end. */
+ * three are one launch each. Every other route magnitudes and scales its input first, and reports at the end.
+ */
 #include "cuda/qr/job.h"
 
 #include "core/chunks.h"
@@ -7,22 +8,22 @@
 #include "cuda/operations.h"
 #include "cuda/vendor/qr.h"
 
-enum { PARTS = 10, POINTER_WORDS = 6 };
+enum { ARRAYS = 10, POINTER_WORDS = 6 };
 
-static batchlas_view room_for(batchlas_type type, int64_t rows, int64_t cols) {
+static batchlas_view buffer_for(batchlas_type type, int64_t rows, int64_t cols) {
     return (batchlas_view){.type = type, .rows = rows, .cols = cols, .ld = rows, .stride = rows * cols};
 }
 
-static batchlas_marks marks_from(const batchlas_qr_job *job, int64_t first) {
-    return (batchlas_marks){batchlas_entry(&job->marks, first, 0, 0), job->marks.stride};
+static batchlas_magnitudes magnitudes_from(const batchlas_qr_job *job, int64_t first) {
+    return (batchlas_magnitudes){batchlas_entry(&job->magnitudes, first, 0, 0), job->magnitudes.stride};
 }
 
 /* Room for block reflectors of a that meet so many vectors. */
 static void plan_blocks(batchlas_qr_job *job, const batchlas_view *a, int64_t count, int64_t vectors) {
     const int64_t width = batchlas_min(count, batchlas_qr_block_width(job->gpu, a));
-    job->v = room_for(a->type, a->rows, width);
-    job->triangle = room_for(a->type, width, width);
-    job->products = room_for(a->type, batchlas_max(width * vectors, job->products.rows), 2);
+    job->v = buffer_for(a->type, a->rows, width);
+    job->triangle = buffer_for(a->type, width, width);
+    job->products = buffer_for(a->type, batchlas_max(width * vectors, job->products.rows), 2);
 }
 
 static void plan_factoring(batchlas_qr_job *job, const batchlas_view *a) {
@@ -32,8 +33,8 @@ static void plan_factoring(batchlas_qr_job *job, const batchlas_view *a) {
         plan_blocks(job, a, count, a->cols);
     if (job->factor_route != BATCHLAS_QR_CUBLAS && job->factor_route != BATCHLAS_QR_CUSOLVER)
         return;
-    job->vendor_tau = room_for(a->type, 1, count);
-    job->pointers = room_for(BATCHLAS_I32, POINTER_WORDS, 1);
+    job->vendor_tau = buffer_for(a->type, 1, count);
+    job->pointers = buffer_for(BATCHLAS_I32, POINTER_WORDS, 1);
     if (job->factor_route == BATCHLAS_QR_CUSOLVER)
         BATCHLAS_STEP(job, batchlas_cusolver_geqrf_bytes(&job->gpu->base, a, &job->solver_bytes));
 }
@@ -51,11 +52,11 @@ static const char *route_name(const batchlas_qr_job *job) {
                                                      : "own";
 }
 
-static batchlas_qr_task part_of(const batchlas_qr_task *task, int64_t first, int64_t count) {
+static batchlas_qr_task chunk_of(const batchlas_qr_task *task, int64_t first, int64_t count) {
     batchlas_qr_task part = *task;
-    part.a = batchlas_view_part(&task->a, first, count);
-    part.tau = batchlas_view_part(&task->tau, first, count);
-    part.c = batchlas_view_part(&task->c, first, count);
+    part.a = batchlas_view_chunk(&task->a, first, count);
+    part.tau = batchlas_view_chunk(&task->tau, first, count);
+    part.c = batchlas_view_chunk(&task->c, first, count);
     part.report = batchlas_report_from(task->report, first);
     return part;
 }
@@ -68,25 +69,25 @@ static batchlas_status run(batchlas_qr_job *job, const batchlas_qr_task *task,
     if (job->factor_route == BATCHLAS_QR_CUBLAS &&
         !(batchlas_fits_int(&task->a) && batchlas_fits_int(&task->c)))
         return batchlas_fail(BATCHLAS_UNSUPPORTED, "cuBLAS takes no dimensions past 32 bits");
-    batchlas_view *const rooms[PARTS - 1] = {&job->marks,      &job->adjoint,  &job->tau,
-                                             &job->v,          &job->triangle, &job->products,
-                                             &job->vendor_tau, &job->pointers, &job->original};
-    size_t bytes[PARTS - 1], per_item = 0;
-    for (int i = 0; i < PARTS - 1; i++)
+    batchlas_view *const buffers[ARRAYS - 1] = {&job->magnitudes, &job->adjoint,  &job->tau,
+                                                &job->v,          &job->triangle, &job->products,
+                                                &job->vendor_tau, &job->pointers, &job->original};
+    size_t bytes[ARRAYS - 1], per_item = 0;
+    for (int i = 0; i < ARRAYS - 1; i++)
         per_item += bytes[i] =
-            rooms[i]->stride ? (size_t)rooms[i]->stride * batchlas_type_size(rooms[i]->type) : 0;
+            buffers[i]->stride ? (size_t)buffers[i]->stride * batchlas_type_size(buffers[i]->type) : 0;
     if (job->status)
         return job->status;
-    batchlas_chunks chunks =
-        batchlas_acquire(queue, (batchlas_need){task->a.batch, MOST_ITEMS, job->solver_bytes, per_item, PARTS});
+    batchlas_chunks chunks = batchlas_acquire(
+        queue, (batchlas_need){task->a.batch, MOST_ITEMS, job->solver_bytes, per_item, ARRAYS});
     char *cursor = chunks.workspace;
     job->solver_work = batchlas_carve(&cursor, job->solver_bytes);
-    for (int i = 0; i < PARTS - 1; i++)
-        rooms[i]->data = batchlas_carve(&cursor, bytes[i] * (size_t)chunks.capacity);
+    for (int i = 0; i < ARRAYS - 1; i++)
+        buffers[i]->data = batchlas_carve(&cursor, bytes[i] * (size_t)chunks.capacity);
     while (batchlas_next_chunk(&chunks)) {
-        const batchlas_qr_task part = part_of(task, chunks.first, chunks.count);
-        for (int i = 0; i < PARTS - 1; i++)
-            rooms[i]->batch = chunks.count;
+        const batchlas_qr_task part = chunk_of(task, chunks.first, chunks.count);
+        for (int i = 0; i < ARRAYS - 1; i++)
+            buffers[i]->batch = chunks.count;
         steps(job, &part);
         chunks.status = job->status;
     }
@@ -99,26 +100,27 @@ static batchlas_status run_on_chip(batchlas_qr_job *job, const batchlas_qr_task 
     return job->status;
 }
 
-static void survey(batchlas_qr_job *job, batchlas_survey task, int64_t first_mark) {
-    task.marks = marks_from(job, first_mark);
-    BATCHLAS_STEP(job, batchlas_qr_survey(job->gpu, &task));
+static void prescale(batchlas_qr_job *job, batchlas_qr_prescaling task, int64_t first_magnitude) {
+    task.magnitudes = magnitudes_from(job, first_magnitude);
+    BATCHLAS_STEP(job, batchlas_qr_prescale(job->gpu, &task));
 }
 
-static void end(batchlas_qr_job *job, const batchlas_qr_task *t, batchlas_qr_ending ending) {
-    ending.factors.type = t->a.type;
-    ending.marks = marks_from(job, 0);
-    ending.report = t->report;
-    BATCHLAS_STEP(job, batchlas_qr_end(job->gpu, &ending, t->a.batch));
+static void finalise(batchlas_qr_job *job, const batchlas_qr_task *t, batchlas_qr_finalisation finalisation) {
+    finalisation.factors.type = t->a.type;
+    finalisation.magnitudes = magnitudes_from(job, 0);
+    finalisation.report = t->report;
+    BATCHLAS_STEP(job, batchlas_qr_finalise(job->gpu, &finalisation, t->a.batch));
 }
 
-/* Leaves R scaled, as the first marks say. */
+/* Leaves R scaled, as the first magnitudes say. */
 static void factor_scaled(batchlas_qr_job *job, const batchlas_qr_task *t) {
     if (job->factor_route == BATCHLAS_QR_ON_CHIP) {
         batchlas_qr_run_on_chip(
-            job, t, (batchlas_qr_step){BATCHLAS_QR_FACTOR, .quiet = true, .marks = marks_from(job, 0)});
+            job, t,
+            (batchlas_qr_step){BATCHLAS_QR_FACTOR, .quiet = true, .magnitudes = magnitudes_from(job, 0)});
         return;
     }
-    survey(job, (batchlas_survey){.view = t->a, .scales = true}, 0);
+    prescale(job, (batchlas_qr_prescaling){.view = t->a, .scales = true}, 0);
     if (job->factor_route == BATCHLAS_QR_BLOCKED)
         batchlas_qr_blocked(job, t, BATCHLAS_QR_FACTOR);
     else
@@ -127,58 +129,60 @@ static void factor_scaled(batchlas_qr_job *job, const batchlas_qr_task *t) {
 
 static void factor(batchlas_qr_job *job, const batchlas_qr_task *t) {
     factor_scaled(job, t);
-    end(job, t, (batchlas_qr_ending){.factors = t->a, .tau = t->tau});
+    finalise(job, t, (batchlas_qr_finalisation){.factors = t->a, .tau = t->tau});
 }
 
 batchlas_status batchlas_cuda_geqrf(batchlas_queue *queue, const batchlas_geqrf_task *t) {
-    batchlas_qr_job job = {.gpu = batchlas_gpu_of(queue), .marks = room_for(BATCHLAS_I32, t->a.cols, 1)};
+    batchlas_qr_job job = {.gpu = batchlas_gpu_of(queue), .magnitudes = buffer_for(BATCHLAS_I32, t->a.cols, 1)};
     plan_factoring(&job, &t->a);
     if (job.vendor_tau.cols)
-        job.original = room_for(t->a.type, t->a.rows, t->a.cols);
+        job.original = buffer_for(t->a.type, t->a.rows, t->a.cols);
     return job.factor_route == BATCHLAS_QR_ON_CHIP ? run_on_chip(&job, t, BATCHLAS_QR_FACTOR)
                                                    : run(&job, t, factor);
 }
 
-/* Marks the reflectors and tau, which take two marks each. */
-static void inspect_reflectors(batchlas_qr_job *job, const batchlas_qr_task *t, int64_t first_mark) {
+/* Marks the reflectors and tau, which take two magnitudes each. */
+static void inspect_reflectors(batchlas_qr_job *job, const batchlas_qr_task *t, int64_t first_magnitude) {
     const batchlas_view v = batchlas_block_at(t->a, 0, 0, t->a.rows, t->tau.cols);
-    survey(job, (batchlas_survey){.view = v, .below_diagonal = true}, first_mark);
-    survey(job, (batchlas_survey){.view = t->tau}, first_mark + v.cols);
+    prescale(job, (batchlas_qr_prescaling){.view = v, .below_diagonal = true}, first_magnitude);
+    prescale(job, (batchlas_qr_prescaling){.view = t->tau}, first_magnitude + v.cols);
 }
 
 static void form(batchlas_qr_job *job, const batchlas_qr_task *t) {
     inspect_reflectors(job, t, 0);
     batchlas_qr_blocked(job, t, BATCHLAS_QR_FORM);
-    end(job, t, (batchlas_qr_ending){0});
+    finalise(job, t, (batchlas_qr_finalisation){0});
 }
 
 batchlas_status batchlas_cuda_orgqr(batchlas_queue *queue, const batchlas_orgqr_task *t) {
-    batchlas_qr_job job = {.gpu = batchlas_gpu_of(queue), .marks = room_for(BATCHLAS_I32, 2 * t->tau.cols, 1)};
+    batchlas_qr_job job = {.gpu = batchlas_gpu_of(queue),
+                           .magnitudes = buffer_for(BATCHLAS_I32, 2 * t->tau.cols, 1)};
     plan_applying(&job, &t->a, t->tau.cols, t->a.cols);
     return job.apply_route == BATCHLAS_QR_ON_CHIP ? run_on_chip(&job, t, BATCHLAS_QR_FORM) : run(&job, t, form);
 }
 
-/* Leaves c scaled, as the marks from `first_mark` on say. */
-static void apply_scaled(batchlas_qr_job *job, const batchlas_qr_task *t, int64_t first_mark) {
+/* Leaves c scaled, as the magnitudes from `first_magnitude` on say. */
+static void apply_scaled(batchlas_qr_job *job, const batchlas_qr_task *t, int64_t first_magnitude) {
     if (job->apply_route == BATCHLAS_QR_ON_CHIP) {
-        batchlas_qr_run_on_chip(
-            job, t, (batchlas_qr_step){BATCHLAS_QR_APPLY, .quiet = true, .marks = marks_from(job, first_mark)});
+        batchlas_qr_run_on_chip(job, t,
+                                (batchlas_qr_step){BATCHLAS_QR_APPLY, .quiet = true,
+                                                   .magnitudes = magnitudes_from(job, first_magnitude)});
         return;
     }
-    survey(job, (batchlas_survey){.view = t->c, .by_rows = t->right, .scales = true}, first_mark);
+    prescale(job, (batchlas_qr_prescaling){.view = t->c, .by_rows = t->right, .scales = true}, first_magnitude);
     batchlas_qr_blocked(job, t, BATCHLAS_QR_APPLY);
 }
 
 static void apply(batchlas_qr_job *job, const batchlas_qr_task *t) {
     inspect_reflectors(job, t, t->right ? t->c.rows : t->c.cols);
     apply_scaled(job, t, 0);
-    end(job, t, (batchlas_qr_ending){.c = t->c, .by_rows = t->right});
+    finalise(job, t, (batchlas_qr_finalisation){.c = t->c, .by_rows = t->right});
 }
 
 batchlas_status batchlas_cuda_ormqr(batchlas_queue *queue, const batchlas_ormqr_task *t) {
     const int64_t vectors = t->right ? t->c.rows : t->c.cols;
     batchlas_qr_job job = {.gpu = batchlas_gpu_of(queue),
-                           .marks = room_for(BATCHLAS_I32, vectors + 2 * t->tau.cols, 1)};
+                           .magnitudes = buffer_for(BATCHLAS_I32, vectors + 2 * t->tau.cols, 1)};
     plan_applying(&job, &t->a, t->tau.cols, vectors);
     return job.apply_route == BATCHLAS_QR_ON_CHIP ? run_on_chip(&job, t, BATCHLAS_QR_APPLY)
                                                   : run(&job, t, apply);
@@ -199,16 +203,17 @@ static void substitute(batchlas_qr_job *job, const batchlas_qr_task *t, batchlas
 static void solve_tall(batchlas_qr_job *job, const batchlas_qr_task *task) {
     const batchlas_qr_task t = {.a = task->a, .tau = job->tau, .c = task->c, .adjoint = true};
     if (job->factor_route == BATCHLAS_QR_CUBLAS) {
-        survey(job, (batchlas_survey){.view = t.a, .scales = true}, 0);
-        survey(job, (batchlas_survey){.view = t.c, .scales = true}, t.a.cols);
+        prescale(job, (batchlas_qr_prescaling){.view = t.a, .scales = true}, 0);
+        prescale(job, (batchlas_qr_prescaling){.view = t.c, .scales = true}, t.a.cols);
         batchlas_gels_by_vendor(job, &t);
     } else {
         factor_scaled(job, &t);
         apply_scaled(job, &t, t.a.cols);
         substitute(job, &t, BATCHLAS_NO_TRANS);
     }
-    end(job, task,
-        (batchlas_qr_ending){
+    finalise(
+        job, task,
+        (batchlas_qr_finalisation){
             .factors = t.a, .c = t.c, .unknowns = t.a.cols, .rank_tolerance = batchlas_rank_tolerance(&t.a)});
 }
 
@@ -224,15 +229,16 @@ static void solve_wide(batchlas_qr_job *job, const batchlas_qr_task *task) {
     copy_adjoint(job, task->a, t.a);
     factor_scaled(job, &t);
     const batchlas_view b = batchlas_block_at(t.c, 0, 0, m, t.c.cols);
-    survey(job, (batchlas_survey){.view = b, .of_rows = marks_from(job, 0), .scales = true}, m);
+    prescale(job, (batchlas_qr_prescaling){.view = b, .of_rows = magnitudes_from(job, 0), .scales = true}, m);
     substitute(job, &t, BATCHLAS_CONJ_TRANS);
     batchlas_qr_clear(job, batchlas_block_at(t.c, m, 0, t.c.rows - m, t.c.cols), false);
     if (job->apply_route == BATCHLAS_QR_ON_CHIP)
         batchlas_qr_run_on_chip(job, &t, (batchlas_qr_step){.kind = BATCHLAS_QR_APPLY, .quiet = true});
     else
         batchlas_qr_blocked(job, &t, BATCHLAS_QR_APPLY);
-    end(job, task,
-        (batchlas_qr_ending){.factors = t.a, .c = t.c, .rank_tolerance = batchlas_rank_tolerance(&t.a)});
+    finalise(
+        job, task,
+        (batchlas_qr_finalisation){.factors = t.a, .c = t.c, .rank_tolerance = batchlas_rank_tolerance(&t.a)});
     copy_adjoint(job, t.a, task->a);
 }
 
@@ -240,10 +246,10 @@ batchlas_status batchlas_cuda_gels(batchlas_queue *queue, const batchlas_gels_ta
     const bool wide = t->a.rows < t->a.cols;
     const int64_t count = batchlas_min(t->a.rows, t->a.cols);
     batchlas_qr_job job = {.gpu = batchlas_gpu_of(queue),
-                           .marks = room_for(BATCHLAS_I32, count + t->c.cols, 1),
-                           .tau = room_for(t->a.type, 1, count)};
+                           .magnitudes = buffer_for(BATCHLAS_I32, count + t->c.cols, 1),
+                           .tau = buffer_for(t->a.type, 1, count)};
     if (wide) {
-        job.adjoint = room_for(t->a.type, t->a.cols, t->a.rows);
+        job.adjoint = buffer_for(t->a.type, t->a.cols, t->a.rows);
         job.adjoint.batch = t->a.batch;
     }
     const batchlas_view *tall = wide ? &job.adjoint : &t->a;

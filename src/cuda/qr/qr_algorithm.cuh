@@ -5,7 +5,7 @@
 
 namespace {
 
-// Rows x Cols entries. The lanes of a column take turns at its 16-byte units, so the upper half of a thread's
+// Rows x Cols entries. The lanes of a column take turns at its 16-byte vectors, so the upper half of a thread's
 // rows lies in the upper half of the panel, and is skipped once the reflectors have passed it. Where the caller
 // has `Unrolled` its steps, pivots are constants, and single rows are skipped.
 //
@@ -14,20 +14,20 @@ namespace {
 template <class T, int Rows, int Cols, bool Unrolled> struct Tile {
     using R = Real<T>;
     static constexpr int wide = per_16_bytes<T>;
-    using Unit = Pack<T, wide>;
+    using Vec16 = Vec<T, wide>;
 
-    Lanes lanes;
+    Group subgroup;
     int top; // this thread's first row
     T a[Cols][Rows];
 
-    BATCHLAS_DEVICE_FUNCTION int offset(int r) const { return r / wide * wide * lanes.count + r % wide; }
+    BATCHLAS_DEVICE_FUNCTION int offset(int r) const { return r / wide * wide * subgroup.count + r % wide; }
     BATCHLAS_DEVICE_FUNCTION int row(int r) const { return top + offset(r); }
-    BATCHLAS_DEVICE_FUNCTION bool holds(int i) const { return (i & (lanes.count - 1) * wide) == top; }
+    BATCHLAS_DEVICE_FUNCTION bool holds(int i) const { return (i & (subgroup.count - 1) * wide) == top; }
 
     // Calls `body` with each multiple of `Step` that is not skipped on the way to row `first`.
     template <int Step = 1, class Body> BATCHLAS_DEVICE_FUNCTION void each_row(int first, Body body) const {
         constexpr int upper = Unrolled ? 0 : Rows / 2;
-        if (first < upper * lanes.count) {
+        if (first < upper * subgroup.count) {
 #pragma unroll
             for (int r = 0; r < upper; r += Step)
                 body(r);
@@ -40,28 +40,28 @@ template <class T, int Rows, int Cols, bool Unrolled> struct Tile {
 
     BATCHLAS_DEVICE_FUNCTION void read(T (&x)[Rows], const T *column, int first = 0) const {
         each_row<wide>(first, [&](int r) {
-            const Unit unit = *reinterpret_cast<const Unit *>(column + top + offset(r));
+            const Vec16 vec = *reinterpret_cast<const Vec16 *>(column + top + offset(r));
 #pragma unroll
             for (int i = 0; i < wide; i++)
-                x[r + i] = unit.at[i];
+                x[r + i] = vec.at[i];
         });
     }
 
     template <class Entry> BATCHLAS_DEVICE_FUNCTION void write(T *column, int first, Entry entry) const {
         each_row<wide>(first, [&](int r) {
-            Unit unit;
+            Vec16 vec;
 #pragma unroll
             for (int i = 0; i < wide; i++)
-                unit.at[i] = entry(r + i);
-            *reinterpret_cast<Unit *>(column + top + offset(r)) = unit;
+                vec.at[i] = entry(r + i);
+            *reinterpret_cast<Vec16 *>(column + top + offset(r)) = vec;
         });
     }
 
-    BATCHLAS_DEVICE_FUNCTION int mark(int c) const {
+    BATCHLAS_DEVICE_FUNCTION int magnitude(int c) const {
         int magnitude = 0;
 #pragma unroll
         for (int r = 0; r < Rows; r++)
-            magnitude = greater(magnitude, magnitude_of(a[c][r]));
+            magnitude = max_of(magnitude, magnitude_of(a[c][r]));
         return magnitude;
     }
 
@@ -84,7 +84,7 @@ template <class T, int Rows, int Cols, bool Unrolled> struct Tile {
             for (int c = First; c < Cols; c++)
                 sums[c] = multiply_add(conjugate(v[r]), a[c][r], sums[c]);
         });
-        lanes.sum<First>(sums);
+        subgroup.sum<First>(sums);
 #pragma unroll
         for (int c = First; c < Cols; c++)
             sums[c] = -tau * sums[c];
@@ -110,7 +110,7 @@ template <class T, int Rows, int Cols, bool Unrolled> struct Tile {
             each_row(pivot, [&](int r) { tail = row(r) > pivot ? add_square(a[C][r], tail) : tail; });
             return typename Reflector<T>::Share{head, tail};
         };
-        const auto h = Reflector<T>::find(lanes, owner, measure, [&](R gain) {
+        const auto h = Reflector<T>::find(subgroup, owner, measure, [&](R gain) {
             each_row(pivot, [&](int r) { a[C][r] = (row(r) > pivot ? gain : 1) * a[C][r]; });
             head = gain * head;
         });

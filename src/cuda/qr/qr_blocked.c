@@ -6,12 +6,12 @@
 
 void batchlas_qr_run_on_chip(batchlas_qr_job *job, const batchlas_qr_task *task, batchlas_qr_step step) {
     static batchlas_qr_kernel *const kernels[] = {BATCHLAS_EACH_TYPE(batchlas_qr_on_chip)};
-    step.threads = batchlas_qr_team_threads(job->gpu, &task->a);
+    step.threads = batchlas_qr_group_threads(job->gpu, &task->a);
     BATCHLAS_STEP(job, kernels[batchlas_type_index(task->a.type)](job->gpu, task, &step));
 }
 
 void batchlas_qr_clear(batchlas_qr_job *job, batchlas_view view, bool identity) {
-    const batchlas_fill_task task = {.a = view, .bands[2] = {identity, 0}, .uniform = !identity};
+    const batchlas_fill_task task = {.a = view, .diagonals[2] = {identity, 0}, .uniform = !identity};
     if (!batchlas_view_is_empty(&view))
         BATCHLAS_STEP(job, batchlas_cuda_fill(&job->gpu->base, &task));
 }

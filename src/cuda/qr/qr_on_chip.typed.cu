@@ -1,11 +1,11 @@
-// geqrf, orgqr and ormqr on chip. A team of threads owns an item, and a block holds as many teams as fill it.
-// The team keeps a panel of whole columns in registers: `down` lanes share each column, and `across` such
-// groups take turns at the columns, so that all stay busy as the factorisation moves right. The panel meets the
-// earlier reflectors, which pass through shared memory; is factored, for geqrf; and is stored once. A small
+// geqrf, orgqr and ormqr on chip. A group of threads owns an item, and a block holds as many groups as fill it.
+// The group keeps a panel of whole columns in registers: `down` lanes share each column, and `across` such
+// subgroups take turns at the columns, so that all stay busy as the factorisation moves right. The panel meets
+// the earlier reflectors, which pass through shared memory; is factored, for geqrf; and is stored once. A small
 // item is one panel, and the smallest belong to a single thread.
-#include "device/staging.cuh"
 #include "cuda/qr/qr_algorithm.cuh"
 #include "device/info.cuh"
+#include "device/staging.cuh"
 
 namespace {
 
@@ -16,54 +16,54 @@ constexpr int most_threads = 512, least_threads = 128;
 constexpr int tile_cols = 32 / sizeof(T); // 8 rows of them take 64 registers
 
 struct Plan {
-    Panel<T> target, reflectors; // they take turns in the same shared memory
-    Entries<T> tau;
+    TileMover<T> target, reflectors; // they take turns in the same shared memory
+    OrientedBatch<T> tau;
     int rows, count; // of the reflectors
     int64_t cols, batch;
     int across, items;
-    Divisor down, team; // threads of a column, and of an item
-    Divisor depth;      // reflectors in shared memory at a time
+    Divisor down, group; // threads of a column, and of an item
+    Divisor depth;       // reflectors in shared memory at a time
     int taus_offset, flags_offset, exchange_offset;
-    bool within_warps; // no team spans two
+    bool within_warps; // no group spans two
     bool forms, adjoint, conjugated, quiet;
-    batchlas_marks marks;
+    batchlas_magnitudes magnitudes;
     Reporter report;
 };
 
 // A `Down` other than 0 fixes the lanes of a column, which takes most of the address arithmetic out of a step.
-// With one lane, a `Team` other than 0 promises a single panel and so many threads, and unrolls the steps.
-template <int Rows, int Cols, bool Factors, int Down, int Team> struct Block {
-    static constexpr int steps_unrolled = greater(Team, 1);
+// With one lane, a `GroupSize` other than 0 promises a single panel and so many threads, and unrolls the steps.
+template <int Rows, int Cols, bool Factors, int Down, int GroupSize> struct Block {
+    static constexpr int steps_unrolled = max_of(GroupSize, 1);
 
     const Plan &plan;
     const int64_t first_item = int64_t(blockIdx.x) * plan.items;
-    const int items = int(lesser<int64_t>(plan.items, plan.batch - first_item));
-    const int down = Down ? Down : plan.down.value, across = Team ? Team : plan.across,
-              team = Team ? Team : plan.team.value;
-    const int place = Team ? int(threadIdx.x) / team : plan.team.quotient(int(threadIdx.x));
-    const int rank = int(threadIdx.x) - place * team,
-              group = Down ? int(unsigned(rank) / down) : plan.down.quotient(rank);
+    const int items = int(min_of<int64_t>(plan.items, plan.batch - first_item));
+    const int down = Down ? Down : plan.down.value, across = GroupSize ? GroupSize : plan.across,
+              group = GroupSize ? GroupSize : plan.group.value;
+    const int place = GroupSize ? int(threadIdx.x) / group : plan.group.quotient(int(threadIdx.x));
+    const int rank = int(threadIdx.x) - place * group,
+              subgroup = Down ? int(unsigned(rank) / down) : plan.down.quotient(rank);
     // A thread without an item takes part in every step, but writes nothing.
     const bool active = place < items;
     const int slot = place < plan.items ? place : 0;
     T *const shared = shared_memory<T>(), *const taus = shared + plan.taus_offset;
     int *const flags = reinterpret_cast<int *>(shared_memory() + plan.flags_offset);
-    Tile<T, Rows, Cols, Team != 0> tile = {};
-    int marks[Cols] = {};
+    Tile<T, Rows, Cols, GroupSize != 0> tile = {};
+    int magnitudes[Cols] = {};
 
     BATCHLAS_DEVICE_FUNCTION explicit Block(const Plan &plan) : plan(plan) {
-        tile.lanes = {down, shared_memory() + plan.exchange_offset};
+        tile.subgroup = {down, shared_memory() + plan.exchange_offset};
         tile.top = (rank & (down - 1)) * per_16_bytes<T>;
     }
 
-    BATCHLAS_DEVICE_FUNCTION int column(int c) const { return c * across + group; }
+    BATCHLAS_DEVICE_FUNCTION int column(int c) const { return c * across + subgroup; }
 
     BATCHLAS_DEVICE_FUNCTION T *staged(int col) const {
         return shared + slot * plan.target.shared_stride + col * plan.target.shared_ld;
     }
 
-    BATCHLAS_DEVICE_FUNCTION void sync_team() const {
-        if (Team || plan.within_warps)
+    BATCHLAS_DEVICE_FUNCTION void sync_group() const {
+        if (GroupSize || plan.within_warps)
             __syncwarp();
         else
             __syncthreads();
@@ -74,11 +74,11 @@ template <int Rows, int Cols, bool Factors, int Down, int Team> struct Block {
         return choose(!Factors && plan.conjugated, conjugate(x), x);
     }
     BATCHLAS_DEVICE_FUNCTION R unscale(int c) const {
-        return plan.marks.data ? 1 : scaling_for<R>(marks[c]).unscale;
+        return plan.magnitudes.data ? 1 : scaling_for<R>(magnitudes[c]).unscale;
     }
 
-    BATCHLAS_DEVICE_FUNCTION void flag_unless_finite(int mark) const {
-        if (!Scaling<R>::of(mark).finite && active)
+    BATCHLAS_DEVICE_FUNCTION void flag_unless_finite(int magnitude) const {
+        if (!Scaling<R>::of(magnitude).finite && active)
             atomicOr(&flags[slot], 1);
     }
 
@@ -91,7 +91,7 @@ template <int Rows, int Cols, bool Factors, int Down, int Team> struct Block {
         }
     }
 
-    BATCHLAS_DEVICE_FUNCTION static void await_fetch() {
+    BATCHLAS_DEVICE_FUNCTION static void await_copies_in_block() {
         commit_copies();
         wait_for_copies();
         __syncthreads();
@@ -101,7 +101,7 @@ template <int Rows, int Cols, bool Factors, int Down, int Team> struct Block {
         const bool forms = !Factors && plan.forms;
         if (!forms)
             plan.target.fetch(shared, plan.target.corner(first_item, 0, first), items, {plan.rows, width});
-        await_fetch();
+        await_copies_in_block();
 #pragma unroll
         for (int c = 0; c < Cols; c++) {
             const int height = active && column(c) < width ? plan.rows : 0;
@@ -113,15 +113,16 @@ template <int Rows, int Cols, bool Factors, int Down, int Team> struct Block {
                     choose(forms, number<T>(tile.row(r) == int(first) + column(c)), oriented(tile.a[c][r]));
                 tile.a[c][r] = choose(tile.row(r) < height, entry, T{});
             }
-            marks[c] = tile.mark(c);
+            magnitudes[c] = tile.magnitude(c);
         }
-        tile.lanes.maximum(marks);
+        tile.subgroup.maximum(magnitudes);
 #pragma unroll
         for (int c = 0; c < Cols; c++) {
-            if (plan.marks.data && !tile.top && active && column(c) < width)
-                plan.marks.data[(first_item + slot) * plan.marks.stride + first + column(c)] = marks[c];
-            if (const R scale = scaling_for<R>(marks[c]).scale; scale != 1) {
-                flag_unless_finite(marks[c]);
+            if (plan.magnitudes.data && !tile.top && active && column(c) < width)
+                plan.magnitudes.data[(first_item + slot) * plan.magnitudes.stride + first + column(c)] =
+                    magnitudes[c];
+            if (const R scale = scaling_for<R>(magnitudes[c]).scale; scale != 1) {
+                flag_unless_finite(magnitudes[c]);
 #pragma unroll
                 for (int r = 0; r < Rows; r++)
                     tile.a[c][r] = scale * tile.a[c][r];
@@ -133,18 +134,18 @@ template <int Rows, int Cols, bool Factors, int Down, int Team> struct Block {
     BATCHLAS_DEVICE_FUNCTION void apply(int count) {
         const bool adjoint = Factors || plan.adjoint;
         for (int done = 0; done < count; done += plan.depth.value) {
-            const int length = lesser(plan.depth.value, count - done),
+            const int length = min_of(plan.depth.value, count - done),
                       first = adjoint ? done : count - done - length;
             const int skipped = first & -per_16_bytes<T>;
             __syncthreads();
             plan.reflectors.fetch(shared + skipped, plan.reflectors.corner(first_item, skipped, first), items,
                                   {plan.rows - skipped, length});
             each_tau(first, length, [&](T &to, T from) { to = choose(adjoint, conjugate(from), from); });
-            await_fetch();
+            await_copies_in_block();
 #pragma unroll 1
-            for (int j = group; active && j < length; j += across)
+            for (int j = subgroup; active && j < length; j += across)
                 tile.complete(staged(j), first + j, plan.rows);
-            sync_team();
+            sync_group();
 #pragma unroll 1
             for (int step = 0; step < length; step++) {
                 const int j = adjoint ? step : length - 1 - step;
@@ -166,16 +167,16 @@ template <int Rows, int Cols, bool Factors, int Down, int Team> struct Block {
             if (j >= count)
                 break;
             const bool owner = j == column(C) && active;
-            if (Team || down > warp_size || __any_sync(all_lanes, owner)) {
+            if (GroupSize || down > warp_size || __any_sync(all_lanes, owner)) {
                 const Reflector<T> h = tile.template find<C>(owner, first + j, staged(j));
                 beta = owner ? h.beta : beta;
                 if (owner && !tile.top)
                     *tau_at(j) = h.tau;
             }
-            sync_team();
+            sync_group();
             tile.template reflect<C>(staged(j), first + j, conjugate(*tau_at(j)));
         }
-        sync_team();
+        sync_group();
         if (active && column(C) < count)
             tile.template retire<C>(staged(column(C)), first + column(C), beta, unscale(C));
         if constexpr (C + 1 < Cols)
@@ -189,7 +190,7 @@ template <int Rows, int Cols, bool Factors, int Down, int Team> struct Block {
             if (!active || column(c) < factored || column(c) >= width)
                 continue;
             if constexpr (!Factors)
-                flag_unless_finite(tile.mark(c));
+                flag_unless_finite(tile.magnitude(c));
             const R restore = unscale(c);
             tile.write(staged(column(c)), 0, [&](int r) { return restore * oriented(tile.a[c][r]); });
         }
@@ -204,14 +205,14 @@ template <int Rows, int Cols, bool Factors, int Down, int Team> struct Block {
         if (int(threadIdx.x) < items)
             flags[threadIdx.x] = 0;
         const int most = Cols * across;
-        for (int64_t done = 0; done < (Team ? most : plan.cols); done += most) {
+        for (int64_t done = 0; done < (GroupSize ? most : plan.cols); done += most) {
             // Q is formed from the right, where the reflectors that it overwrites are needed least.
             const bool forms = !Factors && plan.forms;
-            const int width = int(lesser<int64_t>(most, plan.cols - done));
+            const int width = int(min_of<int64_t>(most, plan.cols - done));
             const int64_t first = forms ? plan.cols - done - width : done;
             const int64_t needed = Factors ? first : forms ? first + width : plan.count;
-            const int earlier = Team ? 0 : int(lesser<int64_t>(plan.count, needed));
-            const int factored = Factors ? lesser(width, plan.count - earlier) : 0;
+            const int earlier = GroupSize ? 0 : int(min_of<int64_t>(plan.count, needed));
+            const int factored = Factors ? min_of(width, plan.count - earlier) : 0;
             load(first, width);
             apply(earlier);
             if constexpr (Factors)
@@ -220,24 +221,24 @@ template <int Rows, int Cols, bool Factors, int Down, int Team> struct Block {
         }
         if (!active)
             return;
-        for (int j = rank; Factors && flags[slot] && j < plan.count; j += team)
+        for (int j = rank; Factors && flags[slot] && j < plan.count; j += group)
             plan.tau(0, j, first_item + slot) = number<T>(NAN);
         if (!rank && !plan.quiet)
             plan.report(first_item + slot, flags[slot] ? BATCHLAS_INFO_NOT_FINITE : 0);
     }
 };
 
-template <int Rows, int Cols, bool Factors, int Down, int Team>
+template <int Rows, int Cols, bool Factors, int Down, int GroupSize>
 __global__ void __launch_bounds__(most_threads) householder(const __grid_constant__ Plan plan) {
-    Block<Rows, Cols, Factors, Down, Team>(plan).run();
+    Block<Rows, Cols, Factors, Down, GroupSize>(plan).run();
 }
 
-// The number of groups that covers the columns in the fewest panels, evenly.
-int groups_for(int64_t columns_of_tiles, int most) {
+// The number of subgroups that covers the columns in the fewest panels, evenly.
+int subgroups_for(int64_t columns_of_tiles, int most) {
     return int(ceil_div(columns_of_tiles, ceil_div<int64_t>(columns_of_tiles, most)));
 }
 
-template <int Rows, int Cols, bool Factors, int Down = 0, int Team = 0>
+template <int Rows, int Cols, bool Factors, int Down = 0, int GroupSize = 0>
 batchlas_status start(batchlas_gpu *gpu, const batchlas_qr_task &task, const batchlas_qr_step &step) {
     const batchlas_view &target = step.kind == BATCHLAS_QR_APPLY ? task.c : task.a;
     Plan plan = {};
@@ -245,28 +246,29 @@ batchlas_status start(batchlas_gpu *gpu, const batchlas_qr_task &task, const bat
     plan.count = int(task.tau.cols);
     plan.cols = task.right ? target.rows : target.cols;
     plan.batch = target.batch;
-    plan.down = Divisor::of(Lanes::covering(ceil_div(plan.rows, Rows), most_threads));
-    const int threads = lesser(step.threads, batchlas_qr_chip_threads(gpu));
-    plan.across =
-        Team ? Team : groups_for(ceil_div<int64_t>(plan.cols, Cols), greater(threads / plan.down.value, 1));
-    plan.team = Divisor::of(plan.down.value * plan.across);
-    plan.within_warps = warp_size % plan.team.value == 0;
+    plan.down = Divisor::of(Group::covering(ceil_div(plan.rows, Rows), most_threads));
+    const int threads = min_of(step.threads, batchlas_qr_chip_threads(gpu));
+    plan.across = GroupSize
+                      ? GroupSize
+                      : subgroups_for(ceil_div<int64_t>(plan.cols, Cols), max_of(threads / plan.down.value, 1));
+    plan.group = Divisor::of(plan.down.value * plan.across);
+    plan.within_warps = warp_size % plan.group.value == 0;
     // A small batch is spread over the card, in whole warps.
     const int64_t spread = round_up<int64_t>(ceil_div<int64_t>(plan.batch, gpu->card.multiprocessors),
-                                             greater(warp_size / plan.team.value, 1));
-    plan.items = greater(int(lesser<int64_t>(least_threads / plan.team.value, spread)), 1);
-    const int width = int(lesser<int64_t>(plan.cols, Cols * plan.across));
-    const int room = plan.across * tile_cols * greater(least_threads / (plan.items * plan.team.value), 1);
-    plan.depth = Divisor::of(Factors ? width : greater(lesser(plan.count, room), 1));
-    plan.target = Panel<T>::of(target, task.right, {plan.rows, width}, false);
-    plan.reflectors = Panel<T>::of(task.a, false, {plan.rows, plan.depth.value}, false);
-    plan.tau = Entries<T>::of(task.tau);
-    // Columns have room for all the tile's rows. Odd numbers of units put neighbours in different banks.
+                                             max_of(warp_size / plan.group.value, 1));
+    plan.items = max_of(int(min_of<int64_t>(least_threads / plan.group.value, spread)), 1);
+    const int width = int(min_of<int64_t>(plan.cols, Cols * plan.across));
+    const int room = plan.across * tile_cols * max_of(least_threads / (plan.items * plan.group.value), 1);
+    plan.depth = Divisor::of(Factors ? width : max_of(min_of(plan.count, room), 1));
+    plan.target = TileMover<T>::of(target, task.right, {plan.rows, width}, false);
+    plan.reflectors = TileMover<T>::of(task.a, false, {plan.rows, plan.depth.value}, false);
+    plan.tau = OrientedBatch<T>::of(task.tau);
+    // Columns have room for all the tile's rows. Odd numbers of vecs put neighbours in different banks.
     constexpr int wide = per_16_bytes<T>;
-    const int units = Rows * plan.down.value / wide | 1;
-    plan.target.shared_ld = plan.reflectors.shared_ld = units * wide;
+    const int vecs = Rows * plan.down.value / wide | 1;
+    plan.target.shared_ld = plan.reflectors.shared_ld = vecs * wide;
     plan.target.shared_stride = plan.reflectors.shared_stride =
-        (units * greater(width, plan.depth.value) | 1) * wide;
+        (vecs * max_of(width, plan.depth.value) | 1) * wide;
     plan.taus_offset = plan.items * plan.target.shared_stride;
     plan.flags_offset = (plan.taus_offset + plan.items * plan.depth.value) * int(sizeof(T));
     plan.exchange_offset = round_up(plan.flags_offset + plan.items * int(sizeof(int)), 16);
@@ -275,23 +277,24 @@ batchlas_status start(batchlas_gpu *gpu, const batchlas_qr_task &task, const bat
     plan.adjoint = task.adjoint != task.right;
     plan.conjugated = task.conjugated != task.right;
     plan.quiet = step.quiet;
-    plan.marks = step.marks;
+    plan.magnitudes = step.magnitudes;
     plan.report = Reporter::of(gpu, task.report);
-    const int block_threads = round_up(plan.items * plan.team.value, warp_size);
+    const int block_threads = round_up(plan.items * plan.group.value, warp_size);
     plan.target.share(plan.items, block_threads);
     plan.reflectors.share(plan.items, block_threads);
-    return launch(gpu, householder<Rows, Cols, Factors, Down, Team>, ceil_div<int64_t>(plan.batch, plan.items),
-                  block_threads, plan.exchange_offset + Lanes::exchange_bytes(plan.down.value), plan);
+    return launch(gpu, householder<Rows, Cols, Factors, Down, GroupSize>,
+                  ceil_div<int64_t>(plan.batch, plan.items), block_threads,
+                  plan.exchange_offset + Group::exchange_bytes(plan.down.value), plan);
 }
 
 batchlas_status start_factoring(batchlas_gpu *gpu, const batchlas_qr_task &task, const batchlas_qr_step &step) {
-    constexpr int few = lesser(tile_cols, 4);
-    const int64_t size = greater(task.a.rows, task.a.cols);
+    constexpr int few = min_of(tile_cols, 4);
+    const int64_t size = max_of(task.a.rows, task.a.cols);
     if (size <= 4)
         return start<4, few, true, 1, 4 / few>(gpu, task, step);
     if (size <= 8)
         return start<8, tile_cols, true, 1, 8 / tile_cols>(gpu, task, step);
-    switch (Lanes::covering(ceil_div<int64_t>(task.a.rows, 8), most_threads)) {
+    switch (Group::covering(ceil_div<int64_t>(task.a.rows, 8), most_threads)) {
     case 2:
         return start<8, tile_cols, true, 2>(gpu, task, step);
     case 4:

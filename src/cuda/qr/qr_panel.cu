@@ -7,7 +7,7 @@ namespace {
 constexpr int stream_threads = 512, expose_threads = 256;
 
 template <class T> struct Reflectors {
-    Entries<T> from, to;
+    OrientedBatch<T> from, to;
     bool conjugated;
     int64_t count; // of rows, in the batch
 
@@ -21,7 +21,7 @@ template <class T> struct Reflectors {
 template <class T> struct Stream {
     using R = Real<T>;
 
-    Entries<T> a, tau, original;
+    OrientedBatch<T> a, tau, original;
 
     template <class Body> BATCHLAS_DEVICE_FUNCTION void each_row(int64_t first, Body body) const {
 #pragma unroll 2
@@ -32,7 +32,7 @@ template <class T> struct Stream {
 
     BATCHLAS_DEVICE_FUNCTION T &at(int64_t i, int64_t j) const { return a(i, j, blockIdx.x); }
 
-    BATCHLAS_DEVICE_FUNCTION Reflector<T> find(Lanes &lanes, int64_t j) const {
+    BATCHLAS_DEVICE_FUNCTION Reflector<T> find(Group &subgroup, int64_t j) const {
         const auto measure = [&] {
             typename Reflector<T>::Share share = {};
             each_row(j, [&](int64_t i) {
@@ -41,12 +41,13 @@ template <class T> struct Stream {
             });
             return share;
         };
-        return Reflector<T>::find(lanes, true, measure,
+        return Reflector<T>::find(subgroup, true, measure,
                                   [&](R gain) { each_row(j, [&](int64_t i) { at(i, j) = gain * at(i, j); }); });
     }
 
     // Applies column j's reflector to a run of columns.
-    BATCHLAS_DEVICE_FUNCTION void reflect(Lanes &lanes, const Reflector<T> &h, int64_t j, int64_t first) const {
+    BATCHLAS_DEVICE_FUNCTION void reflect(Group &subgroup, const Reflector<T> &h, int64_t j,
+                                          int64_t first) const {
         constexpr int run = BATCHLAS_QR_STREAMED_COLUMNS - 1;
         const auto each_column = [&](auto body) {
 #pragma unroll
@@ -60,7 +61,7 @@ template <class T> struct Stream {
             const T x = conjugate(v(i));
             each_column([&](int c) { sums[c] = multiply_add(x, at(i, first + c), sums[c]); });
         });
-        lanes.sum(sums);
+        subgroup.sum(sums);
         each_column([&](int c) { sums[c] = -conjugate(h.tau) * sums[c]; });
         each_row(j, [&](int64_t i) {
             const T x = v(i);
@@ -75,7 +76,7 @@ template <class T> struct Stream {
         const T diagonal = at(j, j), factor = tau(0, j, blockIdx.x);
         if (imaginary_part(diagonal) != 0 || !Scaling<R>::of(magnitude_of(diagonal)).finite)
             return false;
-        if (squared_modulus(diagonal) > Reflector<T>::faint)
+        if (squared_modulus(diagonal) > Reflector<T>::least_squares)
             return true;
         R length = 1;
         for (int64_t i = j + 1; i < a.rows; i++)
@@ -96,11 +97,11 @@ __global__ void __launch_bounds__(stream_threads) stream(const __grid_constant__
         for (int64_t j = 0; j < s.a.cols; j++)
             s.each_row(0, [&](int64_t i) { s.at(i, j) = s.original(i, j, blockIdx.x); });
     }
-    Lanes lanes = {stream_threads, shared_memory()};
+    Group subgroup = {stream_threads, shared_memory()};
     for (int64_t j = 0; j < s.tau.cols; j++) {
-        const Reflector<T> h = s.find(lanes, j);
+        const Reflector<T> h = s.find(subgroup, j);
         for (int64_t first = j + 1; first < s.a.cols; first += BATCHLAS_QR_STREAMED_COLUMNS - 1)
-            s.reflect(lanes, h, j, first);
+            s.reflect(subgroup, h, j, first);
         s.each_row(j,
                    [&](int64_t i) { s.at(i, j) = choose(i == j, number<T>(h.beta), h.factor * s.at(i, j)); });
         if (!threadIdx.x)
@@ -151,9 +152,9 @@ batchlas_status batchlas_qr_stream(batchlas_gpu *gpu, const batchlas_view *panel
                                    const batchlas_view *original) {
     return with_type(panel->type, [&](auto zero) {
         using T = decltype(zero);
-        return launch(gpu, stream<T>, panel->batch, stream_threads, Lanes::exchange_bytes(stream_threads),
-                      Stream<T>{Entries<T>::of(*panel), Entries<T>::of(*tau),
-                                original ? Entries<T>::of(*original) : Entries<T>{}});
+        return launch(gpu, stream<T>, panel->batch, stream_threads, Group::exchange_bytes(stream_threads),
+                      Stream<T>{OrientedBatch<T>::of(*panel), OrientedBatch<T>::of(*tau),
+                                original ? OrientedBatch<T>::of(*original) : OrientedBatch<T>{}});
     });
 }
 
@@ -163,7 +164,7 @@ batchlas_status batchlas_qr_expose(batchlas_gpu *gpu, const batchlas_view *panel
         using T = decltype(zero);
         const int64_t rows = v->rows * v->batch;
         return launch(gpu, expose<T>, ceil_div<int64_t>(rows, expose_threads), expose_threads, 0,
-                      Reflectors<T>{Entries<T>::of(*panel), Entries<T>::of(*v), conjugated, rows});
+                      Reflectors<T>{OrientedBatch<T>::of(*panel), OrientedBatch<T>::of(*v), conjugated, rows});
     });
 }
 
@@ -173,6 +174,7 @@ batchlas_status batchlas_qr_triangle(batchlas_gpu *gpu, const batchlas_view *tau
         using T = decltype(zero);
         const int n = int(gram->cols);
         return launch(gpu, triangle<T>, gram->batch, round_up(n, warp_size), sizeof(T) * n * (n | 1),
-                      Reflectors<T>{Entries<T>::of(*tau), Entries<T>::of(*gram), conjugated, n * gram->batch});
+                      Reflectors<T>{OrientedBatch<T>::of(*tau), OrientedBatch<T>::of(*gram), conjugated,
+                                    n * gram->batch});
     });
 }

@@ -34,8 +34,9 @@ int64_t batchlas_qr_block_width(const batchlas_gpu *gpu, const batchlas_view *a)
     return a->rows <= 512 && batchlas_planned_batch(gpu, a->batch) >= 64 ? 64 : 32;
 }
 
-/* Finding a reflector keeps only one group of a team busy, so small teams win while the items fill the card. */
-int batchlas_qr_team_threads(const batchlas_gpu *gpu, const batchlas_view *a) {
+/* Finding a reflector keeps only one subgroup of a group busy, so small groups win while the items fill the
+ * card. */
+int batchlas_qr_group_threads(const batchlas_gpu *gpu, const batchlas_view *a) {
     const bool small = a->rows <= 64 || (a->rows <= 128 && a->cols <= 16);
     int threads = small ? 32 : a->type == BATCHLAS_C128 && a->rows > 128 ? 256 : 128;
     while (threads < 512 &&

@@ -20,4 +20,4 @@ batchlas_qr_route batchlas_route_to_apply(const batchlas_gpu *gpu, const batchla
 int64_t batchlas_qr_block_width(const batchlas_gpu *gpu, const batchlas_view *a);
 
 /* The most threads that should share an item on chip. */
-int batchlas_qr_team_threads(const batchlas_gpu *gpu, const batchlas_view *a);
+int batchlas_qr_group_threads(const batchlas_gpu *gpu, const batchlas_view *a);

@@ -8,16 +8,17 @@ namespace {
 
 constexpr int threads = 256;
 
-template <class T> struct Survey {
-    Entries<T> view;
-    batchlas_marks marks, of_rows;
+template <class T> struct Prescaling {
+    OrientedBatch<T> view;
+    batchlas_magnitudes magnitudes, of_rows;
     int64_t columns; // in the batch
     int lanes;
     bool below_diagonal, scales;
 };
 
 // A run of lanes owns a column.
-template <class T> __global__ void __launch_bounds__(threads) survey_view(const __grid_constant__ Survey<T> s) {
+template <class T>
+__global__ void __launch_bounds__(threads) prescale(const __grid_constant__ Prescaling<T> s) {
     using R = Real<T>;
     const int64_t column = (int64_t(blockIdx.x) * threads + threadIdx.x) / s.lanes;
     const int64_t item = column / s.view.cols, j = column - item * s.view.cols;
@@ -27,39 +28,39 @@ template <class T> __global__ void __launch_bounds__(threads) survey_view(const 
         const T x = s.view(i, j, item);
         return s.of_rows.data ? scaling_for<R>(s.of_rows.data[item * s.of_rows.stride + i]).scale * x : x;
     };
-    int mark[1] = {};
+    int magnitude[1] = {};
 #pragma unroll 4
     for (int64_t i = first; i < rows; i += s.lanes)
-        mark[0] = greater(mark[0], magnitude_of(entry(i)));
-    Lanes{s.lanes, shared_memory()}.maximum(mark);
+        magnitude[0] = max_of(magnitude[0], magnitude_of(entry(i)));
+    Group{s.lanes, shared_memory()}.maximum(magnitude);
     if (rows && !lane)
-        s.marks.data[item * s.marks.stride + j] = mark[0];
-    const auto scaling = scaling_for<R>(mark[0]);
+        s.magnitudes.data[item * s.magnitudes.stride + j] = magnitude[0];
+    const auto scaling = scaling_for<R>(magnitude[0]);
     if (s.scales && (scaling.scale != 1 || s.of_rows.data))
         for (int64_t i = first; i < rows; i += s.lanes)
             s.view(i, j, item) = choose(scaling.finite, scaling.scale * entry(i), T{});
 }
 
-template <class T> struct Ending {
+template <class T> struct Finalisation {
     using R = Real<T>;
 
-    Entries<T> factors, tau, c;
-    batchlas_marks marks;
+    OrientedBatch<T> factors, tau, c;
+    batchlas_magnitudes magnitudes;
     int64_t unknowns, items;
     int lanes;
     R rank_tolerance;
     Reporter report;
 
-    BATCHLAS_DEVICE_FUNCTION int mark(int64_t index, int64_t item) const {
-        return marks.data[item * marks.stride + index];
+    BATCHLAS_DEVICE_FUNCTION int magnitude(int64_t index, int64_t item) const {
+        return magnitudes.data[item * magnitudes.stride + index];
     }
 
     BATCHLAS_DEVICE_FUNCTION int exponent(int64_t index, int64_t item) const {
-        return ilogb(scaling_for<R>(mark(index, item)).unscale);
+        return ilogb(scaling_for<R>(magnitude(index, item)).unscale);
     }
 
     BATCHLAS_DEVICE_FUNCTION bool dependent(int64_t j, int64_t item) const {
-        const int bits = mark(j, item);
+        const int bits = magnitude(j, item);
         const R largest = is_single<R> ? R(__int_as_float(bits)) : R(__hiloint2double(bits, 0));
         // After a dependent column, the vendor may leave NaN.
         return !(fabs(real_part(factors(j, j, item))) >
@@ -70,7 +71,7 @@ template <class T> struct Ending {
         x = number<T>(ldexp(real_part(x), by), ldexp(imaginary_part(x), by));
     }
 
-    BATCHLAS_DEVICE_FUNCTION void spoil(const Entries<T> &view, int64_t item, int lane) const {
+    BATCHLAS_DEVICE_FUNCTION void spoil(const OrientedBatch<T> &view, int64_t item, int lane) const {
         for (int64_t at = lane; at < view.rows * view.cols; at += lanes)
             view(at % view.rows, at / view.rows, item) = number<T>(NAN);
     }
@@ -78,7 +79,7 @@ template <class T> struct Ending {
     BATCHLAS_DEVICE_FUNCTION void unscale(int64_t item, int lane) const {
         for (int64_t j = 0; j < factors.cols; j++)
             if (const int by = exponent(j, item))
-                for (int64_t i = lane; i < lesser(j + 1, factors.rows); i += lanes)
+                for (int64_t i = lane; i < min_of(j + 1, factors.rows); i += lanes)
                     shift(factors(i, j, item), by);
         for (int64_t j = 0; j < c.cols; j++)
             for (int64_t i = lane; i < c.rows; i += lanes)
@@ -87,19 +88,20 @@ template <class T> struct Ending {
 };
 
 // A run of lanes owns an item.
-template <class T> __global__ void __launch_bounds__(threads) end(const __grid_constant__ Ending<T> e) {
+template <class T>
+__global__ void __launch_bounds__(threads) finalise(const __grid_constant__ Finalisation<T> e) {
     const int64_t item = (int64_t(blockIdx.x) * threads + threadIdx.x) / e.lanes;
     const int lane = int(threadIdx.x) % e.lanes;
     enum { broken, scaled, dependent };
     int found[3] = {}; // the last is the number of columns from the first dependent one on
-    for (int64_t j = lane; item < e.items && j < e.marks.stride; j += e.lanes) {
-        const auto scaling = scaling_for<Real<T>>(e.mark(j, item));
+    for (int64_t j = lane; item < e.items && j < e.magnitudes.stride; j += e.lanes) {
+        const auto scaling = scaling_for<Real<T>>(e.magnitude(j, item));
         found[broken] |= !scaling.finite;
         found[scaled] |= scaling.scale != 1 && j < e.factors.cols + e.c.cols;
         if (e.rank_tolerance > 0 && j < e.factors.cols && e.dependent(j, item))
-            found[dependent] = greater(found[dependent], int(e.factors.cols - j));
+            found[dependent] = max_of(found[dependent], int(e.factors.cols - j));
     }
-    Lanes{e.lanes, shared_memory()}.maximum(found);
+    Group{e.lanes, shared_memory()}.maximum(found);
     if (item >= e.items)
         return;
     if (!lane)
@@ -116,28 +118,31 @@ template <class T> __global__ void __launch_bounds__(threads) end(const __grid_c
 
 } // namespace
 
-batchlas_status batchlas_qr_survey(batchlas_gpu *gpu, const batchlas_survey *survey) {
-    return with_type(survey->view.type, [&](auto zero) {
+batchlas_status batchlas_qr_prescale(batchlas_gpu *gpu, const batchlas_qr_prescaling *prescaling) {
+    return with_type(prescaling->view.type, [&](auto zero) {
         using T = decltype(zero);
-        const auto view = Entries<T>::of(survey->view, survey->by_rows);
-        const int64_t columns = view.cols * survey->view.batch;
+        const auto view = OrientedBatch<T>::of(prescaling->view, prescaling->by_rows);
+        const int64_t columns = view.cols * prescaling->view.batch;
         // Neighbouring rows share their sectors, so more of them go into a warp.
-        const int lanes = Lanes::covering(view.rows / (survey->by_rows ? 64 : 8), threads);
-        return launch(gpu, survey_view<T>, ceil_div<int64_t>(columns, threads / lanes), threads,
-                      Lanes::exchange_bytes(lanes),
-                      Survey<T>{view, survey->marks, survey->of_rows, columns, lanes, survey->below_diagonal,
-                                survey->scales});
+        const int lanes = Group::covering(view.rows / (prescaling->by_rows ? 64 : 8), threads);
+        return launch(gpu, prescale<T>, ceil_div<int64_t>(columns, threads / lanes), threads,
+                      Group::exchange_bytes(lanes),
+                      Prescaling<T>{view, prescaling->magnitudes, prescaling->of_rows, columns, lanes,
+                                    prescaling->below_diagonal, prescaling->scales});
     });
 }
 
-batchlas_status batchlas_qr_end(batchlas_gpu *gpu, const batchlas_qr_ending *ending, int64_t items) {
-    return with_type(ending->factors.type, [&](auto zero) {
+batchlas_status batchlas_qr_finalise(batchlas_gpu *gpu, const batchlas_qr_finalisation *finalisation,
+                                     int64_t items) {
+    return with_type(finalisation->factors.type, [&](auto zero) {
         using T = decltype(zero);
-        const int lanes = Lanes::covering(ending->marks.stride / 2, threads);
-        return launch(
-            gpu, end<T>, ceil_div<int64_t>(items, threads / lanes), threads, Lanes::exchange_bytes(lanes),
-            Ending<T>{Entries<T>::of(ending->factors), Entries<T>::of(ending->tau),
-                      Entries<T>::of(ending->c, ending->by_rows), ending->marks, ending->unknowns, items, lanes,
-                      Real<T>(ending->rank_tolerance), Reporter::of(gpu, ending->report)});
+        const int lanes = Group::covering(finalisation->magnitudes.stride / 2, threads);
+        return launch(gpu, finalise<T>, ceil_div<int64_t>(items, threads / lanes), threads,
+                      Group::exchange_bytes(lanes),
+                      Finalisation<T>{
+                          OrientedBatch<T>::of(finalisation->factors), OrientedBatch<T>::of(finalisation->tau),
+                          OrientedBatch<T>::of(finalisation->c, finalisation->by_rows),
+                          finalisation->magnitudes, finalisation->unknowns, items, lanes,
+                          Real<T>(finalisation->rank_tolerance), Reporter::of(gpu, finalisation->report)});
     });
 }

@@ -23,7 +23,7 @@ void batchlas_geqrf_by_vendor(batchlas_qr_job *job, const batchlas_qr_task *t) {
         BATCHLAS_STEP(job, batchlas_cublas_geqrf(queue, &t->a, &pointers));
     }
     for (int64_t item = 0; job->factor_route == BATCHLAS_QR_CUSOLVER && item < t->a.batch; item++) {
-        const batchlas_view a = batchlas_view_part(&t->a, item, 1);
+        const batchlas_view a = batchlas_view_chunk(&t->a, item, 1);
         BATCHLAS_STEP(job, batchlas_cusolver_geqrf(queue, &a, batchlas_entry(&job->vendor_tau, 0, 0, item),
                                                    job->solver_work, job->pointers.data));
     }

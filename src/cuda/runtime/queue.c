@@ -1,9 +1,7 @@
 #include "cuda/runtime/queue.h"
 
-#include "cuda/elementwise/gather.h"
-#include "cuda/composite/composite.h"
-#include "cuda/runtime/memory.h"
 #include "cuda/operations.h"
+#include "cuda/runtime/memory.h"
 #include "cuda/runtime/pool.h"
 #include "cuda/vendor/nvtx.h"
 #include "ptrarray/ptrarray.h"
@@ -68,51 +66,23 @@ static void destroy(batchlas_queue *queue) {
     free(queue);
 }
 
-static const batchlas_backend backend = {
-    .destroy = destroy,
-    .enter = enter,
-    .leave = leave,
-    .wait = wait,
-    .take_failures = batchlas_cuda_take_failures,
-    .capturing = capturing,
-    .allocate = batchlas_cuda_allocate,
-    .free_bytes = batchlas_cuda_free_bytes,
-    .allocate_pooled = batchlas_cuda_allocate_pooled,
-    .free_pooled = batchlas_cuda_free_pooled,
-    .locate = batchlas_cuda_locate,
-    .transfer = batchlas_cuda_transfer,
-    .advise = batchlas_cuda_advise,
-    .pointers = batchlas_ptrarray_fill,
-    .fill = batchlas_cuda_fill,
-    .fill_random = batchlas_cuda_fill_random,
-    .fill_diagonal = batchlas_cuda_fill_diagonal,
-    .copy = batchlas_cuda_copy,
-    .gather = batchlas_cuda_gather,
-    .add = batchlas_cuda_add,
-    .mirror = batchlas_cuda_mirror,
-    .norm = batchlas_cuda_norm,
-    .gemm = batchlas_cuda_gemm,
-    .gemv = batchlas_cuda_gemv,
-    .trsm = batchlas_cuda_trsm,
-    .structured = batchlas_cuda_structured,
-    .cholesky = batchlas_cuda_cholesky,
-    .lu = batchlas_cuda_lu,
-    .logdet = batchlas_cuda_logdet,
-    .geqrf = batchlas_cuda_geqrf,
-    .orgqr = batchlas_cuda_orgqr,
-    .ormqr = batchlas_cuda_ormqr,
-    .gels = batchlas_cuda_gels,
-    .syev = batchlas_cuda_syev,
-    .gesvd = batchlas_cuda_gesvd,
-    .weigh = batchlas_cuda_weigh,
-    .conclude = batchlas_cuda_conclude,
-    .syevx = batchlas_cuda_syevx,
-    .stev = batchlas_cuda_stev,
-    .spmm = batchlas_cuda_spmm,
-    .lookup = batchlas_cuda_lookup,
-    .sparsify = batchlas_cuda_sparsify,
-    .densify = batchlas_cuda_densify,
-};
+#define ENTRY(name, task) .name = batchlas_cuda_##name,
+
+static const batchlas_backend backend = {.destroy = destroy,
+                                         .enter = enter,
+                                         .leave = leave,
+                                         .wait = wait,
+                                         .take_failures = batchlas_cuda_take_failures,
+                                         .capturing = capturing,
+                                         .allocate = batchlas_cuda_allocate,
+                                         .free_bytes = batchlas_cuda_free_bytes,
+                                         .allocate_pooled = batchlas_cuda_allocate_pooled,
+                                         .free_pooled = batchlas_cuda_free_pooled,
+                                         .locate = batchlas_cuda_locate,
+                                         .transfer = batchlas_cuda_transfer,
+                                         .advise = batchlas_cuda_advise,
+                                         .pointers = batchlas_ptrarray_fill,
+                                         BATCHLAS_OPERATIONS(ENTRY)};
 
 static batchlas_status read_card(int device, batchlas_card *card) {
     int count = 0, major = 0, minor = 0;

@@ -1,6 +1,6 @@
 // The entries of a CSR batch, looked up one by one or written out as dense matrices.
-#include "cuda/sparse/csr.cuh"
 #include "cuda/operations.h"
+#include "cuda/sparse/csr.cuh"
 
 #include <batchlas/kernel_view.h>
 
@@ -24,14 +24,10 @@ template <class T> __global__ void __launch_bounds__(csr_threads) look_up(const 
         inside ? number<T>(part(0), is_complex<T> ? part(1) : 0) : number<T>(NAN);
 }
 
-struct Expansion {
-    batchlas_csr_view sparse;
-    batchlas_view dense;
-};
-
 // A thread owns one row, or a warp does where rows are long. Either adds repeated columns in their order.
-template <class T, int Lanes> __global__ void __launch_bounds__(csr_threads) expand_rows(const Expansion p) {
-    const int64_t team = csr_thread() / Lanes, item = team / p.dense.rows, row = team - item * p.dense.rows;
+template <class T, int Lanes>
+__global__ void __launch_bounds__(csr_threads) expand_rows(const batchlas_densify_task p) {
+    const int64_t group = csr_thread() / Lanes, item = group / p.dense.rows, row = group - item * p.dense.rows;
     if (item >= p.dense.batch || row >= batchlas_extent_of(p.dense.active_rows, p.dense.rows, item))
         return;
     const int64_t cols = batchlas_extent_of(p.dense.active_cols, p.dense.cols, item);
@@ -54,13 +50,12 @@ extern "C" batchlas_status batchlas_cuda_lookup(batchlas_queue *queue, const bat
                      [&](auto zero) { return launch_csr(queue, look_up<decltype(zero)>, task->count, *task); });
 }
 
-extern "C" batchlas_status batchlas_cuda_densify(batchlas_queue *queue, const batchlas_csr_view *sparse,
-                                                 const batchlas_view *dense) {
-    const Expansion p = {*sparse, *dense};
-    const int64_t rows = dense->batch * dense->rows;
-    return with_type(dense->type, [&](auto zero) {
+extern "C" batchlas_status batchlas_cuda_densify(batchlas_queue *queue, const batchlas_densify_task *task) {
+    const batchlas_densify_task &p = *task;
+    const int64_t rows = p.dense.batch * p.dense.rows;
+    return with_type(p.dense.type, [&](auto zero) {
         using T = decltype(zero);
-        return sparse->capacity / sparse->rows >= warp_size
+        return p.sparse.capacity / p.sparse.rows >= warp_size
                    ? launch_csr(queue, expand_rows<T, warp_size>, rows * warp_size, p)
                    : launch_csr(queue, expand_rows<T, 1>, rows, p);
     });

@@ -4,8 +4,8 @@
 // A thread owns a row, so that a warp reads a run of each dense column, and a generated diagonal is summed in
 // the host's order.
 #include "core/random.h"
-#include "cuda/sparse/csr.cuh"
 #include "cuda/operations.h"
+#include "cuda/sparse/csr.cuh"
 #include "device/group.cuh"
 #include "device/info.cuh"
 
@@ -26,7 +26,7 @@ BATCHLAS_DEVICE_FUNCTION void each_entry(const Task &t, int64_t item, int64_t ro
     using R = Real<T>;
     if (t.generated) {
         for (int64_t col = 0; col < t.to.cols; col++) {
-            const int64_t i = lesser(row, col), j = greater(row, col);
+            const int64_t i = min_of(row, col), j = max_of(row, col);
             const uint64_t presence =
                 batchlas_random_counter(t.generator.pattern_key, i, j, t.to.offset_stride ? item : 0);
             if (i != j && !batchlas_random_present(presence, t.generator.density))
@@ -71,11 +71,11 @@ __global__ void __launch_bounds__(csr_threads) scan_counts(const Scan p) {
     long long needed = 0;
     for (int64_t row = lane; row < p.to.rows; row += warp_size)
         needed += offsets[row + 1];
-    needed = sum_of_lanes(needed);
+    needed = group_sum(needed);
     const bool fits = needed <= p.to.capacity;
     const int64_t items_end = p.to.offset_stride ? pattern + 1 : p.to.batch;
     for (int64_t item = pattern + lane; item < items_end; item += warp_size)
-        p.report(item, fits ? 0 : int32_t(lesser<long long>(needed, INT32_MAX)));
+        p.report(item, fits ? 0 : int32_t(min_of<long long>(needed, INT32_MAX)));
 
     if (lane == 0)
         offsets[0] = 0;
@@ -83,7 +83,7 @@ __global__ void __launch_bounds__(csr_threads) scan_counts(const Scan p) {
     for (int64_t row = lane; row - lane < p.to.rows; row += warp_size) {
         int32_t sum = fits && row < p.to.rows ? offsets[row + 1] : 0;
         for (int distance = 1; distance < warp_size; distance *= 2) {
-            const int32_t earlier = shuffle(sum, greater(lane - distance, 0));
+            const int32_t earlier = shuffle(sum, max_of(lane - distance, 0));
             sum += lane >= distance ? earlier : 0;
         }
         if (row < p.to.rows)

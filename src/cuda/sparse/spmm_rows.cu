@@ -1,31 +1,32 @@
 // c = alpha a b + beta c for a sparse a.
 //
-// A team of 1 to 32 lanes, sized by the mean length of a row, owns one row of one item and up to 8 columns of
-// c, which it sums in registers. Teams take consecutive rows, so that stores coalesce, as do the loads from b
-// where a is banded. Where teams are single lanes, a warp first copies its rows' entries, which are contiguous,
-// to shared memory. Rows too long for their team are left to the whole warp, and the longest to the block.
+// A group of 1 to 32 lanes, sized by the mean length of a row, owns one row of one item and up to 8 columns of
+// c, which it sums in registers. Groups take consecutive rows, so that stores coalesce, as do the loads from b
+// where a is banded. Where groups are single lanes, a warp first copies its rows' entries, which are
+// contiguous, to shared memory. Rows too long for their group are left to the whole warp, and the longest to
+// the block.
 #include "cuda/sparse/csr.cuh"
 #include "cuda/sparse/spmm.h"
 
 namespace {
 
-constexpr int longest_staged_mean = 16; // entries in a row, up to which a team is one lane
+constexpr int longest_staged_mean = 16; // entries in a row, up to which a group is one lane
 constexpr int fewest_staged_rows = 24;  // below this, a warp is better filled from several items
-constexpr int entries_per_lane = 4;     // what larger teams are sized for
-constexpr int longest_per_lane = 48;    // beyond this, a row goes from its team to the warp, or on to the block
+constexpr int entries_per_lane = 4;     // what larger groups are sized for
+constexpr int longest_per_lane = 48; // beyond this, a row goes from its group to the warp, or on to the block
 
 template <class T> struct Product {
     batchlas_csr_view a;
     batchlas_view b, c;
     T alpha, beta;
     bool reads_c;
-    unsigned groups;    // of columns; consecutive blocks take those of the same rows, and share them in L2
-    int team_bits;      // log2 of the lanes in a team
-    int64_t item_teams; // the rows, rounded up to whole warps when staging
-    int room;           // entries that a warp can stage; 0 when not staging
+    unsigned col_tiles;  // of columns; consecutive blocks take those of the same rows, and share them in L2
+    int group_bits;      // log2 of the lanes in a group
+    int64_t item_groups; // the rows, rounded up to whole warps when staging
+    int stage_entries;   // entries that a warp can stage; 0 when not staging
 };
 
-// A team's part of the product.
+// A group's part of the product.
 struct Row {
     int64_t item;
     int index; // -1 for none
@@ -34,14 +35,16 @@ struct Row {
 
 // Staged arrays keep their place within 16 bytes, which takes this much more room.
 constexpr int stage_slack = 16;
-template <class T> BATCHLAS_ANYWHERE int stage_bytes(int room) { return room * int(sizeof(T)) + stage_slack; }
+template <class T> BATCHLAS_ANYWHERE int stage_bytes(int entries) {
+    return entries * int(sizeof(T)) + stage_slack;
+}
 
 // Starts a warp's copy of `count` elements, 16 bytes at a time but for the ends. Returns where they will be.
-template <class T> BATCHLAS_DEVICE_FUNCTION const T *stage(char *room, const T *from, int count) {
+template <class T> BATCHLAS_DEVICE_FUNCTION const T *stage(char *storage, const T *from, int count) {
     constexpr int per = per_16_bytes<T>;
     const int lane = csr_lane(), skew = int(reinterpret_cast<uintptr_t>(from) % 16 / sizeof(T));
-    T *to = reinterpret_cast<T *>(room) + skew;
-    const int head = lesser((per - skew) % per, count), tail = count - (count - head) % per;
+    T *to = reinterpret_cast<T *>(storage) + skew;
+    const int head = min_of((per - skew) % per, count), tail = count - (count - head) % per;
 #pragma unroll 1
     for (int k = head + lane * per; k < tail; k += warp_size * per)
         copy_async<16>(to + k, from + k);
@@ -75,7 +78,7 @@ template <class T, int Width> struct Sums {
             T x[depth], y[depth][Width];
 #pragma unroll
             for (int d = 0; d < depth; d++) {
-                const unsigned slot = lesser(k + d * step, end - 1);
+                const unsigned slot = min_of(k + d * step, end - 1);
                 const T *row = b + columns[slot];
                 x[d] = values[slot];
 #pragma unroll
@@ -125,29 +128,30 @@ template <class T, int Width> struct Sums {
     BATCHLAS_DEVICE_FUNCTION bool has(int j) const { return j == 0 || j < count; }
 };
 
-// A team past the last row gets an empty range at the end of its item's entries.
-template <class T> BATCHLAS_DEVICE_FUNCTION Row row_of(const Product<T> &p, int64_t team) {
-    const int64_t item = team / p.item_teams;
+// A group past the last row gets an empty range at the end of its item's entries.
+template <class T> BATCHLAS_DEVICE_FUNCTION Row row_of(const Product<T> &p, int64_t group) {
+    const int64_t item = group / p.item_groups;
     if (item >= p.a.batch)
         return {0, -1, 0, 0};
-    const unsigned index = unsigned(team - item * p.item_teams), rows = unsigned(p.a.rows);
+    const unsigned index = unsigned(group - item * p.item_groups), rows = unsigned(p.a.rows);
     const int32_t *offsets = p.a.offsets + item * p.a.offset_stride;
-    return {item, index < rows ? int(index) : -1, unsigned(offsets[lesser(index, rows)]),
-            unsigned(offsets[lesser(index + 1, rows)])};
+    return {item, index < rows ? int(index) : -1, unsigned(offsets[min_of(index, rows)]),
+            unsigned(offsets[min_of(index + 1, rows)])};
 }
 
 template <class T, int Width>
-BATCHLAS_DEVICE_FUNCTION void multiply_by_teams(Sums<T, Width> &sums, Row row, bool is_short) {
+BATCHLAS_DEVICE_FUNCTION void multiply_by_groups(Sums<T, Width> &sums, Row row, bool is_short) {
     const Product<T> &p = sums.p;
     const unsigned first = shuffle(row.begin, 0), count = shuffle(row.end, warp_size - 1) - first;
-    const unsigned size = 1U << p.team_bits, rank = threadIdx.x & (size - 1);
+    const unsigned size = 1U << p.group_bits, rank = threadIdx.x & (size - 1);
     row.end = is_short ? row.end : row.begin;
-    if (p.room && count <= unsigned(p.room)) {
-        const int value_bytes = stage_bytes<T>(p.room);
-        char *room = shared_memory() + threadIdx.x / warp_size * (value_bytes + stage_bytes<int32_t>(p.room));
+    if (p.stage_entries && count <= unsigned(p.stage_entries)) {
+        const int value_bytes = stage_bytes<T>(p.stage_entries);
+        char *storage =
+            shared_memory() + threadIdx.x / warp_size * (value_bytes + stage_bytes<int32_t>(p.stage_entries));
         const CsrItem<T> a = item_of<T>(p.a, row.item);
-        const T *values = stage<T>(room, a.values + first, int(count));
-        const int32_t *columns = stage<int32_t>(room + value_bytes, a.columns + first, int(count));
+        const T *values = stage<T>(storage, a.values + first, int(count));
+        const int32_t *columns = stage<int32_t>(storage + value_bytes, a.columns + first, int(count));
         commit_copies();
         wait_for_copies();
         __syncwarp();
@@ -163,11 +167,11 @@ BATCHLAS_DEVICE_FUNCTION void multiply_by_teams(Sums<T, Width> &sums, Row row, b
         sums.store(row);
 }
 
-// The whole warp takes each row whose team's first lane is in `lanes`.
+// The whole warp takes each row whose group's first lane is in `lanes`.
 template <class T, int Width>
 BATCHLAS_DEVICE_FUNCTION void multiply_by_warp(Sums<T, Width> &sums, int64_t first_thread, unsigned lanes) {
     for (; lanes; lanes &= lanes - 1) {
-        const Row row = row_of(sums.p, (first_thread + __ffs(int(lanes)) - 1) >> sums.p.team_bits);
+        const Row row = row_of(sums.p, (first_thread + __ffs(int(lanes)) - 1) >> sums.p.group_bits);
         sums.gather(row, csr_lane(), warp_size);
         sums.reduce(warp_size);
         if (csr_lane() == 0)
@@ -193,7 +197,7 @@ BATCHLAS_DEVICE_FUNCTION void multiply_by_block(Sums<T, Width> &sums, int64_t fi
     for (int owner = 0; owner < csr_warps; owner++) {
         for (unsigned rest = exchange.lanes[owner]; rest; rest &= rest - 1) {
             const int thread = owner * warp_size + __ffs(int(rest)) - 1;
-            const Row row = row_of(sums.p, (first_thread + thread) >> sums.p.team_bits);
+            const Row row = row_of(sums.p, (first_thread + thread) >> sums.p.group_bits);
             sums.gather(row, threadIdx.x, csr_threads);
             sums.reduce(warp_size);
 #pragma unroll
@@ -221,16 +225,16 @@ template <int Bytes> constexpr int least_blocks = Bytes >= 128 ? 4 : Bytes >= 64
 template <class T, int Width>
 __global__ void __launch_bounds__(csr_threads, least_blocks<Width * sizeof(T)>)
     multiply_rows(const Product<T> p) {
-    const unsigned run = Width == 8 ? blockIdx.x / p.groups : blockIdx.x;
+    const unsigned run = Width == 8 ? blockIdx.x / p.col_tiles : blockIdx.x;
     const int64_t first_thread = int64_t(run) * csr_threads;
-    const int64_t first_col = Width == 8 ? int64_t(blockIdx.x - run * p.groups) * Width : 0;
-    Sums<T, Width> sums{p, first_col, int(lesser<int64_t>(Width, p.c.cols - first_col)), {}};
+    const int64_t first_col = Width == 8 ? int64_t(blockIdx.x - run * p.col_tiles) * Width : 0;
+    Sums<T, Width> sums{p, first_col, int(min_of<int64_t>(Width, p.c.cols - first_col)), {}};
 
-    const Row row = row_of(p, (first_thread + threadIdx.x) >> p.team_bits);
-    const unsigned length = row.end - row.begin, size = 1U << p.team_bits;
+    const Row row = row_of(p, (first_thread + threadIdx.x) >> p.group_bits);
+    const unsigned length = row.end - row.begin, size = 1U << p.group_bits;
     const bool is_short = length <= longest_per_lane * size, for_block = length > longest_per_lane * warp_size;
     const bool leads = (threadIdx.x & (size - 1)) == 0;
-    multiply_by_teams(sums, row, is_short);
+    multiply_by_groups(sums, row, is_short);
     multiply_by_warp(sums, first_thread + threadIdx.x - csr_lane(),
                      __ballot_sync(all_lanes, leads && !is_short && !for_block));
     if (__syncthreads_or(for_block))
@@ -238,25 +242,26 @@ __global__ void __launch_bounds__(csr_threads, least_blocks<Width * sizeof(T)>)
 }
 
 template <class T, int Width> batchlas_status multiply(batchlas_queue *queue, const batchlas_spmm_task &t) {
-    const int64_t mean = ceil_div(t.a.capacity, t.a.rows), groups = ceil_div<int64_t>(t.c.cols, Width);
+    const int64_t mean = ceil_div(t.a.capacity, t.a.rows), col_tiles = ceil_div<int64_t>(t.c.cols, Width);
     const bool staged = mean <= longest_staged_mean && t.a.rows >= fewest_staged_rows;
-    int team_bits = 0;
-    while (mean > longest_staged_mean && 1 << team_bits < warp_size && entries_per_lane << team_bits < mean)
-        team_bits++;
+    int group_bits = 0;
+    while (mean > longest_staged_mean && 1 << group_bits < warp_size && entries_per_lane << group_bits < mean)
+        group_bits++;
     const Product<T> p = {t.a,
                           t.b,
                           t.c,
                           from_scalar<T>(t.alpha),
                           from_scalar<T>(t.beta),
                           !batchlas_is_zero(t.beta),
-                          unsigned(groups),
-                          team_bits,
+                          unsigned(col_tiles),
+                          group_bits,
                           staged ? round_up<int64_t>(t.a.rows, warp_size) : t.a.rows,
                           staged ? int(mean + 1) * warp_size : 0};
-    const size_t stages = size_t(csr_warps) * (stage_bytes<T>(p.room) + stage_bytes<int32_t>(p.room));
-    const int64_t runs = ceil_div<int64_t>(t.a.batch * p.item_teams << team_bits, csr_threads);
-    return launch(batchlas_gpu_of(queue), multiply_rows<T, Width>, runs * groups, csr_threads,
-                  greater(stages, sizeof(Exchange<T, Width>)), p);
+    const size_t stages =
+        size_t(csr_warps) * (stage_bytes<T>(p.stage_entries) + stage_bytes<int32_t>(p.stage_entries));
+    const int64_t runs = ceil_div<int64_t>(t.a.batch * p.item_groups << group_bits, csr_threads);
+    return launch(batchlas_gpu_of(queue), multiply_rows<T, Width>, runs * col_tiles, csr_threads,
+                  max_of(stages, sizeof(Exchange<T, Width>)), p);
 }
 
 } // namespace

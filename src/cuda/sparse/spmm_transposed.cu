@@ -42,7 +42,7 @@ template <class T> __global__ void __launch_bounds__(csr_threads) scatter_rows(c
     // Each lane holds the end and the factor of one row, for the lanes that get that row's entries.
     unsigned first = 0;
     for (int64_t row = lane; row - lane < p.a.rows; row += warp_size) {
-        const unsigned end = a.offsets[lesser(row + 1, p.a.rows)];
+        const unsigned end = a.offsets[min_of(row + 1, p.a.rows)];
         const T factor = row < p.a.rows ? scaled_by(p.alpha, b[row]) : T{};
         const unsigned last = shuffle(end, warp_size - 1);
         for (unsigned k = first + lane; k - lane < last; k += warp_size) {

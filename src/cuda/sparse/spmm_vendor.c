@@ -104,9 +104,9 @@ static batchlas_status clear(batchlas_queue *queue, batchlas_view view) {
 
 static batchlas_status multiply_run(batchlas_queue *queue, const batchlas_spmm_task *t, int64_t first,
                                     int64_t count, char *cursor, size_t buffer_bytes) {
-    const batchlas_csr_view a = batchlas_csr_part(&t->a, first, count);
-    const batchlas_view b = batchlas_view_part(&t->b, first, count),
-                        c = batchlas_view_part(&t->c, first, count);
+    const batchlas_csr_view a = batchlas_csr_chunk(&t->a, first, count);
+    const batchlas_view b = batchlas_view_chunk(&t->b, first, count),
+                        c = batchlas_view_chunk(&t->c, first, count);
     const batchlas_sparse_product p = lay_out(t, count, &cursor);
     const batchlas_add_task update = {items_in(p.c, &c), c, t->alpha, t->beta, BATCHLAS_NO_TRANS};
     batchlas_status status = batchlas_join_csr(queue, &a, &p.a, t->trans == BATCHLAS_CONJ_TRANS);

@@ -35,7 +35,7 @@ template <class T> __global__ void __launch_bounds__(csr_threads) join_items(con
 extern "C" batchlas_status batchlas_join_csr(batchlas_queue *queue, const batchlas_csr_view *from,
                                              const batchlas_csr_view *to, bool conjugated) {
     const int64_t rows = to->rows / from->batch;
-    const Join p = {*from, *to, rows, to->cols / from->batch, greater(rows, from->capacity), conjugated};
+    const Join p = {*from, *to, rows, to->cols / from->batch, max_of(rows, from->capacity), conjugated};
     return with_type(from->type, [&](auto zero) {
         return launch_csr(queue, join_items<decltype(zero)>, from->batch * p.item_threads, p);
     });

@@ -1,25 +1,25 @@
 // One-sided Jacobi: rotations make the columns of x orthogonal. Their lengths are then the singular values,
 // their directions the left vectors, and the product of the rotations the right vectors.
 //
-// A group of lanes holds two columns in registers, and a team of groups has an item. The groups form a ring.
-// After each rotation a group passes one column to a neighbour through shared memory, to the left and to the
-// right in turn, which halves the traffic of keeping the item there. Small teams share a warp. An item that is
-// too wide for one block's registers is cut into panels, which wait in the workspace and meet two at a time.
-// Where the batch leaves multiprocessors idle, several blocks share those meetings.
+// A subgroup of lanes holds two columns in registers, and a group of subgroups has an item. The subgroups form
+// a ring. After each rotation a subgroup passes one column to a neighbour through shared memory, to the left
+// and to the right in turn, which halves the traffic of keeping the item there. Small groups share a warp. An
+// item that is too wide for one block's registers is cut into panels, which wait in the workspace and meet two
+// at a time. Where the batch leaves multiprocessors idle, several blocks share those panel pairs.
 #include "cuda/svd/jacobi_algorithm.cuh"
-#include "cuda/svd/operand.cuh"
 #include "cuda/svd/jacobi_schedule.cuh"
+#include "cuda/svd/operand.cuh"
 
 namespace {
 
 template <class T> struct Problem {
-    Operand<T> x, left, right;
-    Operand<Real<T>> values;
+    AdjointBatch<T> x, left, right;
+    AdjointBatch<Real<T>> values;
     int rows, cols;
     int64_t batch;
     batchlas_svd_plan plan;
     const int32_t *magnitudes;
-    void *parked;
+    void *spilled;
     batchlas_svd_progress *progress;
     Reporter report;
 };
@@ -30,48 +30,48 @@ struct Status {
     int unsettled_sweeps; // or with more than two panels, the block's ticket
 };
 
-// With `Turns`, the item has more than two panels.
-template <class T, int Entries, bool Vectors, bool Turns> struct Team {
+// With `Spills`, the item has more than two panels.
+template <class T, int Entries, bool Vectors, bool Spills> struct ItemGroup {
     using R = Real<T>;
-    using Part = Column<T, Entries, Vectors>;
-    static constexpr int part_bytes = BATCHLAS_SVD_PART_BYTES(sizeof(T), Entries, Vectors);
-    static constexpr int most_threads = BATCHLAS_SVD_MOST_THREADS(part_bytes);
-    static_assert(sizeof(Part) <= part_bytes);
+    using LaneColumn = Column<T, Entries, Vectors>;
+    static constexpr int slot_bytes = BATCHLAS_SVD_SLOT_BYTES(sizeof(T), Entries, Vectors);
+    static constexpr int most_threads = BATCHLAS_SVD_MOST_THREADS(slot_bytes);
+    static_assert(sizeof(LaneColumn) <= slot_bytes);
 
     const Problem<T> &p;
-    Group mates = {p.plan.lanes};
-    int thread = mates.thread(), lane = mates.lane, lanes = mates.lanes;
-    int groups = p.plan.groups, panels = Turns ? p.plan.panels : 2;
-    int team = thread / (lanes * groups), rank = thread - team * lanes * groups;
-    int group = rank / lanes;
-    Part x = {}, y = {};
+    UnevenGroup peers = {p.plan.lanes};
+    int thread = peers.thread(), lane = peers.lane, lanes = peers.lanes;
+    int subgroups = p.plan.subgroups, panels = Spills ? p.plan.panels : 2;
+    int group = thread / (lanes * subgroups), rank = thread - group * lanes * subgroups;
+    int subgroup = rank / lanes;
+    LaneColumn x = {}, y = {};
 
     BATCHLAS_DEVICE_FUNCTION int64_t first_item() const {
-        return Turns ? blockIdx.x / p.plan.blocks : int64_t(blockIdx.x) * p.plan.teams;
+        return Spills ? blockIdx.x / p.plan.blocks : int64_t(blockIdx.x) * p.plan.groups;
     }
-    BATCHLAS_DEVICE_FUNCTION int64_t item() const { return first_item() + team; }
+    BATCHLAS_DEVICE_FUNCTION int64_t item() const { return first_item() + group; }
 
     // Threads without an item go through the motions on zeros.
-    BATCHLAS_DEVICE_FUNCTION bool has_item() const { return team < p.plan.teams && item() < p.batch; }
+    BATCHLAS_DEVICE_FUNCTION bool has_item() const { return group < p.plan.groups && item() < p.batch; }
 
-    BATCHLAS_DEVICE_FUNCTION static Part &slot(int of_thread) {
-        return *reinterpret_cast<Part *>(shared_memory() + of_thread * part_bytes);
+    BATCHLAS_DEVICE_FUNCTION static LaneColumn &slot(int of_thread) {
+        return *reinterpret_cast<LaneColumn *>(shared_memory() + of_thread * slot_bytes);
     }
     BATCHLAS_DEVICE_FUNCTION Status &status() const {
-        return reinterpret_cast<Status *>(&slot(int(blockDim.x)))[team];
+        return reinterpret_cast<Status *>(&slot(int(blockDim.x)))[group];
     }
-    BATCHLAS_DEVICE_FUNCTION auto *parked() const {
-        return static_cast<typename Part::Unit *>(p.parked) +
-               first_item() * panels * groups * lanes * Part::units;
+    BATCHLAS_DEVICE_FUNCTION auto *spilled() const {
+        return static_cast<typename LaneColumn::Vec16 *>(p.spilled) +
+               first_item() * panels * subgroups * lanes * LaneColumn::vecs;
     }
 
-    // Whether the columns in hand should be parked, and others fetched.
-    BATCHLAS_DEVICE_FUNCTION bool takes_turns() const { return Turns && !team; }
+    // Whether the columns in hand should be spilled, and others fetched.
+    BATCHLAS_DEVICE_FUNCTION bool spills() const { return Spills && !group; }
 
-    BATCHLAS_DEVICE_FUNCTION void park() const {
-        if (takes_turns()) {
-            x.park(parked(), mates);
-            y.park(parked(), mates);
+    BATCHLAS_DEVICE_FUNCTION void spill() const {
+        if (spills()) {
+            x.spill(spilled(), peers);
+            y.spill(spilled(), peers);
         }
         __syncthreads();
     }
@@ -80,15 +80,15 @@ template <class T, int Entries, bool Vectors, bool Turns> struct Team {
     BATCHLAS_DEVICE_FUNCTION static bool are_twins(int first, int second) { return second == (first ^ 1); }
 
     BATCHLAS_DEVICE_FUNCTION void fetch(int first, int second) {
-        if (takes_turns()) {
-            const int index = first * groups + (are_twins(first, second) ? 2 * group : group);
-            x.fetch(parked(), mates, index);
-            y.fetch(parked(), mates, are_twins(first, second) ? index + 1 : second * groups + group);
+        if (spills()) {
+            const int index = first * subgroups + (are_twins(first, second) ? 2 * subgroup : subgroup);
+            x.fetch(spilled(), peers, index);
+            y.fetch(spilled(), peers, are_twins(first, second) ? index + 1 : second * subgroups + subgroup);
         }
     }
 
     // Returns the largest magnitude among the entries.
-    BATCHLAS_DEVICE_FUNCTION int read(Part &column, int index) const {
+    BATCHLAS_DEVICE_FUNCTION int read(LaneColumn &column, int index) const {
         const int rows = has_item() && index < p.cols ? p.rows : 0;
         int magnitude = 0;
         column.index = index;
@@ -96,7 +96,7 @@ template <class T, int Entries, bool Vectors, bool Turns> struct Team {
         for (int i = 0; i < Entries; i++) {
             const int row = lane + i * lanes;
             column.at[i] = row < rows ? p.x.get(item(), row, index) : T{};
-            magnitude = greater(magnitude, magnitude_of(column.at[i]));
+            magnitude = max_of(magnitude, magnitude_of(column.at[i]));
             if constexpr (Vectors)
                 column.at[Entries + i] = number<T>(R(row == index));
         }
@@ -109,8 +109,8 @@ template <class T, int Entries, bool Vectors, bool Turns> struct Team {
         __syncthreads();
 #pragma unroll 1
         for (int first = 0; first < panels; first += 2) {
-            const int index = first * groups + 2 * group;
-            const int magnitude = greater(read(x, index), read(y, index + 1));
+            const int index = first * subgroups + 2 * subgroup;
+            const int magnitude = max_of(read(x, index), read(y, index + 1));
             if (!p.magnitudes)
                 atomicMax(&status().magnitude, magnitude);
             __syncthreads();
@@ -120,37 +120,37 @@ template <class T, int Entries, bool Vectors, bool Turns> struct Team {
                 x.at[i] = choose(scaling.finite, Levels<R>::top * scaling(x.at[i]), T{});
                 y.at[i] = choose(scaling.finite, Levels<R>::top * scaling(y.at[i]), T{});
             }
-            park();
+            spill();
         }
     }
 
     // Measures the column, and returns whether it had to be replaced.
-    BATCHLAS_DEVICE_FUNCTION bool refresh(Part &column, bool active, int sweep) const {
-        column.measure(mates);
+    BATCHLAS_DEVICE_FUNCTION bool refresh(LaneColumn &column, bool active, int sweep) const {
+        column.measure(peers);
         const bool lost = active && column.index < p.cols && column.squares < Levels<R>::lost * Levels<R>::lost;
         if (__any_sync(all_lanes, lost)) {
             if (lost)
-                column.refill(mates, p.rows, sweep);
-            column.measure(mates);
+                column.refill(peers, p.rows, sweep);
+            column.measure(peers);
         }
         return Vectors && lost;
     }
 
-    // Each x meets each y on its way round the ring. If the last group also swaps its two after every second
+    // Each x meets each y on its way round the ring. If the last subgroup also swaps its two after every second
     // step, the columns move as in odd-even transposition sort, and in twice the steps all of them meet.
     // Returns whether a rotation was large.
     BATCHLAS_DEVICE_FUNCTION bool circulate(bool all_pairs, bool active) {
-        const bool last = group == groups - 1;
-        Part &own = slot(thread),
-             &next = slot(team >= p.plan.teams ? thread : thread + (last ? lane - rank : lanes));
+        const bool last = subgroup == subgroups - 1;
+        LaneColumn &own = slot(thread),
+                   &next = slot(group >= p.plan.groups ? thread : thread + (last ? lane - rank : lanes));
         bool large = false;
 #pragma unroll 1
-        for (int turns = all_pairs ? groups : (groups + 1) / 2; turns > 0; turns--) {
-            large |= rotate(x, y, mates, active, false);
+        for (int turns = all_pairs ? subgroups : (subgroups + 1) / 2; turns > 0; turns--) {
+            large |= rotate(x, y, peers, active, false);
             own.take(y);
             __syncthreads();
             y.take(next);
-            large |= rotate(x, y, mates, active, all_pairs && last);
+            large |= rotate(x, y, peers, active, all_pairs && last);
             next.take(x);
             __syncthreads();
             x.take(own);
@@ -173,21 +173,21 @@ template <class T, int Entries, bool Vectors, bool Turns> struct Team {
         bool active = has_item();
 #pragma unroll 1
         for (;;) {
-            const Meeting meeting = Turns ? schedule().meeting(ticket) : Meeting{ticket - 1, 0, 1};
-            if (Turns && meeting.sweep >= schedule().sweeps()) {
+            const PanelPair pair = Spills ? schedule().panel_pair(ticket) : PanelPair{ticket - 1, 0, 1};
+            if (Spills && pair.sweep >= schedule().sweeps()) {
                 schedule().finish(false, 0);
                 return ticket - 1 != schedule().sweeps() * schedule().per_sweep()
                            ? Outcome::left_to_another_block
                        : schedule().unsettled_sweeps() < most_sweeps ? Outcome::converged
                                                                      : Outcome::failed;
             }
-            fetch(meeting.first, meeting.second);
-            bool unsettled = refresh(x, active, meeting.sweep);
-            unsettled |= refresh(y, active, meeting.sweep);
-            unsettled |= circulate(are_twins(meeting.first, meeting.second), active);
-            park();
-            if (Turns) {
-                schedule().finish(unsettled, meeting.sweep);
+            fetch(pair.first, pair.second);
+            bool unsettled = refresh(x, active, pair.sweep);
+            unsettled |= refresh(y, active, pair.sweep);
+            unsettled |= circulate(are_twins(pair.first, pair.second), active);
+            spill();
+            if (Spills) {
+                schedule().finish(unsettled, pair.sweep);
                 ticket = draw();
                 continue;
             }
@@ -201,15 +201,15 @@ template <class T, int Entries, bool Vectors, bool Turns> struct Team {
     }
 
     // The slots are free by now.
-    BATCHLAS_DEVICE_FUNCTION R *all_squares() const { return shared_memory<R>() + team * panels * groups; }
+    BATCHLAS_DEVICE_FUNCTION R *all_squares() const { return shared_memory<R>() + group * panels * subgroups; }
 
-    BATCHLAS_DEVICE_FUNCTION void publish(Part &column) const {
-        column.measure(mates);
+    BATCHLAS_DEVICE_FUNCTION void publish(LaneColumn &column) const {
+        column.measure(peers);
         if (has_item() && !lane)
             all_squares()[column.index] = column.squares;
     }
 
-    BATCHLAS_DEVICE_FUNCTION void write(const Part &column, R unscale, bool failed) const {
+    BATCHLAS_DEVICE_FUNCTION void write(const LaneColumn &column, R unscale, bool failed) const {
         if (column.index >= p.cols)
             return;
         const R *all = all_squares(), squares = all[column.index];
@@ -256,36 +256,36 @@ template <class T, int Entries, bool Vectors, bool Turns> struct Team {
     }
 
     BATCHLAS_DEVICE_FUNCTION void run() {
-        int ticket = Turns ? draw() : 0;
+        int ticket = Spills ? draw() : 0;
         if (!ticket) {
             __syncthreads();
             load();
-            if (Turns)
+            if (Spills)
                 schedule().finish(false, 0);
-            ticket = Turns ? draw() : 1;
+            ticket = Spills ? draw() : 1;
         }
         if (const Outcome outcome = iterate(ticket); outcome != Outcome::left_to_another_block)
             store(outcome == Outcome::converged);
     }
 };
 
-template <class T, int Entries, bool Vectors, bool Turns>
-__global__ void __launch_bounds__(Team<T, Entries, Vectors, Turns>::most_threads)
+template <class T, int Entries, bool Vectors, bool Spills>
+__global__ void __launch_bounds__(ItemGroup<T, Entries, Vectors, Spills>::most_threads)
     decompose(const __grid_constant__ Problem<T> problem) {
-    Team<T, Entries, Vectors, Turns>{problem}.run();
+    ItemGroup<T, Entries, Vectors, Spills>{problem}.run();
 }
 
 template <class T, int Entries, bool Vectors> batchlas_status start(batchlas_gpu *gpu, const Problem<T> &p) {
-    const int size = p.plan.groups * p.plan.lanes;
-    const int threads = ceil_div(p.plan.teams * p.plan.groups, warp_size / p.plan.lanes) * warp_size;
-    const size_t bytes = size_t(threads) * Team<T, Entries, Vectors, false>::part_bytes +
+    const int size = p.plan.subgroups * p.plan.lanes;
+    const int threads = ceil_div(p.plan.groups * p.plan.subgroups, warp_size / p.plan.lanes) * warp_size;
+    const size_t bytes = size_t(threads) * ItemGroup<T, Entries, Vectors, false>::slot_bytes +
                          size_t(ceil_div(threads, size)) * sizeof(Status);
     // Columns that are short for their lanes always fit two panels.
     constexpr bool long_columns = Entries > 2 * BATCHLAS_SVD_ENTRY_STEP(sizeof(T));
     return launch(gpu,
                   p.plan.panels > 2 ? decompose<T, Entries, Vectors, long_columns>
                                     : decompose<T, Entries, Vectors, false>,
-                  batchlas_ceil_div(p.batch, p.plan.teams) * p.plan.blocks, threads, bytes, p);
+                  batchlas_ceil_div(p.batch, p.plan.groups) * p.plan.blocks, threads, bytes, p);
 }
 
 template <class T, bool Vectors> batchlas_status start(batchlas_gpu *gpu, const Problem<T> &p) {
@@ -307,21 +307,22 @@ template <class T, bool Vectors> batchlas_status start(batchlas_gpu *gpu, const 
 } // namespace
 
 batchlas_status BATCHLAS_TYPED(batchlas_svd_sweep)(batchlas_gpu *gpu, const batchlas_svd_problem *problem,
-                                                   const batchlas_svd_plan *plan, void *parked,
+                                                   const batchlas_svd_plan *plan, void *spilled,
                                                    batchlas_svd_progress *progress) {
     using T = BATCHLAS_SCALAR;
     const batchlas_gesvd_task &task = problem->task;
-    const auto x = Operand<T>::of(problem->x), u = Operand<T>::of(task.u), v = Operand<T>::of(task.vh, true);
+    const auto x = AdjointBatch<T>::of(problem->x), u = AdjointBatch<T>::of(task.u),
+               v = AdjointBatch<T>::of(task.vh, true);
     const Problem<T> p = {x,
                           problem->swapped ? v : u,
                           problem->swapped ? u : v,
-                          Operand<Real<T>>::of(task.s),
+                          AdjointBatch<Real<T>>::of(task.s),
                           int(x.rows),
                           int(x.cols),
                           task.s.batch,
                           *plan,
                           problem->magnitudes,
-                          parked,
+                          spilled,
                           progress,
                           Reporter::of(gpu, task.report)};
     return task.vectors ? start<T, true>(gpu, p) : start<T, false>(gpu, p);

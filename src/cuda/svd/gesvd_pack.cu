@@ -11,13 +11,13 @@ int threads_for(int64_t entries) {
 }
 
 template <class T> struct Packing {
-    Operand<T> from, to;
+    AdjointBatch<T> from, to;
     int32_t *magnitudes;
 };
 
 // Calls body(row, col) for this thread's entries, without a division for each.
-template <class T, class Body> BATCHLAS_DEVICE_FUNCTION void each_entry(const Operand<T> &x, Body body) {
-    const auto height = unsigned(lesser<int64_t>(x.rows, most_threads + 1));
+template <class T, class Body> BATCHLAS_DEVICE_FUNCTION void each_entry(const AdjointBatch<T> &x, Body body) {
+    const auto height = unsigned(min_of<int64_t>(x.rows, most_threads + 1));
     const unsigned across = blockDim.x / height, down = blockDim.x % height;
     int64_t row = threadIdx.x % height, col = threadIdx.x / height;
 #pragma unroll 4
@@ -36,16 +36,16 @@ template <class T> __global__ void __launch_bounds__(most_threads) pack(const __
     if (p.magnitudes) {
         int own = 0;
         each_entry(p.from, [&](int64_t row, int64_t col) {
-            own = greater(own, magnitude_of(p.from.get(item, row, col)));
+            own = max_of(own, magnitude_of(p.from.get(item, row, col)));
         });
         int *of_warps = shared_memory<int>();
-        own = maximum_of_lanes(own);
+        own = group_max(own);
         if (threadIdx.x % warp_size == 0)
             of_warps[threadIdx.x / warp_size] = own;
         __syncthreads();
         magnitude = 0;
         for (unsigned warp = 0; warp < blockDim.x / warp_size; warp++)
-            magnitude = greater(magnitude, of_warps[warp]);
+            magnitude = max_of(magnitude, of_warps[warp]);
         if (!threadIdx.x)
             p.magnitudes[item] = magnitude;
     }
@@ -60,7 +60,7 @@ template <class T> __global__ void __launch_bounds__(most_threads) pack(const __
 template <class R> struct Unpacking {
     const R *values;
     const int32_t *info, *magnitudes;
-    Operand<R> s;
+    AdjointBatch<R> s;
     Reporter report;
 };
 
@@ -70,7 +70,7 @@ __global__ void __launch_bounds__(most_threads) unpack(const __grid_constant__ U
     const R *values = p.values + item * p.s.cols;
     bool unsound = false;
     for (int64_t i = threadIdx.x; i < p.s.cols; i += blockDim.x)
-        unsound |= !(values[i] < INFINITY && values[i] <= values[greater<int64_t>(i - 1, 0)]);
+        unsound |= !(values[i] < INFINITY && values[i] <= values[max_of<int64_t>(i - 1, 0)]);
     const bool failed = __syncthreads_or(unsound) || p.info[item];
     const auto scaling = ItemScaling<R>::of(p.magnitudes[item]);
     const int info = scaling.finite ? int(failed) : BATCHLAS_INFO_NOT_FINITE;
@@ -88,7 +88,7 @@ batchlas_status batchlas_svd_pack(batchlas_gpu *gpu, const batchlas_svd_source *
         using T = decltype(zero);
         return launch(gpu, pack<T>, to->batch, threads_for(to->rows * to->cols),
                       most_threads / warp_size * sizeof(int),
-                      Packing<T>{Operand<T>::of(*from), Operand<T>::of(*to), magnitudes});
+                      Packing<T>{AdjointBatch<T>::of(*from), AdjointBatch<T>::of(*to), magnitudes});
     });
 }
 
@@ -99,6 +99,6 @@ batchlas_status batchlas_svd_unpack(batchlas_gpu *gpu, const batchlas_svd_proble
         using R = Real<decltype(zero)>;
         return launch(gpu, unpack<R>, task->s.batch, threads_for(task->s.cols), 0,
                       Unpacking<R>{static_cast<const R *>(values), info, problem->magnitudes,
-                                   Operand<R>::of(task->s), Reporter::of(gpu, task->report)});
+                                   AdjointBatch<R>::of(task->s), Reporter::of(gpu, task->report)});
     });
 }

@@ -1,21 +1,21 @@
 /* gesvd through cuSOLVER, which sees only packed, scaled, finite and square copies. */
-#include "core/chunks.h"
 #include "cuda/svd/gesvd_vendor.h"
+#include "core/chunks.h"
 #include "cuda/vendor/svd.h"
 
 /* cuSOLVER counts the entries of its workspace in 32 bits. */
 enum { MOST_ITEMS = 16384 };
 
-static batchlas_svd_items part_of(const batchlas_svd_items *all, int64_t first, int64_t count) {
+static batchlas_svd_items chunk_of(const batchlas_svd_items *all, int64_t first, int64_t count) {
     return (batchlas_svd_items){
-        batchlas_view_part(&all->a, first, count),        batchlas_view_part(&all->s, first, count),
-        batchlas_view_part(&all->u, first, count),        batchlas_view_part(&all->v, first, count),
+        batchlas_view_chunk(&all->a, first, count),       batchlas_view_chunk(&all->s, first, count),
+        batchlas_view_chunk(&all->u, first, count),       batchlas_view_chunk(&all->v, first, count),
         batchlas_advance(all->info, BATCHLAS_I32, first), all->vectors};
 }
 
 static batchlas_status solve_in_chunks(batchlas_queue *queue, const batchlas_svd_items *all) {
     const int64_t most = batchlas_min(batchlas_svd_is_batched(all) ? MOST_ITEMS : 1, all->a.batch);
-    const batchlas_svd_items longest = part_of(all, 0, most);
+    const batchlas_svd_items longest = chunk_of(all, 0, most);
     size_t bytes = 0;
     const batchlas_status status = batchlas_cusolver_gesvd_bytes(queue, &longest, &bytes);
     if (status)
@@ -23,7 +23,7 @@ static batchlas_status solve_in_chunks(batchlas_queue *queue, const batchlas_svd
     batchlas_chunks chunks =
         batchlas_acquire(queue, (batchlas_need){.batch = all->a.batch, .most_items = most, .fixed = bytes + 1});
     while (batchlas_next_chunk(&chunks)) {
-        const batchlas_svd_items chunk = part_of(all, chunks.first, chunks.count);
+        const batchlas_svd_items chunk = chunk_of(all, chunks.first, chunks.count);
         chunks.status = batchlas_cusolver_gesvd(queue, &chunk, chunks.workspace);
     }
     return chunks.status;
@@ -36,13 +36,13 @@ batchlas_status batchlas_svd_by_vendor(batchlas_queue *queue, const batchlas_svd
     batchlas_svd_source x = problem->x;
     x.adjoint ^= problem->swapped;
     batchlas_svd_items p = {.vectors = task->vectors};
-    p.a = batchlas_hold_view(queue, task->a.type, n, n, count);
-    p.s = batchlas_hold_view(queue, task->s.type, 1, n, count);
-    p.info = batchlas_hold(queue, (size_t)count * sizeof(int32_t));
+    p.a = batchlas_reserve_view(queue, task->a.type, n, n, count);
+    p.s = batchlas_reserve_view(queue, task->s.type, 1, n, count);
+    p.info = batchlas_reserve(queue, (size_t)count * sizeof(int32_t));
     /* gesvdjBatched uses these even without vectors. */
     const int64_t columns = task->vectors || batchlas_svd_is_batched(&p) ? n : 1;
-    p.u = batchlas_hold_view(queue, task->a.type, n, columns, count);
-    p.v = batchlas_hold_view(queue, task->a.type, n, columns, count);
+    p.u = batchlas_reserve_view(queue, task->a.type, n, columns, count);
+    p.v = batchlas_reserve_view(queue, task->a.type, n, columns, count);
 
     batchlas_status status = batchlas_svd_pack(gpu, &x, &p.a, NULL);
     if (!status)

@@ -15,7 +15,7 @@ template <class R> struct Levels {
 };
 
 // A run of lanes that holds two columns. A warp has as many as fit, whatever their length.
-struct Group {
+struct UnevenGroup {
     int lanes;
     int lane = int(threadIdx.x) % warp_size % lanes, first = int(threadIdx.x) % warp_size - lane;
 
@@ -41,45 +41,45 @@ struct Group {
 // A lane's part of a column: every lanes-th entry of it, and then the same of the product of the rotations.
 template <class T, int Entries, bool Vectors> struct alignas(16) Column {
     using R = Real<T>;
-    static constexpr int held = Vectors ? 2 * Entries : Entries;
+    static constexpr int length = Vectors ? 2 * Entries : Entries;
 
-    T at[held];
+    T at[length];
     R squares; // of the whole column; between two calls of `measure`, an estimate
     int index; // in the item, which may have fewer columns
 
     // Assignment would also carry the padding, byte by byte.
     BATCHLAS_DEVICE_FUNCTION void take(const Column &other) {
 #pragma unroll
-        for (int i = 0; i < held; i++)
+        for (int i = 0; i < length; i++)
             at[i] = other.at[i];
         squares = other.squares;
         index = other.index;
     }
 
     // In the workspace a column is its entries alone, and the lanes take turns at 16 bytes.
-    using Unit = Pack<T, per_16_bytes<T>>;
-    static constexpr int units = held / per_16_bytes<T>;
+    using Vec16 = Vec<T, per_16_bytes<T>>;
+    static constexpr int vecs = length / per_16_bytes<T>;
 
-    BATCHLAS_DEVICE_FUNCTION void park(Unit *columns, Group group) const {
-        Unit *to = columns + (index * units * group.lanes + group.lane);
+    BATCHLAS_DEVICE_FUNCTION void spill(Vec16 *columns, UnevenGroup subgroup) const {
+        Vec16 *to = columns + (index * vecs * subgroup.lanes + subgroup.lane);
 #pragma unroll
-        for (int u = 0; u < units; u++, to += group.lanes)
-            *to = unit_of(at, u);
+        for (int u = 0; u < vecs; u++, to += subgroup.lanes)
+            *to = vec_of(at, u);
     }
 
-    BATCHLAS_DEVICE_FUNCTION void fetch(const Unit *columns, Group group, int which) {
+    BATCHLAS_DEVICE_FUNCTION void fetch(const Vec16 *columns, UnevenGroup subgroup, int which) {
         index = which;
-        const Unit *from = columns + (index * units * group.lanes + group.lane);
+        const Vec16 *from = columns + (index * vecs * subgroup.lanes + subgroup.lane);
 #pragma unroll
-        for (int u = 0; u < units; u++, from += group.lanes) {
-            const Unit unit = *from;
+        for (int u = 0; u < vecs; u++, from += subgroup.lanes) {
+            const Vec16 vec = *from;
 #pragma unroll
             for (int i = 0; i < per_16_bytes<T>; i++)
-                at[u * per_16_bytes<T> + i] = unit.at[i];
+                at[u * per_16_bytes<T> + i] = vec.at[i];
         }
     }
 
-    BATCHLAS_DEVICE_FUNCTION void measure(Group group) {
+    BATCHLAS_DEVICE_FUNCTION void measure(UnevenGroup subgroup) {
         R sums[2] = {};
 #pragma unroll
         for (int i = 0; i < Entries; i++) {
@@ -87,17 +87,17 @@ template <class T, int Entries, bool Vectors> struct alignas(16) Column {
             if constexpr (is_complex<T>)
                 sums[i % 2] = multiply_add(at[i].im, at[i].im, sums[i % 2]);
         }
-        squares = group.sum(sums[0] + sums[1]);
+        squares = subgroup.sum(sums[0] + sums[1]);
     }
 
     // A lost column has no direction to give a singular vector. So it is replaced by one that is far too short
     // to change the result, which the rotations then make orthogonal to the rest: a unit vector in the first
     // sweep, and noise if that was lost too.
-    BATCHLAS_DEVICE_FUNCTION void refill(Group group, int rows, int sweep) {
-        auto noise = unsigned(batchlas_mix(batchlas_random_counter(1, group.lane, index, sweep)));
+    BATCHLAS_DEVICE_FUNCTION void refill(UnevenGroup subgroup, int rows, int sweep) {
+        auto noise = unsigned(batchlas_mix(batchlas_random_counter(1, subgroup.lane, index, sweep)));
 #pragma unroll
         for (int i = 0; i < Entries; i++) {
-            const int row = group.lane + i * group.lanes;
+            const int row = subgroup.lane + i * subgroup.lanes;
             noise = noise * 1664525U + 1013904223U;
             const float entry = sweep ? float(int(noise)) * 0x1p-31F : float(row == index);
             at[i] = number<T>(Vectors && row < rows ? Levels<R>::filler * entry : 0);
@@ -119,10 +119,10 @@ template <class T> struct Rotation {
     // For columns with these sums of squares, and the product x^H y.
     BATCHLAS_DEVICE_FUNCTION static Rotation of(R xx, R yy, T xy, bool wanted) {
         const R scale =
-            Scaling<R>::of(greater(greater(magnitude_of(xx), magnitude_of(yy)), magnitude_of(xy))).scale;
+            Scaling<R>::of(max_of(max_of(magnitude_of(xx), magnitude_of(yy)), magnitude_of(xy))).scale;
         const T coupling = scale * xy;
         // About the squared cosine, times `least`. No fourth power is formed, since it could underflow.
-        const R overlap = real_part(conjugate(coupling) * xy), least = lesser(xx, yy);
+        const R overlap = real_part(conjugate(coupling) * xy), least = min_of(xx, yy);
         const bool needed = wanted && overlap > tolerance * tolerance * least;
         const R half_gap = R(0.5) * scale * (yy - xx);
         const R radicand = multiply_add(half_gap, half_gap, scale * overlap);
@@ -137,7 +137,7 @@ template <class T> struct Rotation {
 
     template <class C> BATCHLAS_DEVICE_FUNCTION void apply(C &x, C &y) const {
 #pragma unroll
-        for (int i = 0; i < C::held; i++) {
+        for (int i = 0; i < C::length; i++) {
             const T old_x = x.at[i];
             x.at[i] = multiply_add(to_x, y.at[i], c * old_x);
             y.at[i] = multiply_add(to_y, old_x, c * y.at[i]);
@@ -149,16 +149,16 @@ template <class T> struct Rotation {
 // whether the rotation was large.
 template <class T, int Entries, bool Vectors>
 BATCHLAS_DEVICE_FUNCTION bool rotate(Column<T, Entries, Vectors> &x, Column<T, Entries, Vectors> &y,
-                                     Group group, bool wanted, bool swap) {
+                                     UnevenGroup subgroup, bool wanted, bool swap) {
     using R = Real<T>;
     T sums[2] = {};
 #pragma unroll
     for (int i = 0; i < Entries; i++)
         sums[i % 2] = multiply_add(conjugate(x.at[i]), y.at[i], sums[i % 2]);
-    auto rotation = Rotation<T>::of(x.squares, y.squares, group.sum(sums[0] + sums[1]), wanted && !swap);
+    auto rotation = Rotation<T>::of(x.squares, y.squares, subgroup.sum(sums[0] + sums[1]), wanted && !swap);
     // Cancellation leaves an estimate no better than this bound.
-    const R xx = greater(x.squares - rotation.transfer, epsilon<R> * x.squares),
-            yy = greater(y.squares + rotation.transfer, epsilon<R> * y.squares);
+    const R xx = max_of(x.squares - rotation.transfer, epsilon<R> * x.squares),
+            yy = max_of(y.squares + rotation.transfer, epsilon<R> * y.squares);
     const int x_index = x.index;
     x.squares = swap ? yy : xx;
     y.squares = swap ? xx : yy;

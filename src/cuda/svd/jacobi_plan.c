@@ -24,21 +24,21 @@ static int entries_for(int rows, int lanes, int step) {
     return entries <= 4 * step ? entries : BATCHLAS_SVD_MOST_ENTRIES;
 }
 
-/* The longest group of which a warp holds as many as it does of this one. */
+/* The longest subgroup of which a warp holds as many as it does of this one. */
 static int filled(int64_t lanes) { return WARP / (WARP / (int)batchlas_min(lanes, WARP)); }
 
-/* Teams that would leave much of a warp idle share up to three. */
-static int teams_for(int groups, int lanes) {
+/* Groups that would leave much of a warp idle share up to three. */
+static int groups_for(int subgroups, int lanes) {
     const int per_warp = WARP / lanes;
     for (int room = per_warp; room <= 3 * per_warp; room += per_warp)
-        if (room % groups <= room / 8)
-            return room / groups;
+        if (room % subgroups <= room / 8)
+            return room / subgroups;
     return 1;
 }
 
 /* The warps that a multiprocessor holds, and so the most in a block. */
 static int most_warps(const batchlas_gpu *gpu, const batchlas_gesvd_task *task, int entries) {
-    const int part = BATCHLAS_SVD_PART_BYTES((int)batchlas_type_size(task->a.type), entries, task->vectors);
+    const int part = BATCHLAS_SVD_SLOT_BYTES((int)batchlas_type_size(task->a.type), entries, task->vectors);
     return (int)batchlas_min(BATCHLAS_SVD_MOST_THREADS(part), gpu->card.shared_per_block / (part + 8)) / WARP;
 }
 
@@ -48,10 +48,10 @@ static batchlas_svd_plan plan_with(const batchlas_gpu *gpu, const batchlas_gesvd
     const int entries = entries_for(rows, lanes, BATCHLAS_SVD_ENTRY_STEP(scalar));
     const int64_t warps = most_warps(gpu, task, entries);
     const int turns = (int)batchlas_ceil_div(pairs, warps * (WARP / lanes));
-    const int groups = (int)batchlas_ceil_div(pairs, turns);
+    const int subgroups = (int)batchlas_ceil_div(pairs, turns);
     const int blocks = (int)batchlas_max(
         batchlas_min(turns, gpu->card.multiprocessors / batchlas_planned_batch(gpu, task->a.batch)), 1);
-    return (batchlas_svd_plan){entries,   lanes, groups, turns > 1 ? 1 : teams_for(groups, lanes),
+    return (batchlas_svd_plan){entries,   lanes, subgroups, turns > 1 ? 1 : groups_for(subgroups, lanes),
                                2 * turns, blocks};
 }
 
@@ -59,8 +59,9 @@ static batchlas_svd_plan plan_with(const batchlas_gpu *gpu, const batchlas_gesvd
  * out a rotation costs as much as applying it to four entries. */
 static double cost_of(const batchlas_gpu *gpu, const batchlas_gesvd_task *task, batchlas_svd_plan plan) {
     const int warps = most_warps(gpu, task, plan.entries);
-    const int64_t blocks = warps / batchlas_ceil_div((int64_t)plan.teams * plan.groups, WARP / plan.lanes);
-    return warps / (double)(blocks * plan.teams) * plan.panels * plan.panels * plan.groups * (plan.entries + 4);
+    const int64_t blocks = warps / batchlas_ceil_div((int64_t)plan.groups * plan.subgroups, WARP / plan.lanes);
+    return warps / (double)(blocks * plan.groups) * plan.panels * plan.panels * plan.subgroups *
+           (plan.entries + 4);
 }
 
 batchlas_svd_plan batchlas_svd_plan_for(const batchlas_gpu *gpu, const batchlas_svd_problem *problem) {
@@ -70,7 +71,7 @@ batchlas_svd_plan batchlas_svd_plan_for(const batchlas_gpu *gpu, const batchlas_
     const int64_t pairs = (task->s.cols + 1) / 2;
     const int fewest = filled(batchlas_ceil_div(rows, INT64_C(4) * step));
     batchlas_svd_plan plan = plan_with(gpu, task, rows, fewest);
-    /* Longer groups may waste fewer lanes, or need no panels. Short columns have no kernel with panels. */
+    /* Longer subgroups may waste fewer lanes, or need no panels. Short columns have no kernel with panels. */
     const batchlas_svd_plan longer = plan_with(gpu, task, rows, filled(fewest + 1));
     if (cost_of(gpu, task, longer) < cost_of(gpu, task, plan) &&
         (longer.panels == 2 || longer.entries > 2 * step))

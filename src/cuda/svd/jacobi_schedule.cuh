@@ -1,6 +1,6 @@
-// The order in which an item's panels meet, and how several blocks share that work. Meetings come in rounds, as
-// in a tournament, and a block takes the next by drawing a ticket. It then waits only for earlier rounds, whose
-// tickets running blocks hold, so the blocks need not be resident together.
+// The order in which an item's panels meet, and how several blocks share that work. Panel pairs come in rounds,
+// as in a tournament, and a block takes the next by drawing a ticket. It then waits only for earlier rounds,
+// whose tickets running blocks hold, so the blocks need not be resident together.
 #pragma once
 
 #include "cuda/svd/kernels.h"
@@ -10,7 +10,7 @@ namespace {
 
 constexpr int most_sweeps = 100;
 
-struct Meeting {
+struct PanelPair {
     int sweep, first, second;
 };
 
@@ -24,7 +24,7 @@ struct Schedule {
     BATCHLAS_DEVICE_FUNCTION int per_sweep() const { return per_round() * (panels - 1); }
 
     // The sweeps that are known to be needed.
-    BATCHLAS_DEVICE_FUNCTION int sweeps() const { return lesser(unsettled_sweeps() + 1, most_sweeps); }
+    BATCHLAS_DEVICE_FUNCTION int sweeps() const { return min_of(unsettled_sweeps() + 1, most_sweeps); }
     BATCHLAS_DEVICE_FUNCTION int unsettled_sweeps() const {
         return *static_cast<volatile int32_t *>(&progress->unsettled_sweeps);
     }
@@ -55,7 +55,7 @@ struct Schedule {
 
     // Opposite seats meet, and between rounds all panels but one move on. In the first, each meets its twin.
     // A block that is alone lets each panel meet all the later ones, which converges sooner.
-    BATCHLAS_DEVICE_FUNCTION Meeting meeting(int ticket) const {
+    BATCHLAS_DEVICE_FUNCTION PanelPair panel_pair(int ticket) const {
         if (alone) {
             int first = 0, second = (ticket - 1) % per_sweep() + 1;
             for (; second >= panels; second -= panels - 1 - first)
@@ -69,7 +69,7 @@ struct Schedule {
             return origin < per_round() ? 2 * origin : 2 * (panels - 1 - origin) + 1;
         };
         const int one = panel_at(seat), other = panel_at(panels - 1 - seat);
-        return {(ticket - 1) / per_sweep(), lesser(one, other), greater(one, other)};
+        return {(ticket - 1) / per_sweep(), min_of(one, other), max_of(one, other)};
     }
 };
 

@@ -1,7 +1,6 @@
 /* The kernels behind gesvd. */
 #pragma once
 
-#include "core/tasks/svd.h"
 #include "device/gpu.h"
 #include "device/typed.h"
 
@@ -38,12 +37,12 @@ batchlas_status batchlas_svd_unpack(batchlas_gpu *gpu, const batchlas_svd_proble
 
 /* How the Jacobi kernel spreads items over threads. */
 typedef struct batchlas_svd_plan {
-    int entries; /* of a column, in each lane */
-    int lanes;   /* in a group, which holds two columns */
-    int groups;  /* in a team, which has one item */
-    int teams;   /* in a block of threads */
-    int panels;  /* of `groups` columns each, an even number; a team holds two at a time */
-    int blocks;  /* that share an item, which needs more than two panels */
+    int entries;   /* of a column, in each lane */
+    int lanes;     /* in a subgroup, which holds two columns */
+    int subgroups; /* in a group, which has one item */
+    int groups;    /* in a block of threads */
+    int panels;    /* of `subgroups` columns each, an even number; a group holds two at a time */
+    int blocks;    /* that share an item, which needs more than two panels */
 } batchlas_svd_plan;
 
 /* How far the blocks that share an item have come. */
@@ -55,16 +54,16 @@ typedef struct batchlas_svd_progress {
 #define BATCHLAS_SVD_ENTRY_STEP(scalar_bytes) ((scalar_bytes) > 8 ? 2 : 4)
 
 /* The bytes that a lane needs to hand on its part of a column. An odd multiple of 16 avoids bank conflicts. */
-#define BATCHLAS_SVD_PART_BYTES(scalar_bytes, entries, vectors)                                                \
+#define BATCHLAS_SVD_SLOT_BYTES(scalar_bytes, entries, vectors)                                                \
     (16 * (((scalar_bytes) * (entries) * (1 + (vectors)) / 16 + 1) | 1))
 
 /* The most threads of a block that the registers hold. */
-#define BATCHLAS_SVD_MOST_THREADS(part_bytes) ((part_bytes) <= 144 ? 512 : (part_bytes) <= 208 ? 384 : 256)
+#define BATCHLAS_SVD_MOST_THREADS(slot_bytes) ((slot_bytes) <= 144 ? 512 : (slot_bytes) <= 208 ? 384 : 256)
 
-/* With more than two panels, x must come from a scaled copy, `parked` has room for the entries of each
+/* With more than two panels, x must come from a scaled copy, `spilled` has room for the entries of each
  * column, and `progress` is zero for each item. */
 typedef batchlas_status batchlas_svd_kernel(batchlas_gpu *, const batchlas_svd_problem *,
-                                            const batchlas_svd_plan *, void *parked,
+                                            const batchlas_svd_plan *, void *spilled,
                                             batchlas_svd_progress *progress);
 batchlas_svd_kernel BATCHLAS_EACH_TYPE(batchlas_svd_sweep);
 

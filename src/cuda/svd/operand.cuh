@@ -2,23 +2,23 @@
 #pragma once
 
 #include "cuda/svd/kernels.h"
+#include "device/info.cuh"
 #include "device/launch.cuh"
 #include "device/precision.cuh"
-#include "device/info.cuh"
 
 namespace {
 
-template <class T> struct Operand {
+template <class T> struct AdjointBatch {
     T *data;
     int64_t rows, cols, row_step, col_step, stride;
     bool adjoint, upper;
 
-    static Operand of(const batchlas_view &v, bool adjoint = false, bool upper = false) {
+    static AdjointBatch of(const batchlas_view &v, bool adjoint = false, bool upper = false) {
         T *data = static_cast<T *>(v.data);
-        return adjoint ? Operand{data, v.cols, v.rows, v.ld, 1, v.stride, true, upper}
-                       : Operand{data, v.rows, v.cols, 1, v.ld, v.stride, false, upper};
+        return adjoint ? AdjointBatch{data, v.cols, v.rows, v.ld, 1, v.stride, true, upper}
+                       : AdjointBatch{data, v.rows, v.cols, 1, v.ld, v.stride, false, upper};
     }
-    static Operand of(const batchlas_svd_source &source) {
+    static AdjointBatch of(const batchlas_svd_source &source) {
         return of(source.view, source.adjoint, source.upper);
     }
 

@@ -24,15 +24,15 @@ static inline int batchlas_trsm_lanes(const batchlas_trsm_task *t) {
     return lanes;
 }
 
-/* The teams that share an item's right-hand sides. More than one need a ledger for their findings. */
-static inline int64_t batchlas_trsm_teams(const batchlas_trsm_task *t) {
+/* The groups that share an item's right-hand sides. More than one need a info_buffer for their sink. */
+static inline int64_t batchlas_trsm_groups(const batchlas_trsm_task *t) {
     return batchlas_max(1, batchlas_ceil_div(batchlas_trsm_count(t), batchlas_trsm_lanes(t)));
 }
 
-/* With `and_adjoint`, it goes on to solve with op(a)^H, as potrs does. Where the findings go to a report, a
+/* With `and_adjoint`, it goes on to solve with op(a)^H, as potrs does. Where the sink go to a report, a
  * failed item gets NaN in b. */
 typedef batchlas_status batchlas_trsm_kernel(batchlas_gpu *, const batchlas_trsm_task *, bool and_adjoint,
-                                             const batchlas_findings *);
+                                             const batchlas_info_sink *);
 
 batchlas_trsm_kernel BATCHLAS_EACH_TYPE(batchlas_trsm_own);
 

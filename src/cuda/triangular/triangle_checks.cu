@@ -1,10 +1,10 @@
-// A team of up to a warp walks down one stored column, so that a few large items still fill the card.
+// A group of up to a warp walks down one stored column, so that a few large items still fill the card.
 #include "cuda/triangular/triangle_checks.h"
 
 #include "core/shapes.h"
 #include "cuda/runtime/info_buffer.cuh"
-#include "device/tile_copy.cuh"
 #include "device/launch.cuh"
+#include "device/tile_copy.cuh"
 
 namespace {
 
@@ -17,12 +17,12 @@ template <class T> struct Columns {
     bool upper;
     int lanes;
     const int32_t *vendor_info;
-    Findings findings;
+    InfoSink sink;
 };
 
 template <class T> __global__ void sweep_columns(const __grid_constant__ Columns<T> s) {
-    const int64_t team = int64_t(blockIdx.x) * (threads / s.lanes) + threadIdx.x / s.lanes;
-    const int64_t n = s.shape.rows, item = team / s.shape.cols, j = team - item * s.shape.cols;
+    const int64_t group = int64_t(blockIdx.x) * (threads / s.lanes) + threadIdx.x / s.lanes;
+    const int64_t n = s.shape.rows, item = group / s.shape.cols, j = group - item * s.shape.cols;
     if (item >= s.shape.batch)
         return;
     const bool all = s.kind == BATCHLAS_SWEEP_ALL, strict = s.kind == BATCHLAS_SWEEP_STRICT;
@@ -42,53 +42,53 @@ template <class T> __global__ void sweep_columns(const __grid_constant__ Columns
             column[i] = x;
             // cuSOLVER lets a pivot pass that overflow has made NaN. An item that was not finite stays so.
             const bool failed = i == j && (s.vendor_info[item] == j + 1 || !(real_part(x) > 0));
-            if (failed && atomicCAS(s.findings.ledger + item, 0, 0) >= 0)
+            if (failed && atomicCAS(s.sink.info_buffer + item, 0, 0) >= 0)
                 info = int32_t(j + 1);
             continue;
         }
         const T x = s.kind == BATCHLAS_SWEEP_HERMITIAN ? turned(i, column[i]) : column[i];
         if (s.lower)
             twin(i) = x;
-        if (s.kind == BATCHLAS_SWEEP_TRIANGLE && s.findings.indexes && i == j && real_part(x) == 0 &&
+        if (s.kind == BATCHLAS_SWEEP_TRIANGLE && s.sink.indexes && i == j && real_part(x) == 0 &&
             imaginary_part(x) == 0)
             info = int32_t(j + 1);
-        if (!info && !is_finite_entry(x))
+        if (!info && !is_finite(x))
             info = BATCHLAS_INFO_NOT_FINITE;
     }
-    s.findings(item, info);
+    s.sink(item, info);
 }
 
 template <class T> struct Solutions {
     T *b;
     batchlas_shape b_shape;
-    const int32_t *ledger;
+    const int32_t *info_buffer;
 };
 
 // A lane looks at one item, and the warp fills those that failed.
 template <class T> __global__ void spoil_solutions(const __grid_constant__ Solutions<T> s) {
     const int64_t own = int64_t(blockIdx.x) * threads + threadIdx.x;
-    const int32_t info = own < s.b_shape.batch ? s.ledger[own] : 0;
+    const int32_t info = own < s.b_shape.batch ? s.info_buffer[own] : 0;
     for (unsigned failed = __ballot_sync(all_lanes, info && info != BATCHLAS_INFO_SHAPES_DISAGREE); failed;
          failed &= failed - 1) {
         const int64_t item = own - threadIdx.x % warp_size + __ffs(int(failed)) - 1;
-        fill_sides(Stepped<T>::of(s.b + item * s.b_shape.stride, s.b_shape.ld, false),
-                   batchlas_active_rows(s.b_shape, item), batchlas_active_cols(s.b_shape, item), warp_size,
-                   NAN);
+        fill_rhs(Matrix<T>::of(s.b + item * s.b_shape.stride, s.b_shape.ld, false),
+                 batchlas_active_rows(s.b_shape, item), batchlas_active_cols(s.b_shape, item), warp_size, NAN);
     }
 }
 
 } // namespace
 
-batchlas_status batchlas_spoil_solutions(batchlas_queue *queue, const batchlas_view *b, const int32_t *ledger) {
+batchlas_status batchlas_spoil_solutions(batchlas_queue *queue, const batchlas_view *b,
+                                         const int32_t *info_buffer) {
     return with_type(b->type, [&](auto zero) {
         using T = decltype(zero);
         return launch(batchlas_gpu_of(queue), spoil_solutions<T>, ceil_div<int64_t>(b->batch, threads), threads,
-                      0, Solutions<T>{static_cast<T *>(b->data), batchlas_shape_of(b), ledger});
+                      0, Solutions<T>{static_cast<T *>(b->data), batchlas_shape_of(b), info_buffer});
     });
 }
 
 batchlas_status batchlas_sweep_triangles(batchlas_queue *queue, const batchlas_sweep *sweep,
-                                         const batchlas_findings *findings) {
+                                         const batchlas_info_sink *sink) {
     batchlas_gpu *gpu = batchlas_gpu_of(queue);
     const batchlas_view &a = sweep->a;
     int lanes = 1;
@@ -99,6 +99,6 @@ batchlas_status batchlas_sweep_triangles(batchlas_queue *queue, const batchlas_s
         return launch(gpu, sweep_columns<T>, ceil_div<int64_t>(a.batch * a.cols, threads / lanes), threads, 0,
                       Columns<T>{sweep->kind, static_cast<T *>(a.data), static_cast<T *>(sweep->lower),
                                  batchlas_shape_of(&a), sweep->upper, lanes, sweep->vendor_info,
-                                 Findings::of(gpu, *findings)});
+                                 InfoSink::of(gpu, *sink)});
     });
 }

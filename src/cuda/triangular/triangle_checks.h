@@ -1,5 +1,5 @@
 /* The checks and copies around trsm and potrf where cuBLAS or cuSOLVER does the arithmetic. All items have one
- * size, and findings go to a ledger. */
+ * size, and sink go to a info_buffer. */
 #pragma once
 
 #include "cuda/runtime/info_buffer.h"
@@ -11,7 +11,7 @@ extern "C" {
 typedef enum batchlas_sweep_kind {
     BATCHLAS_SWEEP_ALL,       /* finds entries that are not finite */
     BATCHLAS_SWEEP_STRICT,    /* the same, in the triangle without its diagonal */
-    BATCHLAS_SWEEP_TRIANGLE,  /* with its diagonal, where zeros are findings too unless `no_index` is set */
+    BATCHLAS_SWEEP_TRIANGLE,  /* with its diagonal, where zeros are sink too unless `no_index` is set */
     BATCHLAS_SWEEP_HERMITIAN, /* with its diagonal's real parts; copies them to `lower`, if there is one */
     BATCHLAS_SWEEP_FACTOR     /* copies `lower` back, and finds the first pivot that failed */
 } batchlas_sweep_kind;
@@ -25,10 +25,11 @@ typedef struct batchlas_sweep {
 } batchlas_sweep;
 
 batchlas_status batchlas_sweep_triangles(batchlas_queue *queue, const batchlas_sweep *sweep,
-                                         const batchlas_findings *findings);
+                                         const batchlas_info_sink *sink);
 
-/* Gives NaN in b to each item that has failed in the ledger. This one takes mixed sizes too. */
-batchlas_status batchlas_spoil_solutions(batchlas_queue *queue, const batchlas_view *b, const int32_t *ledger);
+/* Gives NaN in b to each item that has failed in the info_buffer. This one takes mixed sizes too. */
+batchlas_status batchlas_spoil_solutions(batchlas_queue *queue, const batchlas_view *b,
+                                         const int32_t *info_buffer);
 
 #ifdef __cplusplus
 }

@@ -9,12 +9,12 @@ batchlas_status batchlas_trsm_routed(batchlas_queue *queue, const batchlas_trsm_
 
 /* The same on our kernels, claiming nothing. */
 batchlas_status batchlas_trsm_by_own(batchlas_queue *queue, const batchlas_trsm_task *task, bool and_adjoint,
-                                     batchlas_findings findings);
+                                     batchlas_info_sink sink);
 
 /* The same by trsmBatched, with room for two pointers for each item. */
 enum { BATCHLAS_TRSM_VENDOR_ITEMS = 65535 };
 batchlas_status batchlas_trsm_by_vendor(batchlas_queue *queue, const batchlas_trsm_task *task, bool and_adjoint,
-                                        batchlas_findings findings, void **pointers);
+                                        batchlas_info_sink sink, void **pointers);
 
 /* Sets *vendor where the queue forces that route, or leaves the choice and it is `preferred`. Refuses a forced
  * route that cannot take the operands. */

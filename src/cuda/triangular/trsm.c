@@ -2,10 +2,10 @@
 #include "cuda/triangular/triangular.h"
 
 #include "core/shapes.h"
-#include "cuda/triangular/triangle_checks.h"
 #include "cuda/operations.h"
-#include "cuda/triangular/route.h"
 #include "cuda/runtime/route.h"
+#include "cuda/triangular/route.h"
+#include "cuda/triangular/triangle_checks.h"
 
 /* Halves begin on multiples of the kernel's tiles. */
 enum { TILE = 32 };
@@ -32,21 +32,20 @@ batchlas_status batchlas_choose_vendor(const batchlas_queue *queue, const batchl
                             : BATCHLAS_OK;
 }
 
-static batchlas_trsm_task diagonal_part(batchlas_trsm_task t, batchlas_slice range) {
+static batchlas_trsm_task diagonal_block(batchlas_trsm_task t, batchlas_slice range) {
     t.a = batchlas_view_block(t.a, range, range);
     t.b = batchlas_view_block(t.b, t.right ? batchlas_all() : range, t.right ? range : batchlas_all());
     return t;
 }
 
-static batchlas_status by_halves(batchlas_queue *queue, const batchlas_trsm_task *t,
-                                 batchlas_findings findings) {
+static batchlas_status by_halves(batchlas_queue *queue, const batchlas_trsm_task *t, batchlas_info_sink sink) {
     const int64_t cut = batchlas_round_up(t->a.rows / 2, TILE);
     const batchlas_slice halves[] = {batchlas_range(0, cut), batchlas_from(cut)};
     const bool backwards = (t->upper != (t->trans != BATCHLAS_NO_TRANS)) != t->right;
-    const batchlas_trsm_task first = diagonal_part(*t, halves[backwards]);
-    batchlas_trsm_task second = diagonal_part(*t, halves[!backwards]);
+    const batchlas_trsm_task first = diagonal_block(*t, halves[backwards]);
+    batchlas_trsm_task second = diagonal_block(*t, halves[!backwards]);
     second.alpha = batchlas_real(1);
-    batchlas_findings of_half[] = {findings, findings};
+    batchlas_info_sink of_half[] = {sink, sink};
     of_half[1].offset += cut;
 
     const batchlas_view between = batchlas_view_block(t->a, halves[!t->upper], halves[t->upper]);
@@ -65,13 +64,13 @@ static batchlas_status by_halves(batchlas_queue *queue, const batchlas_trsm_task
 }
 
 batchlas_status batchlas_trsm_by_own(batchlas_queue *queue, const batchlas_trsm_task *t, bool and_adjoint,
-                                     batchlas_findings findings) {
+                                     batchlas_info_sink sink) {
     static batchlas_trsm_kernel *const own[] = {BATCHLAS_EACH_TYPE(batchlas_trsm_own)};
     if (!takes_halves(queue, t))
-        return own[batchlas_type_index(t->b.type)](batchlas_gpu_of(queue), t, and_adjoint, &findings);
-    const batchlas_status status = by_halves(queue, t, findings);
+        return own[batchlas_type_index(t->b.type)](batchlas_gpu_of(queue), t, and_adjoint, &sink);
+    const batchlas_status status = by_halves(queue, t, sink);
     const batchlas_trsm_task adjoint = batchlas_trsm_adjoint(*t);
-    return status || !and_adjoint ? status : by_halves(queue, &adjoint, findings);
+    return status || !and_adjoint ? status : by_halves(queue, &adjoint, sink);
 }
 
 typedef struct solves {
@@ -79,16 +78,16 @@ typedef struct solves {
     bool and_adjoint, vendor;
 } solves;
 
-static batchlas_status solve_part(batchlas_queue *queue, const void *argument, batchlas_ledger_part part) {
+static batchlas_status solve_chunk(batchlas_queue *queue, const void *argument, batchlas_info_chunk chunk) {
     const solves *s = argument;
     batchlas_trsm_task t = *s->task;
-    t.a = batchlas_view_part(&t.a, part.first, part.count);
-    t.b = batchlas_view_part(&t.b, part.first, part.count);
-    const batchlas_findings findings = {.ledger = part.ledger};
+    t.a = batchlas_view_chunk(&t.a, chunk.first, chunk.count);
+    t.b = batchlas_view_chunk(&t.b, chunk.first, chunk.count);
+    const batchlas_info_sink sink = {.info_buffer = chunk.info_buffer};
     const batchlas_status status =
-        s->vendor ? batchlas_trsm_by_vendor(queue, &t, s->and_adjoint, findings, (void **)part.room)
-                  : batchlas_trsm_by_own(queue, &t, s->and_adjoint, findings);
-    return status ? status : batchlas_spoil_solutions(queue, &t.b, part.ledger);
+        s->vendor ? batchlas_trsm_by_vendor(queue, &t, s->and_adjoint, sink, (void **)chunk.workspace)
+                  : batchlas_trsm_by_own(queue, &t, s->and_adjoint, sink);
+    return status ? status : batchlas_spoil_solutions(queue, &t.b, chunk.info_buffer);
 }
 
 batchlas_status batchlas_trsm_routed(batchlas_queue *queue, const batchlas_trsm_task *t, bool and_adjoint) {
@@ -97,19 +96,19 @@ batchlas_status batchlas_trsm_routed(batchlas_queue *queue, const batchlas_trsm_
         has_work(t) ? batchlas_choose_vendor(queue, &t->a, &t->b, false, &s.vendor) : BATCHLAS_OK;
     if (status)
         return status;
-    if (!s.vendor && !takes_halves(queue, t) && batchlas_trsm_teams(t) == 1)
-        return batchlas_trsm_by_own(queue, t, and_adjoint, (batchlas_findings){.report = &t->report});
+    if (!s.vendor && !takes_halves(queue, t) && batchlas_trsm_groups(t) == 1)
+        return batchlas_trsm_by_own(queue, t, and_adjoint, (batchlas_info_sink){.report = &t->report});
     queue->last_route = s.vendor ? "cublas_pointers" : "own";
-    return batchlas_with_ledger(
-        queue, &(batchlas_ledger_job){.run = solve_part,
-                                      .argument = &s,
-                                      .batch = t->b.batch,
-                                      .most_items = s.vendor ? BATCHLAS_TRSM_VENDOR_ITEMS : INT64_MAX,
-                                      .per_item = s.vendor ? 2 * sizeof(void *) : 0,
-                                      .report = t->report});
+    return batchlas_with_info_buffer(
+        queue, &(batchlas_info_job){.run = solve_chunk,
+                                    .argument = &s,
+                                    .batch = t->b.batch,
+                                    .most_items = s.vendor ? BATCHLAS_TRSM_VENDOR_ITEMS : INT64_MAX,
+                                    .per_item = s.vendor ? 2 * sizeof(void *) : 0,
+                                    .report = t->report});
 }
 
 batchlas_status batchlas_cuda_trsm(batchlas_queue *queue, const batchlas_trsm_task *task) {
-    return task->quiet ? batchlas_trsm_by_own(queue, task, false, (batchlas_findings){0})
+    return task->quiet ? batchlas_trsm_by_own(queue, task, false, (batchlas_info_sink){0})
                        : batchlas_trsm_routed(queue, task, false);
 }

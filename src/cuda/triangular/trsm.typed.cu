@@ -1,6 +1,6 @@
 // Every case is forward substitution with a lower triangle, seen through steps that may be swapped or negative.
-// A team of lanes within a warp owns some of an item's right-hand sides. It walks down the triangle in square
-// tiles as wide as itself, which come through shared memory so that they load well in either direction. Teams
+// A group of lanes within a warp owns some of an item's right-hand sides. It walks down the triangle in square
+// tiles as wide as itself, which come through shared memory so that they load well in either direction. Groups
 // never meet, so any order and any mix of sizes take one launch.
 //
 // No zero is skipped, so a NaN or Inf off the diagonal always reaches x, and only x and the diagonal are
@@ -9,8 +9,8 @@
 
 #include "core/triangular_system.h"
 #include "cuda/runtime/info_buffer.cuh"
-#include "device/tile_copy.cuh"
 #include "device/launch.cuh"
+#include "device/tile_copy.cuh"
 
 namespace {
 
@@ -24,16 +24,16 @@ struct Solves {
     T alpha;
     bool right, upper, unit, transposed, conjugated, clears;
     int passes, lanes;
-    int64_t teams; // of an item
-    Findings findings;
+    int64_t groups; // of an item
+    InfoSink sink;
 };
 
-// One team's part of one solve. It finds conj(x) from conj(b), rather than conjugate the triangle.
+// One group's part of one solve. It finds conj(x) from conj(b), rather than conjugate the triangle.
 struct Pass {
-    Stepped<T> l, x;
+    Matrix<T> l, x;
     T alpha;
     int n, count;
-    int reach; // the largest n in the warp
+    int warp_n; // the largest n in the warp
     int lane;
     bool unit, conjugated, reversed, indexes;
     int32_t info;
@@ -41,7 +41,7 @@ struct Pass {
     BATCHLAS_DEVICE_FUNCTION T turned(T entry) const { return conjugate_if(conjugated, entry); }
 
     BATCHLAS_DEVICE_FUNCTION void fetch_triangle(T *tile, int ld, int size, int row, int col) const {
-        const Region region = {lesser(size, n - row), lesser(size, n - col),
+        const Region region = {min_of(size, n - row), min_of(size, n - col),
                                row == col ? int(unit) : whole_tile};
         fetch_tile(tile, ld, l.from(row, col), region, lane);
     }
@@ -51,13 +51,13 @@ struct Pass {
             return {number<T>(1), 1};
         const T d = *diagonal;
         if (indexes && real_part(d) == 0 && imaginary_part(d) == 0)
-            info = graver(info, reversed ? n - row : row + 1);
+            info = merge_info(info, reversed ? n - row : row + 1);
         check(d);
         return Inverse<T>::of(d);
     }
 
     BATCHLAS_DEVICE_FUNCTION void check(T entry) {
-        if (!info && !is_finite_entry(entry))
+        if (!info && !is_finite(entry))
             info = BATCHLAS_INFO_NOT_FINITE;
     }
 };
@@ -75,7 +75,7 @@ template <int Count> struct ByRows {
 
     BATCHLAS_DEVICE_FUNCTION static void solve(Pass &p, T *tile, int lanes) {
         const int ld = lanes + 1;
-        for (int top = 0; top < p.reach; top += lanes) {
+        for (int top = 0; top < p.warp_n; top += lanes) {
             const int row = top + p.lane;
             T x[Count];
             // Only a whole warp has more than one tile.
@@ -87,7 +87,7 @@ template <int Count> struct ByRows {
                     break;
                 T known[Count];
                 load(p, left + p.lane, number<T>(-1), known);
-                await_tiles();
+                await_copies_in_warp();
 #pragma unroll 8
                 for (int j = 0; j < warp_size; j++)
 #pragma unroll
@@ -95,8 +95,8 @@ template <int Count> struct ByRows {
                         x[c] = multiply_add(tile[j * ld + p.lane], shuffle(known[c], j), x[c]);
                 __syncwarp();
             }
-            await_tiles();
-            substitute(x, lesser(lanes, p.reach - top), lanes, false, p.invert(tile + p.lane * (ld + 1), row),
+            await_copies_in_warp();
+            substitute(x, min_of(lanes, p.warp_n - top), lanes, false, p.invert(tile + p.lane * (ld + 1), row),
                        [&](int j) { return tile[j * ld + p.lane]; });
 #pragma unroll
             for (int c = 0; c < Count; c++)
@@ -114,17 +114,17 @@ template <int N> struct ByColumns {
     static constexpr int l_ld = N + per_16_bytes<T>, x_ld = N + 1;
 
     static constexpr int width = N;
-    // An odd number of 16-byte units puts the teams in different banks.
+    // An odd number of 16-byte vectors puts the groups in different banks.
     BATCHLAS_ANYWHERE static int shared_entries(int) { return N * (l_ld + x_ld + 1) | per_16_bytes<T>; }
 
     BATCHLAS_DEVICE_FUNCTION static void solve(Pass &p, T *l_tile, int) {
         T *const x_tile = l_tile + N * l_ld, *const own = x_tile + p.lane * x_ld;
         Real<T> *const scales = reinterpret_cast<Real<T> *>(x_tile + N * x_ld);
-        const auto rows_from = [&](int row) { return Region{lesser(N, p.n - row), p.count, whole_tile}; };
-        for (int top = 0; top < p.reach; top += N) {
+        const auto rows_from = [&](int row) { return Region{min_of(N, p.n - row), p.count, whole_tile}; };
+        for (int top = 0; top < p.warp_n; top += N) {
             fetch_tile(x_tile, x_ld, p.x.from(top, 0), rows_from(top), p.lane);
             p.fetch_triangle(l_tile, l_ld, N, top, 0);
-            await_tiles();
+            await_copies_in_warp();
             T x[N];
 #pragma unroll
             for (int i = 0; i < N; i++)
@@ -139,7 +139,7 @@ template <int N> struct ByColumns {
                 fetch_tile(x_tile, x_ld, p.x.from(left, 0), rows_from(left), p.lane);
                 if (left)
                     p.fetch_triangle(l_tile, l_ld, N, top, left);
-                await_tiles();
+                await_copies_in_warp();
 #pragma unroll 2
                 for (int j = 0; j < N; j++)
                     subtract(j, 0, p.turned(own[j]));
@@ -147,7 +147,7 @@ template <int N> struct ByColumns {
             if (top) {
                 __syncwarp();
                 p.fetch_triangle(l_tile, l_ld, N, top, top);
-                await_tiles();
+                await_copies_in_warp();
             }
 
             T *const diagonal = l_tile + p.lane * (l_ld + 1);
@@ -176,33 +176,33 @@ template <int N> struct ByColumns {
 template <class Method>
 __global__ void __launch_bounds__(threads) solve_triangles(const __grid_constant__ Solves s) {
     const int slot = int(threadIdx.x) / s.lanes, lane = int(threadIdx.x) % s.lanes;
-    const int64_t team = int64_t(blockIdx.x) * (threads / s.lanes) + slot;
-    const int64_t item = s.teams > 1 ? team / s.teams : team;
-    const int64_t first = (team - item * s.teams) * Method::width;
+    const int64_t group = int64_t(blockIdx.x) * (threads / s.lanes) + slot;
+    const int64_t item = s.groups > 1 ? group / s.groups : group;
+    const int64_t first = (group - item * s.groups) * Method::width;
     const bool present = item < s.b_shape.batch;
     batchlas_triangular_system system = {};
     if (present)
         system = batchlas_triangular_system_of(&s.a_shape, &s.b_shape, s.right, item);
-    const int count = int(greater<int64_t>(lesser<int64_t>(Method::width, system.count - first), 0));
-    const int n = count ? int(system.n) : 0, reach = __reduce_max_sync(all_lanes, n);
-    const Stepped<T> x = Stepped<T>::of(s.b + item * s.b_shape.stride, s.b_shape.ld, s.right).from(0, first);
+    const int count = int(max_of<int64_t>(min_of<int64_t>(Method::width, system.count - first), 0));
+    const int n = count ? int(system.n) : 0, warp_n = __reduce_max_sync(all_lanes, n);
+    const Matrix<T> x = Matrix<T>::of(s.b + item * s.b_shape.stride, s.b_shape.ld, s.right).from(0, first);
 
     int32_t info = system.info;
     if (s.clears)
-        fill_sides(x, n, count, s.lanes, 0);
+        fill_rhs(x, n, count, s.lanes, 0);
     for (int pass = 0; pass < s.passes; pass++) {
         const bool transposed = s.transposed != bool(pass), reversed = s.upper != transposed;
-        Pass p = {Stepped<T>::of(s.a + item * s.a_shape.stride, s.a_shape.ld, transposed),
+        Pass p = {Matrix<T>::of(s.a + item * s.a_shape.stride, s.a_shape.ld, transposed),
                   x,
                   choose(pass, number<T>(1), s.alpha),
                   n,
                   count,
-                  reach,
+                  warp_n,
                   lane,
                   s.unit,
                   s.conjugated != bool(pass),
                   reversed,
-                  s.findings.indexes,
+                  s.sink.indexes,
                   info};
         if (reversed && n) {
             p.l = {&p.l(n - 1, n - 1), -p.l.down, -p.l.across};
@@ -211,23 +211,23 @@ __global__ void __launch_bounds__(threads) solve_triangles(const __grid_constant
         Method::solve(p, shared_memory<T>() + slot * Method::shared_entries(s.lanes), s.lanes);
         info = p.info;
     }
-    info = gravest(info, s.lanes);
-    if (info && s.findings.reports)
-        fill_sides(x, n, count, s.lanes, NAN);
+    info = group_merge_info(info, s.lanes);
+    if (info && s.sink.reports)
+        fill_rhs(x, n, count, s.lanes, NAN);
     if (present && !lane)
-        s.findings(item, info);
+        s.sink(item, info);
 }
 
 template <class Method> batchlas_status start(batchlas_gpu *gpu, const Solves &s) {
-    const int teams = threads / s.lanes;
-    return launch(gpu, solve_triangles<Method>, ceil_div<int64_t>(s.b_shape.batch * s.teams, teams), threads,
-                  sizeof(T) * teams * Method::shared_entries(s.lanes), s);
+    const int groups = threads / s.lanes;
+    return launch(gpu, solve_triangles<Method>, ceil_div<int64_t>(s.b_shape.batch * s.groups, groups), threads,
+                  sizeof(T) * groups * Method::shared_entries(s.lanes), s);
 }
 
 } // namespace
 
 batchlas_status BATCHLAS_TYPED(batchlas_trsm_own)(batchlas_gpu *gpu, const batchlas_trsm_task *task,
-                                                  bool and_adjoint, const batchlas_findings *findings) {
+                                                  bool and_adjoint, const batchlas_info_sink *sink) {
     const bool clears = batchlas_is_zero(task->alpha);
     const Solves s = {static_cast<T *>(task->a.data),
                       static_cast<T *>(task->b.data),
@@ -242,8 +242,8 @@ batchlas_status BATCHLAS_TYPED(batchlas_trsm_own)(batchlas_gpu *gpu, const batch
                       clears,
                       clears ? 0 : 1 + and_adjoint,
                       batchlas_trsm_lanes(task),
-                      batchlas_trsm_teams(task),
-                      Findings::of(gpu, *findings)};
+                      batchlas_trsm_groups(task),
+                      InfoSink::of(gpu, *sink)};
     const int64_t count = batchlas_trsm_count(task);
     if (count <= BATCHLAS_TRSM_FEW)
         return count <= 1 ? start<ByRows<1>>(gpu, s) : start<ByRows<BATCHLAS_TRSM_FEW>>(gpu, s);

@@ -5,18 +5,17 @@
 #include "ptrarray/ptrarray.h"
 
 /* trsmBatched has run past the limits of its grid on 524,281 right-hand sides. */
-enum { MOST_SIDES = 65520 };
+enum { MOST_RHS = 65520 };
 
 batchlas_status batchlas_trsm_by_vendor(batchlas_queue *queue, const batchlas_trsm_task *t, bool and_adjoint,
-                                        batchlas_findings findings, void **pointers) {
+                                        batchlas_info_sink sink, void **pointers) {
     void **of_b = pointers + t->a.batch;
     const int64_t count = batchlas_trsm_count(t);
     batchlas_status status = batchlas_ptrarray_fill(queue, &t->a, pointers);
-    for (int64_t first = 0; !status && first < count; first += MOST_SIDES) {
-        const batchlas_slice sides = batchlas_range(first, batchlas_min(first + MOST_SIDES, count));
+    for (int64_t first = 0; !status && first < count; first += MOST_RHS) {
+        const batchlas_slice rhs = batchlas_range(first, batchlas_min(first + MOST_RHS, count));
         batchlas_trsm_task some = *t;
-        some.b =
-            batchlas_view_block(t->b, t->right ? sides : batchlas_all(), t->right ? batchlas_all() : sides);
+        some.b = batchlas_view_block(t->b, t->right ? rhs : batchlas_all(), t->right ? batchlas_all() : rhs);
         status = batchlas_ptrarray_fill(queue, &some.b, of_b);
         for (int pass = 0; !status && pass <= and_adjoint; pass++, some = batchlas_trsm_adjoint(some))
             status = batchlas_cublas_trsm(queue, &some, pointers, of_b);
@@ -25,6 +24,6 @@ batchlas_status batchlas_trsm_by_vendor(batchlas_queue *queue, const batchlas_tr
         {.kind = t->unit ? BATCHLAS_SWEEP_STRICT : BATCHLAS_SWEEP_TRIANGLE, .a = t->a, .upper = t->upper},
         {.kind = BATCHLAS_SWEEP_ALL, .a = t->b}};
     for (int i = 0; !status && i < 2; i++)
-        status = batchlas_sweep_triangles(queue, &sweeps[i], &findings);
+        status = batchlas_sweep_triangles(queue, &sweeps[i], &sink);
     return status;
 }

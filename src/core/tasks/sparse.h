@@ -1,0 +1,48 @@
+/* The tasks on CSR batches. */
+#pragma once
+
+#include "core/tasks/report.h"
+
+typedef struct batchlas_spmm_task {
+    batchlas_csr_view a;
+    batchlas_view b, c;
+    batchlas_scalar alpha, beta;
+    batchlas_trans trans;
+} batchlas_spmm_task;
+
+typedef struct batchlas_lookup_task {
+    batchlas_csr_view a;
+    const int32_t *rows, *cols, *items;
+    void *values;
+    int64_t count;
+} batchlas_lookup_task;
+
+/* The entries of a random sparse Hermitian batch. */
+typedef struct batchlas_generator {
+    uint64_t value_key, pattern_key;
+    double density, boost;
+} batchlas_generator;
+
+/* Writes `to` from `dense`, or from `generator` if `generated` is set. */
+typedef struct batchlas_sparsify_task {
+    batchlas_csr_view to;
+    batchlas_view dense;
+    double threshold;
+    bool generated;
+    batchlas_generator generator;
+    batchlas_report report;
+} batchlas_sparsify_task;
+
+/* Adds the entries of `sparse` to `dense`. */
+typedef struct batchlas_densify_task {
+    batchlas_csr_view sparse;
+    batchlas_view dense;
+} batchlas_densify_task;
+
+/* This family's part of the table in core/tasks.h. */
+#define BATCHLAS_SPARSE_TABLE(OPERATION, ROUTINE)                                                              \
+    OPERATION(spmm, batchlas_spmm_task)                                                                        \
+    OPERATION(lookup, batchlas_lookup_task)                                                                    \
+    OPERATION(sparsify, batchlas_sparsify_task)                                                                \
+    OPERATION(densify, batchlas_densify_task)                                                                  \
+    ROUTINE(SPARSIFY, sparsify, "has more entries than the capacity")
