@@ -7,6 +7,7 @@ option(BATCHLAS_TESTS "Build the tests, which need cmocka" OFF)
 option(BATCHLAS_BENCH "Build the benchmark" OFF)
 option(BATCHLAS_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(BATCHLAS_PYTHON "Build the Python extension, which needs nanobind" OFF)
+option(BUILD_SHARED_LIBS "Build a shared library rather than the archive" OFF)
 option(BATCHLAS_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -42,7 +43,7 @@ if(BATCHLAS_EXAMPLES OR BATCHLAS_TESTS)
 endif()
 
 include(cmake/Sources.cmake)
-add_library(batchlas STATIC ${batchlas_common_sources})
+add_library(batchlas  ${batchlas_common_sources})
 add_library(batchlas::batchlas ALIAS batchlas)
 target_include_directories(batchlas PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 target_compile_definitions(batchlas PRIVATE BATCHLAS_WITH_HOST=$<BOOL:${BATCHLAS_HOST}>
@@ -74,14 +75,9 @@ if(BATCHLAS_WITH_CUDA)
     target_compile_options(batchlas PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:--compress-mode=size>")
   endif()
   target_link_libraries(batchlas PRIVATE CUDA::cusolver CUDA::cusparse CUDA::cublas CUDA::cudart ${CMAKE_DL_LIBS})
-  # nvcc gives some of what is in anonymous namespaces external linkage, and NVTX's header defines globals.
-  add_custom_command(
-    TARGET batchlas POST_BUILD
-    COMMAND ${CMAKE_OBJCOPY} --wildcard --localize-symbol=*_GLOBAL__N_* --localize-symbol=nvtx*
-            --localize-symbol=*Nvtx2* $<TARGET_FILE:batchlas>
-    VERBATIM)
 endif()
 
+include(cmake/Exports.cmake)
 include(cmake/batchlas-fortran.cmake)
 batchlas_add_fortran(${PROJECT_SOURCE_DIR}/bindings/fortran)
 include(cmake/Install.cmake)

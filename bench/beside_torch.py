@@ -1,7 +1,7 @@
 """Times the Python package beside torch.linalg, cupy.linalg and jitted jax.numpy.linalg, and prints a CSV.
 
-All get the same contiguous data, allocate their results, and wait. A time is the least of several calls, and the
-speed-up is over the fastest peer. A peer that is not installed is left out.
+All get the same contiguous data, allocate their results, and wait. A time is the least of several calls, and
+the speed-up is over the fastest peer. A peer that is not installed is left out.
 """
 
 import argparse

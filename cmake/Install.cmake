@@ -1,4 +1,4 @@
-# Installs the archive and its headers, with a CMake package and a pkg-config file.
+# Installs the library and its headers, with a CMake package and a pkg-config file.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/batchlas)
@@ -16,7 +16,7 @@ write_basic_package_version_file(batchlas-config-version.cmake COMPATIBILITY Sam
 install(FILES ${PROJECT_BINARY_DIR}/batchlas-config.cmake ${PROJECT_BINARY_DIR}/batchlas-config-version.cmake
               cmake/batchlas-fortran.cmake DESTINATION ${package_folder})
 
-# The library is static, so its dependencies belong in Libs itself.
+# The library is static by default, so its dependencies belong in Libs itself.
 set(pc_dependencies "")
 if(BATCHLAS_WITH_CUDA)
   list(APPEND pc_dependencies -L${CUDAToolkit_LIBRARY_DIR} -Wl,-rpath,${CUDAToolkit_LIBRARY_DIR} -lcusolver

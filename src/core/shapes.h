@@ -3,7 +3,7 @@
 
 #include <batchlas/kernel_view.h>
 
-static inline batchlas_shape batchlas_shape_of(const batchlas_view *v) {
+BATCHLAS_INLINE batchlas_shape batchlas_shape_of(const batchlas_view *v) {
     const batchlas_shape shape = {v->rows, v->cols, v->batch, v->ld, v->stride, v->active_rows, v->active_cols};
     return shape;
 }

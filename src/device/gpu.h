@@ -23,6 +23,15 @@ enum { BATCHLAS_LAST_SERIAL = (1 << (64 - BATCHLAS_KEY_SERIAL)) - 1 };
 static_assert(BATCHLAS_ROUTINE_COUNT <= 1 << (BATCHLAS_KEY_SERIAL - BATCHLAS_KEY_ROUTINE),
               "the key needs more bits for the routine");
 
+/* Where a kernel's infos go. Several blocks or launches that judge one item merge theirs in an info buffer,
+ * with one entry for each item. Without one they go to `report`, and without that nowhere. */
+typedef struct batchlas_info_sink {
+    const batchlas_report *report;
+    int32_t *info_buffer;
+    int64_t offset; /* added to an index, where the kernel sees a diagonal block of the item */
+    bool no_index;  /* an earlier step has settled any index */
+} batchlas_info_sink;
+
 /* What plans and allocations need to know of a card. Tests may lower the limits. */
 typedef struct batchlas_card {
     int multiprocessors;

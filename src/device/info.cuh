@@ -1,8 +1,8 @@
-// How a kernel gives an item's outcome.
+// Per-item info: how threads, blocks and launches merge theirs, and how it reaches the caller.
 #pragma once
 
 #include "device/gpu.h"
-#include "device/number.cuh"
+#include "device/group.cuh"
 
 namespace {
 
@@ -36,6 +36,55 @@ struct Reporter {
             __threadfence_system();
             *dirty = 1;
         }
+    }
+};
+
+// Of two indices the lower wins, and any failure wins over 0. Between an index and a named code, the routine's
+// contract decides: the triangular routines put the index first, and LU the code.
+enum class Precedence { index, code };
+
+template <Precedence First = Precedence::index>
+BATCHLAS_DEVICE_FUNCTION int32_t merge_info(int32_t x, int32_t y) {
+    if constexpr (First == Precedence::index)
+        return 0U - unsigned(x) > 0U - unsigned(y) ? x : y;
+    else
+        return !y || (x && x < y) ? x : y;
+}
+
+// Over each group of `size` lanes. Nearly always all are 0, and one vote is enough.
+template <Precedence First = Precedence::index>
+BATCHLAS_DEVICE_FUNCTION int32_t group_merge_info(int32_t info, int size) {
+    return __any_sync(all_lanes, info)
+               ? group_reduce(info, size, [](int32_t x, int32_t y) { return merge_info<First>(x, y); })
+               : 0;
+}
+
+// Any number of threads may do this at once.
+template <Precedence First = Precedence::index>
+BATCHLAS_DEVICE_FUNCTION void merge_info_into(int32_t *entry, int32_t info) {
+    for (int32_t expected = 0; merge_info<First>(expected, info) != expected;) {
+        const int32_t found = atomicCAS(entry, expected, info);
+        expected = found == expected ? info : found;
+    }
+}
+
+struct InfoSink {
+    Reporter report;
+    int32_t *info_buffer;
+    int32_t offset;
+    bool reports, indexes;
+
+    static InfoSink of(const batchlas_gpu *gpu, const batchlas_info_sink &f) {
+        return {f.report ? Reporter::of(gpu, *f.report) : Reporter{}, f.info_buffer, int32_t(f.offset),
+                f.report != nullptr, !f.no_index};
+    }
+
+    // Without an info buffer, one thread calls this once for each item.
+    BATCHLAS_DEVICE_FUNCTION void operator()(int64_t item, int32_t info) const {
+        if (info_buffer)
+            merge_info_into(info_buffer + item, info > 0 ? info + offset : info);
+        else if (reports)
+            report(item, info);
     }
 };
 

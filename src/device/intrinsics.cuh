@@ -2,10 +2,24 @@
 // stand-in has a twin of this header.
 #pragma once
 
+#ifdef __CUDACC_RTC__ // NVRTC has no standard headers
+using int64_t = long long;
+using uint64_t = unsigned long long;
+using size_t = decltype(sizeof 0);
+#define INT32_MAX 0x7fffffff
+#define INT64_MAX 0x7fffffffffffffffLL
+#define INFINITY __int_as_float(0x7f800000)
+#define NAN __int_as_float(0x7fffffff)
+#else
 #include <cuda_pipeline_primitives.h>
 #include <cuda_runtime.h>
+#include <math.h>
+#include <stdint.h>
+#endif
 
 namespace {
+
+#ifndef __CUDACC_RTC__ // launching and staging are no part of an algorithm
 
 template <class Parameter> const void *kernel_address(void (*kernel)(Parameter)) {
     return reinterpret_cast<const void *>(kernel);
@@ -47,6 +61,8 @@ __device__ __forceinline__ void multiply_blocks(double (&c)[2], double a, double
                  : "+d"(c[0]), "+d"(c[1])
                  : "d"(a), "d"(b));
 }
+
+#endif
 
 // 1 / sqrt(x) and 1 / x for a normal x, to 22 bits in float and 20 in double, in one instruction.
 __device__ __forceinline__ float rough_rsqrt(float x) {

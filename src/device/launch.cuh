@@ -3,9 +3,31 @@
 #pragma once
 
 #include "device/gpu.h"
-#include "device/intrinsics.cuh"
+#include "device/number.cuh"
 
 namespace {
+
+template <class T> BATCHLAS_ANYWHERE T from_scalar(batchlas_scalar x) {
+    return number<T>(Real<T>(x.re), Real<T>(x.im));
+}
+
+// Calls `body` with a zero of the floating type `type`.
+template <class Body> auto with_type(batchlas_type type, Body body) {
+    switch (type) {
+    case BATCHLAS_F32:
+        return body(float{});
+    case BATCHLAS_F64:
+        return body(double{});
+    case BATCHLAS_C64:
+        return body(Complex<float>{});
+    default:
+        return body(Complex<double>{});
+    }
+}
+
+// The converse.
+template <class T>
+constexpr batchlas_type type_of = batchlas_type(BATCHLAS_F32 + (sizeof(Real<T>) > 4) + 2 * is_complex<T>);
 
 // For launch bounds: `wanted` blocks of so many threads, or as many as a multiprocessor of the architecture
 // holds.

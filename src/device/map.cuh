@@ -1,7 +1,8 @@
-// to(i, j, b) = rule(place, from(i, j, b), to(i, j, b)), on the tiles of tiles.cuh, with `from` as it is or
+// to(i, j, b) = rule(place, from(i, j, b), to(i, j, b)), on the tiles of map_tiles.cuh, with `from` as it is or
 // transposed.
 #pragma once
 
+#include "device/async.cuh"
 #include "device/map_tiles.cuh"
 
 namespace {
@@ -26,7 +27,7 @@ template <class R> struct Map {
     R rule;
 
     BATCHLAS_DEVICE_FUNCTION bool touches(const Place &p) const {
-        return p.in_tile() && rule.writes(p) && (!mixed || limits.hold(p));
+        return p.in_tile() && rule.writes(p) && (!mixed || limits.contain(p));
     }
 };
 
@@ -36,13 +37,13 @@ constexpr int map_depth = 4;
 template <class R>
 constexpr int map_width = min_of(per_16_bytes<typename R::To>, per_16_bytes<typename R::From>);
 
-// Entries past the last boundary between vecs of N.
+// Entries past the last boundary between vectors of N.
 template <int N, class T> BATCHLAS_ANYWHERE int skew_of(const T *address) {
     return int(reinterpret_cast<uintptr_t>(address) / sizeof(T) % N);
 }
 
-// For packed operands of equal skew, where a tile is one run of memory. A thread owns up to map_depth vecs of
-// 16 bytes, and the first threads also take the entries before the first vec and after the last.
+// For packed operands of equal skew, where a tile is one run of memory. A thread owns up to map_depth vectors
+// of 16 bytes, and the first threads also take the entries before the first vector and after the last.
 template <class R> __global__ void __launch_bounds__(tile_threads) map_packed(Map<R> m) {
     constexpr int width = map_width<R>;
     using To = typename R::To;
@@ -126,9 +127,7 @@ template <class R, bool Plain> __global__ void __launch_bounds__(tile_threads) m
         if (touches(p))
             copy_async<sizeof(T)>(staged(p), entry(m.from, p.transposed()));
     }
-    commit_copies();
-    wait_for_copies();
-    __syncthreads();
+    await_copies_in_block();
 #pragma unroll(Plain ? 4 : 1)
     for (int index = int(threadIdx.x); index < tiling.places(tile); index += tile_threads) {
         const Place p = tiling.down(tile, index);
@@ -157,7 +156,7 @@ batchlas_status map(batchlas_queue *queue, const batchlas_copy_task &views, cons
     if constexpr (R::writes_all) {
         const bool from_fits =
             !rule.reads_from() || (batchlas_view_is_packed(&views.from) && !m.from.pointers &&
-                                   skew_of<width>(m.from.data) == skew_of<width>(m.to.data));
+                                   skew_of<width>(m.from.batch.data) == skew_of<width>(m.to.batch.data));
         if (from_fits && batchlas_view_is_packed(&views.to) && !m.to.pointers && !m.mixed)
             kernel = map_packed<R>;
     }

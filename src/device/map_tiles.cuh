@@ -3,8 +3,8 @@
 // entry's place in the box takes two multiplications.
 #pragma once
 
+#include "device/batch.cuh"
 #include "device/launch.cuh"
-#include "device/number.cuh"
 
 namespace {
 
@@ -100,35 +100,34 @@ struct Tiling {
     }
 };
 
-// Where a view's entries are. With `pointers`, item b starts at pointers[b].
+// A batch, addressed by tiles. With `pointers`, as in gather and scatter, item b starts at pointers[b].
 template <class T> struct Operand {
-    T *data;
+    Batch<T> batch;
     void *const *pointers;
-    int64_t ld, stride;
 
     static Operand of(const batchlas_view &v, void *const *pointers = nullptr) {
-        return {static_cast<T *>(v.data), pointers, v.ld, v.stride};
+        return {Batch<T>::of(v), pointers};
     }
 
-    BATCHLAS_DEVICE_FUNCTION T *corner(const Tile &t) const {
-        return data + (t.item * stride + t.col * ld + t.row);
-    }
+    BATCHLAS_DEVICE_FUNCTION T *corner(const Tile &t) const { return batch.at(t.row, t.col, t.item); }
 
     BATCHLAS_DEVICE_FUNCTION T *strided(const Place &p) const {
-        return corner(p.tile) + (p.b * stride + p.j * ld + p.i);
+        return corner(p.tile) + (p.b * batch.shape.stride + p.j * batch.shape.ld + p.i);
     }
 
     // Whether offsets within a tile fit in 32 bits, as `near` needs.
     bool is_compact(int rows, int cols, int items) const {
-        return rows + double(ld) * (cols - 1) + double(stride) * (items - 1) < double(UINT32_MAX);
+        return rows + double(batch.shape.ld) * (cols - 1) + double(batch.shape.stride) * (items - 1) <
+               double(UINT32_MAX);
     }
 
     BATCHLAS_DEVICE_FUNCTION T *near(const Place &p) const {
-        return corner(p.tile) + (p.b * unsigned(stride) + p.j * unsigned(ld) + p.i);
+        return corner(p.tile) + (p.b * unsigned(batch.shape.stride) + p.j * unsigned(batch.shape.ld) + p.i);
     }
 
     BATCHLAS_DEVICE_FUNCTION T *at(const Place &p) const {
-        return pointers ? static_cast<T *>(pointers[p.item()]) + (p.col() * ld + p.row()) : strided(p);
+        return pointers ? static_cast<T *>(pointers[p.item()]) + (p.col() * batch.shape.ld + p.row())
+                        : strided(p);
     }
 };
 
@@ -147,7 +146,7 @@ struct Limits {
         return rows[0].sizes || rows[1].sizes || cols[0].sizes || cols[1].sizes || cols[2].sizes;
     }
 
-    BATCHLAS_DEVICE_FUNCTION bool hold(const Place &p) const {
+    BATCHLAS_DEVICE_FUNCTION bool contain(const Place &p) const {
         const auto within = [&](const batchlas_extent &extent, int64_t index) {
             return batchlas_extent_of(extent, INT64_MAX, p.item()) > index;
         };

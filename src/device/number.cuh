@@ -1,10 +1,7 @@
 // The four scalar types on the device. Complex products are written out, without C's checks for infinities.
 #pragma once
 
-#include "core/scalar.h"
 #include "device/intrinsics.cuh"
-
-#include <math.h>
 
 #define BATCHLAS_DEVICE_FUNCTION __device__ __forceinline__
 #define BATCHLAS_ANYWHERE __host__ __device__ __forceinline__
@@ -30,10 +27,6 @@ template <class T> BATCHLAS_ANYWHERE T number(Real<T> re, [[maybe_unused]] Real<
         return {re, im};
     else
         return re;
-}
-
-template <class T> BATCHLAS_ANYWHERE T from_scalar(batchlas_scalar x) {
-    return number<T>(Real<T>(x.re), Real<T>(x.im));
 }
 
 template <class T> BATCHLAS_ANYWHERE Real<T> real_part(T x) {
@@ -64,7 +57,20 @@ template <class R> BATCHLAS_ANYWHERE Complex<R> operator*(Complex<R> x, Complex<
     return {x.re * y.re - x.im * y.im, x.re * y.im + x.im * y.re};
 }
 
-// The u-th 16 bytes of an array in registers.
+// Stores the first `count` entries, or all of them.
+template <class T, int N>
+BATCHLAS_DEVICE_FUNCTION void store_leading(Vec<T, N> &to, Vec<T, N> from, int count) {
+    if (N == 1 || count >= N) {
+        to = from;
+    } else if constexpr (N > 1) {
+#pragma unroll
+        for (int i = 0; i < N - 1; i++)
+            if (i < count)
+                to.at[i] = from.at[i];
+    }
+}
+
+// The u-th 16-byte vector of an array in registers.
 template <class T, int N> BATCHLAS_DEVICE_FUNCTION Vec<T, per_16_bytes<T>> vec_of(const T (&x)[N], int u) {
     Vec<T, per_16_bytes<T>> vec;
 #pragma unroll
@@ -93,20 +99,21 @@ template <class T> BATCHLAS_DEVICE_FUNCTION T choose(bool first, T x, T y) {
     return number<T>(first ? real_part(x) : real_part(y), first ? imaginary_part(x) : imaginary_part(y));
 }
 
-template <class T> BATCHLAS_DEVICE_FUNCTION T shuffle(T x, int lane) {
-    if constexpr (is_complex<T>)
-        return {shuffle(x.re, lane), shuffle(x.im, lane)};
-    else
-        return __shfl_sync(all_lanes, x, lane);
+template <class T> BATCHLAS_DEVICE_FUNCTION T conjugate_if(bool wanted, T x) {
+    return choose(wanted, conjugate(x), x);
+}
+template <class T> BATCHLAS_DEVICE_FUNCTION bool is_zero(T x) {
+    return real_part(x) == 0 && imaginary_part(x) == 0;
+}
+template <class T> BATCHLAS_DEVICE_FUNCTION T not_a_number() { return number<T>(NAN, NAN); }
+
+// sum + |x|^2
+template <class T> BATCHLAS_DEVICE_FUNCTION Real<T> add_square(T x, Real<T> sum) {
+    sum = multiply_add(real_part(x), real_part(x), sum);
+    return is_complex<T> ? multiply_add(imaginary_part(x), imaginary_part(x), sum) : sum;
 }
 
-template <class T> BATCHLAS_DEVICE_FUNCTION T shuffle_xor(T x, int bits) {
-    if constexpr (is_complex<T>)
-        return {shuffle_xor(x.re, bits), shuffle_xor(x.im, bits)};
-    else
-        return __shfl_xor_sync(all_lanes, x, bits);
-}
-
+// CUDA's min and max are not constexpr, and pass over NaN.
 template <class T> BATCHLAS_ANYWHERE constexpr T min_of(T x, T y) { return y < x ? y : x; }
 template <class T> BATCHLAS_ANYWHERE constexpr T max_of(T x, T y) { return x < y ? y : x; }
 template <class T> BATCHLAS_ANYWHERE constexpr T ceil_div(T x, T y) { return (x + y - 1) / y; }
@@ -122,19 +129,5 @@ struct Divisor {
         return int(__umulhi(2 * unsigned(dividend), magic));
     }
 };
-
-// Calls `body` with a zero of the floating type `type`.
-template <class Body> auto with_type(batchlas_type type, Body body) {
-    switch (type) {
-    case BATCHLAS_F32:
-        return body(float{});
-    case BATCHLAS_F64:
-        return body(double{});
-    case BATCHLAS_C64:
-        return body(Complex<float>{});
-    default:
-        return body(Complex<double>{});
-    }
-}
 
 } // namespace

@@ -1,8 +1,9 @@
-// Moves one tile of each of a block's items between global and shared memory. In shared memory a tile is always
-// column-major as the product sees it, so a transposed operand is turned on its way in.
+// Staged loads and stores for a whole block. It moves one tile of each of a block's items between global and
+// shared memory. In shared memory a tile is always column-major as the kernel sees it, so a transposed operand
+// is turned on its way in.
 #pragma once
 
-#include "cuda/blas/gemm_tiling.cuh"
+#include "device/batch.cuh"
 #include "device/thread_map.cuh"
 
 namespace {
@@ -17,8 +18,7 @@ template <class T> struct TileMover {
     static constexpr int wide = per_16_bytes<T>;
     using Vec16 = Vec<T, wide>;
 
-    T *data;
-    int64_t ld, stride;
+    Batch<T> batch;
     bool transposed;
     Movement movement;
     Extent tile;
@@ -37,21 +37,17 @@ template <class T> struct TileMover {
                                   : columns  ? Movement::columns
                                   : runs     ? Movement::run
                                              : Movement::entries;
-        // Odd numbers of vecs put neighbouring columns and items in different banks.
+        // Odd numbers of vectors put neighbouring columns and items in different banks.
         const int shared_ld = movement == Movement::run ? tile.rows : (ceil_div(tile.rows, wide) | 1) * wide;
         const int entries = shared_ld * tile.cols;
-        return {static_cast<T *>(view.data),
-                view.ld,
-                view.stride,
-                transposed,
-                movement,
-                tile,
-                shared_ld,
-                movement == Movement::run ? entries : (entries / wide | 1) * wide};
+        return {Batch<T>::of(view), transposed,
+                movement,           tile,
+                shared_ld,          movement == Movement::run ? entries : (entries / wide | 1) * wide};
     }
 
     // Deals the tiles of a block's items out to its threads.
     void share(int items, int threads) {
+        const int64_t ld = batch.shape.ld, stride = batch.shape.stride;
         const Steps straight = {1, shared_ld, shared_stride}, turned = {shared_ld, 1, shared_stride};
         by_entries[0] = ThreadMap::of(tile, 1, items, threads, straight, ld, stride);
         by_entries[1] = ThreadMap::of({tile.cols, tile.rows}, 1, items, threads, turned, ld, stride);
@@ -60,11 +56,11 @@ template <class T> struct TileMover {
                           : by_entries[transposed];
     }
 
-    BATCHLAS_DEVICE_FUNCTION T *corner(int64_t item, int64_t row, int64_t col) const {
-        return data + item * stride + (transposed ? row * ld + col : col * ld + row);
+    BATCHLAS_DEVICE_FUNCTION T *corner(int64_t row, int64_t col, int64_t item) const {
+        return batch.start(item) + (transposed ? row * batch.ld(item) + col : col * batch.ld(item) + row);
     }
 
-    // Moves the `active` part of each tile. A vec that is read may reach past that, but not past the view.
+    // Moves the `active` part of each tile. A vector that is read may reach past that, but not past the view.
     BATCHLAS_DEVICE_FUNCTION void fetch(T *shared, T *global, int items, Extent active) const {
         visit(
             shared, global, items, active, [](T *to, T *from, int) { copy_async<16>(to, from); },
@@ -80,7 +76,7 @@ template <class T> struct TileMover {
             [](T *from, T *to) { *to = *from; });
     }
 
-    // As ThreadMap, for every entry of tiles that are stored as the product sees them, or with `turned`
+    // As ThreadMap, for every entry of tiles that are stored as the kernel sees them, or with `turned`
     // transposed.
     template <class Body>
     BATCHLAS_DEVICE_FUNCTION void each_entry(T *shared, T *stored, int items, Extent active, bool turned,

@@ -23,7 +23,7 @@ struct ThreadMap {
 
     Divisor vecs, columns; // the threads down a column, and the columns that they take at once
     int items;             // that they take at once
-    int width, shared_row; // the rows of a vec, and the step from one row to the next
+    int width, shared_row; // the rows of a vector, and the step from one row to the next
     bool items_inside;
     Axis inner, outer;
     int shared_col, shared_item;
@@ -51,7 +51,7 @@ struct ThreadMap {
                 stride};
     }
 
-    // Calls body(row, column, in shared memory, in global memory) for the first entry of each vec.
+    // Calls body(row, column, in shared memory, in global memory) for the first entry of each vector.
     template <class T, class Body>
     BATCHLAS_DEVICE_FUNCTION void operator()(T *shared, T *global, int count, Extent stored, Body body) const {
         const int group = vecs.quotient(int(threadIdx.x)), item = columns.quotient(group),

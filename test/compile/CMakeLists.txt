@@ -45,3 +45,9 @@ batchlas_must_not_compile(swapped_ld_and_stride "-DLD=batchlas_stride(16)" "-DST
 batchlas_must_not_compile(ld_for_inc "-DINC=batchlas_ld(2)")
 batchlas_must_not_compile(batch_for_nnz "-DNNZ=batchlas_batch(6)")
 batchlas_must_not_compile(unknown_entry_type -DENTRY=short)
+
+if(TARGET CUDA::nvrtc)
+  add_executable(algorithms_by_nvrtc algorithms_by_nvrtc.c)
+  target_link_libraries(algorithms_by_nvrtc PRIVATE CUDA::nvrtc)
+  add_test(NAME compile_algorithms_by_nvrtc COMMAND algorithms_by_nvrtc ${PROJECT_SOURCE_DIR}/src)
+endif()

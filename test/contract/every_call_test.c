@@ -63,7 +63,7 @@ TEST(every_call_gives_the_same_bits_on_eight_threads) {
         assert_that(!*workers[i].complaint, "thread %d: %s", i, workers[i].complaint);
 }
 
-/* A smaller piece of the batch may take another route, so the bits may differ. */
+/* A smaller chunk of the batch may take another route, so the bits may differ. */
 TEST(every_call_works_under_a_cap_of_one_byte) {
     workload *o = workload_new(queue, by_place(9, 20, 9), 5);
     batchlas_queue *capped = another_queue();

@@ -1,12 +1,13 @@
-/* The workspace of a routine that holds arrays while it calls others. The routine here checks addresses alone.
+/* The workspace of a routine that reserves arrays while it calls others. The routine here checks addresses
+ * alone.
  */
 #include "core/chunks.h"
 #include "support/operand.h"
 
 enum { RESERVED = 1024, ACQUIRED = 512, BATCH = 100 };
 
-/* What the chunks saw. Each holds RESERVED bytes for an item, and then runs `inner` or claims ACQUIRED for an
- * item.
+/* What the chunks saw. Each reserves RESERVED bytes for an item, and then runs `inner` or acquires ACQUIRED for
+ * an item.
  */
 typedef struct tally {
     struct tally *inner;

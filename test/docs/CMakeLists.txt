@@ -1,3 +1,5 @@
+add_test(NAME reference COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/reference.sh)
+
 # The manual's samples in C, CUDA and Fortran. The Python package's tests run those in Python.
 find_package(MPI QUIET COMPONENTS C)
 find_package(Python QUIET COMPONENTS Interpreter)

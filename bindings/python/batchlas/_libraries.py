@@ -15,7 +15,8 @@ HOST = -1
 
 
 def _is_on_a_gpu(x: Array) -> bool:
-    if isinstance(x, getattr(sys.modules.get("jax"), "Array", ())):
+    is_jax = isinstance(x, getattr(sys.modules.get("jax"), "Array", ()))
+    if is_jax:
         return any(device.platform != "cpu" for device in x.devices())
     return hasattr(x, "__cuda_array_interface__")
 

@@ -30,13 +30,13 @@ typedef struct batchlas_prescale_task {
     batchlas_scaling *scalings;
 
     /* The rest is for Hermitian items. With `divides`, the quotient of the largest entry and the least one on
-     * the diagonal of `peer` is kept within safe_range too. */
+     * the diagonal of `peer` is kept within the safe range too. */
     batchlas_view peer, values;
     bool divides;
     int32_t *orders; /* on mixed sizes: receives each item's order, or 0 unless the three views agree on it */
 } batchlas_prescale_task;
 
-/* weights = function(spectrum), with the largest brought within safe_range as above. Both are real rows. */
+/* weights = function(spectrum), with the largest brought within the safe range as above. Both are real rows. */
 typedef struct batchlas_find_weights_task {
     batchlas_view spectrum, weights;
     batchlas_function function;
@@ -69,7 +69,7 @@ typedef struct batchlas_finalise_task {
     batchlas_report report;
 } batchlas_finalise_task;
 
-/* A safe_range, as a part of the type's largest exponent. */
+/* A safe range, as a part of the type's largest exponent. */
 static inline int batchlas_safe_range(batchlas_type type, int sixteenths) {
     return (batchlas_is_single(type) ? FLT_MAX_EXP : DBL_MAX_EXP) / 16 * sixteenths;
 }

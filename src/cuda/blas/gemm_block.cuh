@@ -1,15 +1,16 @@
-// A small product is a copy with some arithmetic attached. A block brings a run of items into shared memory
-// with wide coalesced loads, multiplies there, and stores the same way. Larger items are cut into tiles of c,
-// and their inner dimension into slabs. Many blocks share a multiprocessor, so some are always loading.
+// A small product is bound by memory, so the kernel is built like a copy. A block brings a run of items into
+// shared memory with wide coalesced loads, multiplies there, and stores the same way. Larger items are cut into
+// tiles of c, and their inner dimension into slabs. Many blocks share a multiprocessor, so some are always
+// loading.
 //
-// A Form says how the operands are stored, and so how their tiles travel. typed/gemm.cu has the plainest.
+// A Form says how the operands are stored, and so how their tiles travel. gemm_uniform.typed.cu has the
+// plainest.
 #pragma once
 
 #include "cuda/blas/gemm_register_tile.cuh"
-#include "cuda/blas/gemm_tiling.cuh"
 #include "cuda/blas/kernels.h"
+#include "device/async.cuh"
 #include "device/info.cuh"
-#include "device/launch.cuh"
 #include "device/staging.cuh"
 
 namespace {
@@ -24,13 +25,12 @@ template <class T> struct Staged {
     int items;
     Extent active;
 
-    BATCHLAS_DEVICE_FUNCTION T *global() const { return mover.corner(corner.item, corner.row, corner.col); }
+    BATCHLAS_DEVICE_FUNCTION T *global() const { return mover.corner(corner.row, corner.col, corner.item); }
     BATCHLAS_DEVICE_FUNCTION void fetch() const { mover.fetch(shared, global(), items, active); }
     BATCHLAS_DEVICE_FUNCTION void store() const { mover.store(shared, global(), items, active); }
 };
 
 constexpr int most_threads = 256;
-constexpr int target_bytes = 27 * 1024; // of shared memory: eight blocks fit a multiprocessor
 
 template <class T, class Form> struct Plan {
     Form form;
@@ -100,9 +100,7 @@ template <class T, class Form, class RegisterTile> struct Block {
                 plan.form.fetch(Role::a, of_a);
                 plan.form.fetch(Role::b, of_b);
             }
-            commit_copies();
-            wait_for_copies();
-            __syncthreads();
+            await_copies_in_block();
             plan.form.settle(of_a, of_b, of_c, !done && factors.reads_c);
             multiply(k, factors);
             __syncthreads();
@@ -175,17 +173,16 @@ template <class RegisterTile, class T, class Form> void count_tiles(Plan<T, Form
 }
 
 template <class RegisterTile, class T, class Form>
-batchlas_status start(batchlas_gpu *gpu, Plan<T, Form> &plan) {
+batchlas_status start(batchlas_gpu *gpu, Plan<T, Form> &plan, const batchlas_tuning &tuning) {
     count_tiles<RegisterTile>(plan);
     // A small batch is spread over the card.
-    const int64_t spread =
-        ceil_div<int64_t>(plan.batch * plan.tiling.count, int64_t{4} * gpu->card.multiprocessors);
-    const int items =
-        int(min_of<int64_t>(min_of(spread, plan.batch), min_of(target_bytes / item_bytes(plan), 1024)));
+    const int64_t spread = ceil_div<int64_t>(plan.batch * plan.tiling.count, tuning.gemm.least_blocks);
+    const int items = int(
+        min_of<int64_t>(min_of(spread, plan.batch), min_of(tuning.gemm.block_bytes / item_bytes(plan), 1024)));
     plan.items = plan.items ? 1 : max_of(items / run_multiple(plan), 1) * run_multiple(plan);
     plan.b_offset = plan.items * plan.a.shared_stride;
     plan.c_offset = plan.b_offset + plan.items * plan.b.shared_stride;
-    // Threads without a register_tile would only take registers from other blocks.
+    // Threads without a register tile would only take registers from other blocks.
     const int register_tiles = plan.items * plan.register_tiles.value;
     const int rounds = ceil_div(register_tiles, plan.items > 1 ? most_threads / 2 : most_threads);
     const int threads = round_up(ceil_div(register_tiles, rounds), warp_size);
@@ -195,11 +192,12 @@ batchlas_status start(batchlas_gpu *gpu, Plan<T, Form> &plan) {
                   size_t(plan.items) * item_bytes(plan), plan);
 }
 
-template <int Width, class T, class Form> batchlas_status start(batchlas_gpu *gpu, Plan<T, Form> &plan) {
+template <int Width, class T, class Form>
+batchlas_status start(batchlas_gpu *gpu, Plan<T, Form> &plan, const batchlas_tuning &tuning) {
     if constexpr (!is_complex<T>)
-        if (min_of(plan.tiling.rows, plan.tiling.cols) >= 24)
-            return start<RegisterTile<T, Width, 4, 4>>(gpu, plan);
-    return start<RegisterTile<T, Width, 4, 2>>(gpu, plan);
+        if (min_of(plan.tiling.rows, plan.tiling.cols) >= tuning.gemm.square_tile_from)
+            return start<RegisterTile<T, Width, 4, 4>>(gpu, plan, tuning);
+    return start<RegisterTile<T, Width, 4, 2>>(gpu, plan, tuning);
 }
 
 // Whether every column in shared memory begins on a 16-byte vector.
@@ -207,8 +205,9 @@ template <class T, class Form> bool has_wide_columns(const Plan<T, Form> &plan) 
     return (plan.a.shared_ld | plan.b.shared_ld | plan.c.shared_ld) % per_16_bytes<T> == 0;
 }
 
-template <class T, class Form> batchlas_status multiply_in_blocks(batchlas_gpu *gpu, Plan<T, Form> plan) {
-    return has_wide_columns(plan) ? start<per_16_bytes<T>>(gpu, plan) : start<1>(gpu, plan);
+template <class T, class Form>
+batchlas_status multiply_in_blocks(batchlas_gpu *gpu, Plan<T, Form> plan, const batchlas_tuning &tuning) {
+    return has_wide_columns(plan) ? start<per_16_bytes<T>>(gpu, plan, tuning) : start<1>(gpu, plan, tuning);
 }
 
 } // namespace

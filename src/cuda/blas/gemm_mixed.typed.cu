@@ -1,41 +1,36 @@
 // The product on mixed sizes. Shared memory would have to be reserved for the capacity, and stand mostly empty,
-// so threads read their register_tiles straight from global memory, and the caches hold what is active.
-#include "cuda/blas/kernels.h"
-
-#include "core/shapes.h"
+// so threads read their register tiles straight from global memory, and the caches hold what is active.
 #include "cuda/blas/gemm_warp_tile.cuh"
+#include "cuda/blas/kernels.h"
+#include "device/batch.cuh"
 #include "device/info.cuh"
-#include "device/launch.cuh"
 #include "device/precision.cuh"
 
 namespace {
 
 using T = BATCHLAS_SCALAR;
-using Matrix = Matrix<T, int64_t>;
 
 constexpr int largest_tile = 64;
 constexpr int most_threads = 128;
-constexpr int rounds = 4; // of register_tiles, in a full tile
+constexpr int rounds = 4; // of register tiles, in a full tile
 
-struct Operand {
-    T *data;
-    batchlas_shape shape;
+struct Operand : Batch<T> {
     bool transposed;
 
     static Operand of(const batchlas_view &view, batchlas_trans trans) {
-        return {static_cast<T *>(view.data), batchlas_shape_of(&view), trans != BATCHLAS_NO_TRANS};
+        return {Batch<T>::of(view), trans != BATCHLAS_NO_TRANS};
     }
 
     // op(item), from the given entry on.
-    template <bool Plain> BATCHLAS_DEVICE_FUNCTION Matrix from(int64_t item, int64_t row, int64_t col) const {
-        const bool turned = !Plain && transposed;
-        const int64_t row_step = turned ? shape.ld : 1, col_step = turned ? 1 : shape.ld;
-        return {data + item * shape.stride + row * row_step + col * col_step, row_step, col_step};
+    template <bool Plain>
+    BATCHLAS_DEVICE_FUNCTION Matrix<T> from(int64_t row, int64_t col, int64_t item) const {
+        return matrix(item, !Plain && transposed).from(row, col);
     }
 };
 
 // Starts all of a tile's loads at once. The loop over k would meet them one after another.
-BATCHLAS_DEVICE_FUNCTION void warm(Matrix x, bool transposed, int rows, int cols, int rank, int group) {
+BATCHLAS_DEVICE_FUNCTION void prefetch_tile(Matrix<T> x, bool transposed, int rows, int cols, int rank,
+                                            int group) {
     constexpr int sector = 64 / sizeof(T); // what the L2 cache fetches at a time
     const Divisor sectors = Divisor::of(ceil_div(transposed ? cols : rows, sector));
     for (int i = rank; i < sectors.value * (transposed ? rows : cols); i += group) {
@@ -72,14 +67,14 @@ __global__ void __launch_bounds__(most_threads) product(const __grid_constant__ 
     const int64_t k = plan.multiplies ? size.k : 0;
     Factors<T> factors = plan.factors;
     factors.alpha = k ? factors.alpha : T{};
-    const auto a = [&] { return plan.a.from<Plain>(corner.item, corner.row, 0); };
-    const auto b = [&] { return plan.b.from<Plain>(corner.item, 0, corner.col); };
+    const auto a = [&] { return plan.a.from<Plain>(corner.row, 0, corner.item); };
+    const auto b = [&] { return plan.b.from<Plain>(0, corner.col, corner.item); };
     if (const int depth = int(min_of<int64_t>(k, largest_tile))) {
-        warm(a(), !Plain && plan.a.transposed, m, depth, rank, group);
-        warm(b(), !Plain && plan.b.transposed, depth, n, rank, group);
+        prefetch_tile(a(), !Plain && plan.a.transposed, m, depth, rank, group);
+        prefetch_tile(b(), !Plain && plan.b.transposed, depth, n, rank, group);
     }
 
-    // The register_tiles cover the active part alone.
+    // The register tiles cover the active part alone.
     const Divisor down = Divisor::of(ceil_div(m, RegisterTile::rows));
     const int across = ceil_div(n, RegisterTile::cols);
     for (int index = rank / RegisterTile::threads; index < down.value * across;
@@ -88,7 +83,7 @@ __global__ void __launch_bounds__(most_threads) product(const __grid_constant__ 
         RegisterTile register_tile(index - j * down.value, j, down.value, across, m, n);
         if (k)
             register_tile.template multiply<Unroll>(a(), b(), k, factors.conjugates_b);
-        register_tile.finish(plan.c.from<true>(corner.item, corner.row, corner.col), factors, m);
+        register_tile.finish(plan.c.from<true>(corner.row, corner.col, corner.item), factors, m);
     }
 }
 
@@ -105,12 +100,12 @@ template <class RegisterTile, int Unroll, bool Plain> batchlas_status start(batc
                   ceil_div<int64_t>(tiles << plan.group_bits, threads), threads, 0, plan);
 }
 
-template <class U> batchlas_status start(batchlas_gpu *gpu, Plan &plan, bool plain) {
+template <class U> batchlas_status start(batchlas_gpu *gpu, Plan &plan, bool plain, int warp_tile_above) {
     constexpr int wide = per_16_bytes<U>;
     if constexpr (is_single<Real<U>>) {
         if (plain)
             return start<RegisterTile<U, wide, wide, 2>, 8 / wide, true>(gpu, plan);
-    } else if (min_of(plan.tiling.rows, plan.tiling.cols) > 12) {
+    } else if (min_of(plan.tiling.rows, plan.tiling.cols) > warp_tile_above) {
         return start<WarpTile<U>, 2, false>(gpu, plan);
     }
     return start<RegisterTile<U, 1, max_of(wide, 2), 2>, 4, false>(gpu, plan);
@@ -129,5 +124,5 @@ batchlas_status BATCHLAS_TYPED(batchlas_gemm_mixed)(batchlas_gpu *gpu, const bat
                  Reporter::of(gpu, task->report)};
     const bool plain = !plan.a.transposed && !plan.b.transposed && has_whole_vectors<T>(task->a) &&
                        has_whole_vectors<T>(task->b) && has_whole_vectors<T>(task->c);
-    return start<T>(gpu, plan, plain);
+    return start<T>(gpu, plan, plain, batchlas_tuning_for(&gpu->card, task->c.type).gemm.mixed_warp_tile_above);
 }

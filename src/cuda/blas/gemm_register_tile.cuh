@@ -1,8 +1,10 @@
-// One thread's share of a product.
+// The register tile: one thread's share of a product.
 #pragma once
 
 #include "core/tasks.h"
 #include "cuda/blas/gemm_tiling.cuh"
+#include "device/launch.cuh"
+#include "device/matrix.cuh"
 
 namespace {
 
@@ -41,18 +43,7 @@ template <class T> struct Factors {
     }
 };
 
-// A matrix in shared memory, with int steps, or in global memory.
-template <class T, class Index> struct Strided {
-    T *data;
-    Index row_step, col_step;
-
-    // N entries of a column. More than one needs a row step of 1, and alignment.
-    template <int N> BATCHLAS_DEVICE_FUNCTION Vec<T, N> &strip(Index row, Index col) const {
-        return *reinterpret_cast<Vec<T, N> *>(data + col * col_step + (N > 1 ? row : row * row_step));
-    }
-};
-
-// Rows x Cols entries, read Width at a time. A register_tile's rows and columns are spread evenly over the
+// Rows x Cols entries, read Width at a time. A register tile's rows and columns are spread evenly over the
 // tile, so that neighbouring threads read neighbouring addresses. Those past the edge repeat the first, and are
 // not stored.
 template <class T, int Width, int Rows, int Cols> struct RegisterTile {

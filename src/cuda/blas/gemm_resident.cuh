@@ -1,6 +1,6 @@
-// The product for items that have a register_tile for every thread of a block. The sums stay in registers from
-// slab to slab, so the next slab can load during the arithmetic, and c takes over the room of a and b when they
-// are done.
+// The product for items that have a register tile for every thread of a block. The sums stay in registers from
+// slab to slab, so the next slab can load during the arithmetic, and c takes over the shared memory of a and b
+// when they are done.
 #pragma once
 
 #include "cuda/blas/gemm_block.cuh"

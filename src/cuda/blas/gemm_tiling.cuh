@@ -36,23 +36,4 @@ struct Tiling {
     }
 };
 
-// Whether every column begins and ends on a 16-byte vector.
-template <class T> bool has_whole_vectors(const batchlas_view &view) {
-    return reinterpret_cast<uintptr_t>(view.data) % 16 == 0 &&
-           (view.rows | view.ld | view.stride) % per_16_bytes<T> == 0;
-}
-
-// Stores the first `count` entries, or all of them.
-template <class T, int N>
-BATCHLAS_DEVICE_FUNCTION void store_leading(Vec<T, N> &to, Vec<T, N> from, int count) {
-    if (N == 1 || count >= N) {
-        to = from;
-    } else if constexpr (N > 1) {
-#pragma unroll
-        for (int i = 0; i < N - 1; i++)
-            if (i < count)
-                to.at[i] = from.at[i];
-    }
-}
-
 } // namespace

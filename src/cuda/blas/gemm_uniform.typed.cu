@@ -1,4 +1,4 @@
-// gemm on items of one size, with operands that are stored whole: the choice of block and register_tile.
+// gemm on items of one size, with operands that are stored whole: the choice of block and register tile.
 #include "cuda/blas/gemm_resident.cuh"
 #include "cuda/blas/gemm_warp_tile.cuh"
 #include "device/precision.cuh"
@@ -8,8 +8,8 @@ namespace {
 using T = BATCHLAS_SCALAR;
 
 struct General {
-    // Blocks on a multiprocessor, given the bytes of a register_tile, as a limit on registers; 0 sets none. The
-    // smallest register_tiles serve the smallest items, which need many loads in flight.
+    // Blocks on a multiprocessor, given the bytes of a register tile, as a limit on registers; 0 sets none. The
+    // smallest register tiles serve the smallest items, which need many loads in flight.
     static constexpr int least_blocks(size_t bytes) { return bytes <= 32 ? 4 : 0; }
 
     // Whether c's columns must be padded in shared memory, even where whole items could be copied as they lie.
@@ -27,23 +27,17 @@ struct General {
     BATCHLAS_DEVICE_FUNCTION void store(const Staged<T> &tile) const { tile.store(); }
 };
 
-// Resident blocks lead above these sizes of c, by measurement. Smaller items leave their register_tiles part
-// empty.
-template <class U> constexpr int resident_above = is_single<Real<U>> ? 16 : is_complex<U> ? 20 : 22;
-
-// Items whose register_tiles one block can hold are best left whole, if there are enough to fill the card.
-constexpr int usual_tile = sizeof(T) < 16 ? 64 : 48;
-constexpr int largest_whole = !is_single<Real<T>> ? usual_tile : is_complex<T> ? 72 : 96;
-
-// The register_tile that was fastest on square items of each size.
-template <int Width, class U> batchlas_status multiply_resident(batchlas_gpu *gpu, Plan<U, General> &plan) {
+// The register tiles are those that were fastest on square items.
+template <int Width, class U>
+batchlas_status multiply_resident(batchlas_gpu *gpu, Plan<U, General> &plan, const batchlas_tuning &tuning) {
     const int size = max_of(plan.tiling.rows, plan.tiling.cols);
+    const bool other = size > tuning.gemm.other_tile_above && size <= tuning.gemm.other_tile_to;
     if constexpr (is_single<U>) {
-        return size > 24 && size <= 32 ? start_resident<RegisterTile<U, Width, 8, 4>, 80>(gpu, plan)
-                                       : start_resident<RegisterTile<U, Width, 4, 6>, 72>(gpu, plan);
+        return other ? start_resident<RegisterTile<U, Width, 8, 4>, 80>(gpu, plan)
+                     : start_resident<RegisterTile<U, Width, 4, 6>, 72>(gpu, plan);
     } else if constexpr (!is_complex<U>) {
-        return size > 32 && size <= 40 ? start_resident<RegisterTile<U, Width, 4, 4>, 80>(gpu, plan)
-                                       : start_resident<WarpTile<U>, 56>(gpu, plan);
+        return other ? start_resident<RegisterTile<U, Width, 4, 4>, 80>(gpu, plan)
+                     : start_resident<WarpTile<U>, 56>(gpu, plan);
     } else if constexpr (is_single<Real<U>>) {
         return start_resident<RegisterTile<U, Width, 4, 3>, 72>(gpu, plan);
     } else {
@@ -55,18 +49,22 @@ template <int Width, class U> batchlas_status multiply_resident(batchlas_gpu *gp
 
 batchlas_status BATCHLAS_TYPED(batchlas_gemm_uniform)(batchlas_gpu *gpu, const batchlas_gemm_task *task) {
     const batchlas_view &c = task->c;
+    const batchlas_tuning tuning = batchlas_tuning_for(&gpu->card, c.type);
     const bool full_floats =
-        is_single<T> && c.rows == 32 && c.cols == 32; // no register_tile of 4 x 4 is wasted
-    if (min_of(c.rows, c.cols) <= resident_above<T> || full_floats || !task->k || batchlas_is_zero(task->alpha))
+        is_single<T> && c.rows == 32 && c.cols == 32; // no register tile of 4 x 4 is wasted
+    if (min_of(c.rows, c.cols) <= tuning.gemm.resident_above || full_floats || !task->k ||
+        batchlas_is_zero(task->alpha))
         return multiply_in_blocks(
-            gpu, plan_for<T>(gpu, *task, General{}, false, batchlas_gemm_tile(c.type), usual_slab<T>));
+            gpu, plan_for<T>(gpu, *task, General{}, false, batchlas_gemm_tile(c.type), usual_slab<T>), tuning);
     // Two slabs, and any tile of c that is read, fit the 99 KiB of shared memory that every card gives a block.
     const bool large = max_of(c.rows, c.cols) > 32;
-    const bool whole = max_of(c.rows, c.cols) <= largest_whole && c.batch > gpu->card.multiprocessors;
-    const int tile = whole ? largest_whole : usual_tile;
+    // Items that one block can hold are best left whole, if there are enough to fill the card.
+    const bool whole =
+        max_of(c.rows, c.cols) <= tuning.gemm.whole_item_to && c.batch > gpu->card.multiprocessors;
+    const int tile = whole ? tuning.gemm.whole_item_to : tuning.gemm.tile;
     const int slab = large && !batchlas_is_zero(task->beta) ? 16 : 32;
     Plan<T, General> plan = plan_for<T>(gpu, *task, General{}, large, tile, slab);
     if (has_wide_columns(plan))
-        return multiply_resident<per_16_bytes<T>>(gpu, plan);
-    return multiply_resident<1>(gpu, plan);
+        return multiply_resident<per_16_bytes<T>>(gpu, plan, tuning);
+    return multiply_resident<1>(gpu, plan, tuning);
 }

@@ -1,21 +1,14 @@
 /* gemm and gemv through cuBLAS. */
-#include "core/shapes.h"
+#include "cuda/blas/gemm_vendor.h"
 #include "cuda/operations.h"
-#include "cuda/runtime/route.h"
 #include "cuda/vendor/blas.h"
 #include "ptrarray/ptrarray.h"
 
 /* The largest batch that cuBLAS has been seen to take in one call. */
 enum { MOST_ITEMS = 1 << 22 };
 
-static bool takes(const batchlas_view *v) { return !batchlas_view_is_mixed(v) && batchlas_fits_int(v); }
-
-bool batchlas_vendor_takes_gemm(const batchlas_gemm_task *t) {
-    return takes(&t->a) && takes(&t->b) && takes(&t->c) && t->k && !batchlas_is_zero(t->alpha) &&
-           !batchlas_view_is_empty(&t->c);
-}
-
-batchlas_status batchlas_report_success(batchlas_queue *queue, const batchlas_report *report, int64_t batch) {
+/* Gives every item the info 0, where there is an `info`. */
+static batchlas_status report_success(batchlas_queue *queue, const batchlas_report *report, int64_t batch) {
     const batchlas_fill_task zeros = {.a = {.data = report->info,
                                             .type = BATCHLAS_I32,
                                             .rows = 1,
@@ -28,12 +21,12 @@ batchlas_status batchlas_report_success(batchlas_queue *queue, const batchlas_re
 }
 
 static batchlas_status by_pointers(batchlas_queue *queue, batchlas_cublas_product *routine,
-                                   const batchlas_gemm_task *t, int64_t first, int count, void **room) {
-    const batchlas_gemm_pointers pointers = {room, room + count, room + 2 * (int64_t)count};
+                                   const batchlas_gemm_task *t, int64_t first, int count, void **buffer) {
+    const batchlas_gemm_pointers pointers = {buffer, buffer + count, buffer + 2 * (int64_t)count};
     const batchlas_view *const views[] = {&t->a, &t->b, &t->c};
     for (int64_t operand = 0; operand < 3; operand++) {
-        const batchlas_view part = batchlas_view_chunk(views[operand], first, count);
-        const batchlas_status status = batchlas_ptrarray_fill(queue, &part, room + operand * count);
+        const batchlas_view chunk = batchlas_view_chunk(views[operand], first, count);
+        const batchlas_status status = batchlas_ptrarray_fill(queue, &chunk, buffer + operand * count);
         if (status)
             return status;
     }
@@ -51,16 +44,11 @@ static batchlas_status in_chunks(batchlas_queue *queue, batchlas_cublas_product 
         chunks.status = pointers ? by_pointers(queue, routine, t, chunks.first, (int)chunks.count,
                                                (void **)chunks.workspace)
                                  : routine(queue, t, chunks.first, (int)chunks.count, NULL);
-    return chunks.status ? chunks.status : batchlas_report_success(queue, &t->report, t->c.batch);
+    return chunks.status ? chunks.status : report_success(queue, &t->report, t->c.batch);
 }
 
 batchlas_status batchlas_gemm_by_vendor(batchlas_queue *queue, const batchlas_gemm_task *t, bool pointers) {
     return in_chunks(queue, batchlas_cublas_gemm, t, pointers);
-}
-
-bool batchlas_vendor_takes_gemv(const batchlas_gemv_task *t) {
-    return takes(&t->a) && takes(&t->x) && takes(&t->y) && !batchlas_is_zero(t->alpha) &&
-           !batchlas_view_is_empty(&t->a);
 }
 
 batchlas_status batchlas_gemv_by_vendor(batchlas_queue *queue, const batchlas_gemv_task *t, bool pointers) {

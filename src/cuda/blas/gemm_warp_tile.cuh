@@ -1,4 +1,4 @@
-// A warp's share of a product in double precision, on the matrix vecs. They round as fused multiply-adds do,
+// A warp's share of a product in double precision, on the tensor cores. They round as fused multiply-adds do,
 // and need an eighth of the loads that threads working alone do.
 #pragma once
 

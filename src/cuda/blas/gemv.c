@@ -1,16 +1,25 @@
 /* gemv on the GPU: the choice of route. */
-#include "cuda/blas/gemv.h"
+#include "cuda/blas/gemm_vendor.h"
+#include "cuda/blas/kernels.h"
 #include "cuda/operations.h"
-#include "cuda/blas/route.h"
 #include "cuda/runtime/route.h"
 
+static bool vendor_is_faster(batchlas_queue *queue, const batchlas_gemv_task *task) {
+    const batchlas_view *a = &task->a;
+    const batchlas_tuning tuning = batchlas_tuning_of(queue, a->type);
+    const bool large = task->trans == BATCHLAS_NO_TRANS && a->cols >= tuning.gemv.vendor_cols_from &&
+                       a->rows >= tuning.gemv.vendor_rows_from;
+    return large ||
+           (task->x.cols >= tuning.gemv.long_sum_from && task->y.cols * a->batch < tuning.gemv.few_sums_below);
+}
+
 batchlas_status batchlas_cuda_gemv(batchlas_queue *queue, const batchlas_gemv_task *task) {
-    const bool forced = batchlas_vendor_is_forced(queue);
-    if (batchlas_vendor_takes_gemv(task)) {
-        if (forced || (queue->route == BATCHLAS_ROUTE_AUTO && batchlas_gemv_prefers_vendor(task)))
-            return batchlas_gemv_by_vendor(queue, task, queue->route == BATCHLAS_ROUTE_VENDOR_POINTERS);
-    } else if (forced && !batchlas_is_zero(task->alpha) && !batchlas_view_is_empty(&task->a)) {
-        return batchlas_vendor_refusal();
+    if (!batchlas_is_zero(task->alpha) && !batchlas_view_is_empty(&task->a)) {
+        const batchlas_choice choice = batchlas_choose_route(
+            queue, (batchlas_routes){.vendor_obstacle = batchlas_dense_obstacle(&task->a, &task->x, &task->y),
+                                     .vendor_is_faster = vendor_is_faster(queue, task)});
+        if (choice.status || choice.vendor)
+            return choice.status ? choice.status : batchlas_gemv_by_vendor(queue, task, choice.pointers);
     }
     return batchlas_gemv_own(batchlas_gpu_of(queue), task);
 }

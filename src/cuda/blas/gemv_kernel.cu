@@ -3,20 +3,17 @@
 // are numbered through the batch, so a warp may hold many items or a part of one. Loads run down a's stored
 // columns, up to 16 bytes at a time, and a lane starts several before it uses the first. So they hold terms of
 // one sum where a is transposed, which is the form called Dots here, and otherwise terms of neighbouring sums.
-#include "cuda/blas/gemv.h"
-
 #include "cuda/blas/gemm_register_tile.cuh"
+#include "cuda/blas/kernels.h"
+#include "device/batch.cuh"
 #include "device/info.cuh"
-#include "device/launch.cuh"
 
 namespace {
 
 constexpr int threads = 128;
 
 template <class T> struct Plan {
-    const T *a, *x;
-    T *y;
-    batchlas_shape a_shape, x_shape, y_shape;
+    Batch<T> a, x, y;
     Factors<T> factors;
     int64_t m, k;
     int64_t next_sum, next_term; // the distances in a
@@ -64,7 +61,7 @@ template <class T, int Width, bool Dots> struct Sums {
         }
     }
 
-    // Units `first`, `first + lanes`, ... of `count` sums. A vec may reach past k, but not past the view.
+    // Vectors `first`, `first + lanes`, ... of `count` sums. A vector may reach past k, but not past the view.
     BATCHLAS_DEVICE_FUNCTION void add_dots(const T *a, int64_t next_sum, int64_t next_term, const T *x,
                                            int64_t inc, int64_t first, int lanes, int64_t k, int count,
                                            Real<T> sign) {
@@ -97,15 +94,6 @@ template <class T, int Width, bool Dots> struct Sums {
                             sum[j] = multiply_add(of_a[s][j].at[i], with_sign(of_x[s].at[i], sign), sum[j]);
         }
     }
-
-    // Over the lanes whose numbers differ in the bits from `least` to below `end`.
-    BATCHLAS_DEVICE_FUNCTION void add_lanes(int least, int end) {
-#pragma unroll 1
-        for (int bit = least; bit < end; bit *= 2)
-#pragma unroll
-            for (int i = 0; i < outputs; i++)
-                sum[i] = sum[i] + shuffle_xor(sum[i], bit);
-    }
 };
 
 template <class T, int Width, bool Dots>
@@ -122,8 +110,8 @@ __global__ void __launch_bounds__(threads) gemv(const __grid_constant__ Plan<T> 
                   first = (group - item * plan.groups) * Own::outputs;
 
     batchlas_product size = {};
-    if (item < plan.a_shape.batch) {
-        size = plan.mixed ? batchlas_gemv_of(&plan.a_shape, plan.transposed, &plan.x_shape, &plan.y_shape, item)
+    if (item < plan.a.shape.batch) {
+        size = plan.mixed ? batchlas_gemv_of(&plan.a.shape, plan.transposed, &plan.x.shape, &plan.y.shape, item)
                           : batchlas_product{plan.m, 1, plan.k, 0};
         if (!first && !rank)
             plan.report(item, size.info);
@@ -131,8 +119,7 @@ __global__ void __launch_bounds__(threads) gemv(const __grid_constant__ Plan<T> 
     const int count = int(max_of<int64_t>(min_of<int64_t>(size.m - first, Own::outputs), 0));
     const int64_t k = count && plan.multiplies ? size.k : 0;
     const auto stored = [&](int vec) -> Vec16 & {
-        return *reinterpret_cast<Vec16 *>(plan.y + item * plan.y_shape.stride +
-                                          (first + vec * Width) * plan.y_shape.ld);
+        return *reinterpret_cast<Vec16 *>(plan.y.at(0, first + vec * Width, item));
     };
     const auto stores = [&](int vec) { return (vec & (lanes - 1)) == rank && vec * Width < count; };
 
@@ -145,14 +132,14 @@ __global__ void __launch_bounds__(threads) gemv(const __grid_constant__ Plan<T> 
 
     Own own;
     if (k) {
-        const T *a = plan.a + item * plan.a_shape.stride, *x = plan.x + item * plan.x_shape.stride;
+        const T *a = plan.a.start(item), *x = plan.x.start(item);
         if constexpr (Dots)
-            own.add_dots(a + first * plan.next_sum, plan.next_sum, plan.next_term, x, plan.x_shape.ld, rank,
+            own.add_dots(a + first * plan.next_sum, plan.next_sum, plan.next_term, x, plan.x.ld(item), rank,
                          lanes, k, count, plan.factors.sum_sign);
         else
-            own.add_columns(a + first, plan.next_term, x, plan.x_shape.ld, rank, lanes, k);
+            own.add_columns(a + first, plan.next_term, x, plan.x.ld(item), rank, lanes, k);
     }
-    own.add_lanes(Dots ? 1 : in_warp, Dots ? lanes : warp_size);
+    butterfly<false>(own.sum, Dots ? 1 : in_warp, Dots ? lanes : warp_size, Plus{});
 
     Factors<T> factors = plan.factors;
     factors.alpha = choose(k > 0, factors.alpha, T{});
@@ -166,14 +153,14 @@ template <class T, int Width, bool Dots> batchlas_status start(batchlas_gpu *gpu
     using Own = Sums<T, Width, Dots>;
     const int64_t vecs = ceil_div<int64_t>(plan.k, Own::step);
     plan.groups = max_of<int64_t>(ceil_div<int64_t>(plan.m, Own::outputs), 1);
-    const int64_t groups = plan.groups * plan.a_shape.batch,
-                  planned = plan.groups * batchlas_planned_batch(gpu, plan.a_shape.batch);
+    const int64_t groups = plan.groups * plan.a.shape.batch,
+                  planned = plan.groups * batchlas_planned_batch(gpu, plan.a.shape.batch);
     // A group grows while each lane keeps a round of loads and the group's addresses are too short a run, its
     // rounds too many or the card not full. Narrow loads are bound by instructions, and gain least from long
     // runs.
     constexpr int vec_bytes = sizeof(typename Own::Vec16), most_rounds = 8;
     const int64_t run = (Dots ? 1 : plan.groups) * vec_bytes,
-                  resident = int64_t{2048} * gpu->card.multiprocessors;
+                  resident = batchlas_tuning_for(&gpu->card, type_of<T>).gemv.resident_threads;
     const int long_run = vec_bytes < 16 ? 32 : Dots && !plan.mixed ? 512 : 128;
     const int64_t shared_out = (vec_bytes < 16 && vecs < 8 ? 0
                                 : plan.mixed && Dots       ? ceil_div<int64_t>(vecs, 2)
@@ -189,7 +176,7 @@ template <class T, int Width, bool Dots> batchlas_status start(batchlas_gpu *gpu
                   plan);
 }
 
-// Whether every run of `length` entries is made of aligned vecs of `width`.
+// Whether every run of `length` entries is made of aligned vectors of `width`.
 template <class T> bool has_vectors(int width, const batchlas_view &view, int64_t length, int64_t ld) {
     return reinterpret_cast<uintptr_t>(view.data) % (width * sizeof(T)) == 0 &&
            (length | ld | view.stride) % width == 0;
@@ -219,12 +206,9 @@ batchlas_status batchlas_gemv_own(batchlas_gpu *gpu, const batchlas_gemv_task *t
         as_gemm.beta = t->beta;
         as_gemm.trans_a = t->trans;
         const bool transposed = t->trans != BATCHLAS_NO_TRANS;
-        const Plan<T> plan = {static_cast<const T *>(t->a.data),
-                              static_cast<const T *>(t->x.data),
-                              static_cast<T *>(t->y.data),
-                              batchlas_shape_of(&t->a),
-                              batchlas_shape_of(&t->x),
-                              batchlas_shape_of(&t->y),
+        const Plan<T> plan = {Batch<T>::of(t->a),
+                              Batch<T>::of(t->x),
+                              Batch<T>::of(t->y),
                               Factors<T>::of(as_gemm),
                               t->y.cols,
                               t->x.cols,

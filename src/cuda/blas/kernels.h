@@ -2,7 +2,7 @@
  * an operand. */
 #pragma once
 
-#include "device/gpu.h"
+#include "cuda/tuning/tuning.h"
 #include "device/typed.h"
 
 #ifdef __cplusplus
@@ -24,7 +24,20 @@ typedef batchlas_status batchlas_expand_kernel(batchlas_gpu *, const batchlas_st
 
 batchlas_expand_kernel BATCHLAS_EACH_TYPE(batchlas_expand_factor);
 
-/* The most rows or columns of c that one block of gemm/block.cuh takes. */
+batchlas_status batchlas_gemv_own(batchlas_gpu *gpu, const batchlas_gemv_task *task);
+
+/* to = op(from) + beta to on one triangle, outside which neither operand is touched. */
+typedef struct batchlas_triangle_sum {
+    batchlas_view from, to;
+    batchlas_scalar beta;
+    bool upper;
+    bool transposed;
+    bool hermitian; /* a transpose conjugates, and the diagonal's imaginary parts count as 0 */
+} batchlas_triangle_sum;
+
+batchlas_status batchlas_add_to_triangle(batchlas_queue *queue, const batchlas_triangle_sum *sum);
+
+/* The most rows or columns of c that one block of gemm_block.cuh takes. */
 static inline int batchlas_gemm_tile(batchlas_type type) { return type == BATCHLAS_C128 ? 32 : 64; }
 
 #ifdef __cplusplus

@@ -1,6 +1,5 @@
 // A sum on one triangle, as a rule for map.cuh.
-#include "cuda/blas/triangle_sum.h"
-
+#include "cuda/blas/kernels.h"
 #include "device/map.cuh"
 
 namespace {

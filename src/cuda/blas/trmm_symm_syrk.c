@@ -1,11 +1,9 @@
-/* The structured products on the GPU. Our gemm stages a triangle as the whole matrix that it stands for. cuBLAS
- * batches none of them, so its gemm gets that matrix in the workspace. */
-#include "cuda/blas/structured.h"
-
-#include "core/chunks.h"
+/* trmm, symm, hemm and the rank updates, which the code calls structured products. Our gemm stages a triangle
+ * as the whole matrix that it stands for. cuBLAS batches none of them, so its gemm gets that matrix in the
+ * workspace. */
+#include "cuda/blas/blas.h"
+#include "cuda/blas/gemm_vendor.h"
 #include "cuda/blas/kernels.h"
-#include "cuda/blas/route.h"
-#include "cuda/blas/triangle_sum.h"
 #include "cuda/operations.h"
 #include "cuda/runtime/route.h"
 
@@ -66,7 +64,7 @@ static size_t item_bytes(batchlas_view view) {
     return (size_t)(view.ld * view.cols) * batchlas_type_size(view.type);
 }
 
-/* `copy`, if there is one, has room for the factor that a trmm in place overwrites. */
+/* `copy`, if there is one, is a buffer for the factor that a trmm in place overwrites. */
 static batchlas_status run_chunk(batchlas_queue *queue, batchlas_structured_task t, bool vendor, void *whole,
                                  void *copy) {
     if (copy) {
@@ -79,9 +77,9 @@ static batchlas_status run_chunk(batchlas_queue *queue, batchlas_structured_task
     }
     if (!vendor)
         return batchlas_structured_own(queue, &t);
-    batchlas_view room = buffer_for(*square_operand(&t));
-    room.data = whole;
-    return (batchlas_is_update(t.form) ? multiply_and_merge : expand_and_multiply)(queue, t, room);
+    batchlas_view buffer = buffer_for(*square_operand(&t));
+    buffer.data = whole;
+    return (batchlas_is_update(t.form) ? multiply_and_merge : expand_and_multiply)(queue, t, buffer);
 }
 
 static batchlas_status through_workspace(batchlas_queue *queue, batchlas_structured_task t, bool vendor,
@@ -103,13 +101,15 @@ static batchlas_status through_workspace(batchlas_queue *queue, batchlas_structu
 batchlas_status batchlas_cuda_structured(batchlas_queue *queue, const batchlas_structured_task *task) {
     batchlas_structured_task t = *task;
     const batchlas_gemm_task *g = &t.product;
-    if (!g->k || batchlas_is_zero(g->alpha) || batchlas_view_is_empty(&g->c))
+    if (!batchlas_gemm_multiplies(g))
         return batchlas_structured_own(queue, task);
-    const bool vendor = batchlas_vendor_is_forced(queue) ||
-                        (queue->route == BATCHLAS_ROUTE_AUTO && batchlas_vendor_takes_gemm(g) &&
-                         batchlas_structured_prefers_vendor(task));
-    if (vendor && !batchlas_vendor_takes_gemm(g))
-        return batchlas_vendor_refusal();
+    const int own_to = batchlas_tuning_of(queue, g->c.type).structured_own_to[t.form];
+    const batchlas_choice choice = batchlas_choose_route(
+        queue, (batchlas_routes){.vendor_obstacle = batchlas_dense_obstacle(&g->a, &g->b, &g->c),
+                                 .vendor_is_faster = (t.right ? g->c.cols : g->c.rows) > own_to});
+    if (choice.status)
+        return choice.status;
+    const bool vendor = choice.vendor;
     /* One of our blocks reads all that it overwrites, while the triangle fits its tile. */
     const bool copies = general_factor(&t)->data == g->c.data && t.form == BATCHLAS_TRIANGULAR_FACTOR &&
                         (vendor || g->k > batchlas_gemm_tile(g->c.type));

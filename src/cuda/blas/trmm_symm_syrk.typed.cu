@@ -1,4 +1,4 @@
-// trmm, symm, hemm and the rank updates: the blocks of gemm/block.cuh, with one operand of which only a
+// trmm, symm, hemm and the rank updates: the blocks of gemm_block.cuh, with one operand of which only a
 // triangle travels. A factor is completed in shared memory, with zeros or its mirror image. Of c, a block
 // computes whole tiles and stores the triangle. On mixed sizes a block takes one item.
 #include "cuda/blas/trmm_symm_syrk_triangle.cuh"
@@ -81,7 +81,7 @@ batchlas_status run(batchlas_gpu *gpu, const batchlas_structured_task &t, bool q
                              b_transposed};
     Plan<T, Structured> plan = plan_for<T>(gpu, g, form, mixed, batchlas_gemm_tile(g.c.type), usual_slab<T>);
     plan.report.info = quiet ? nullptr : plan.report.info;
-    return multiply_in_blocks(gpu, plan);
+    return multiply_in_blocks(gpu, plan, batchlas_tuning_for(&gpu->card, g.c.type));
 }
 
 struct Expansion {
@@ -98,9 +98,7 @@ __global__ void __launch_bounds__(most_threads) expand(const __grid_constant__ E
                            int(min_of<int64_t>(e.tiling.cols, e.order - corner.col))};
     const Tile tile = {e.from, shared_memory<T>(), corner, 1, active};
     e.triangle.fetch(tile, false);
-    commit_copies();
-    wait_for_copies();
-    __syncthreads();
+    await_copies_in_block();
     if (is_complex<T> && e.triangle.hermitian)
         e.triangle.settle(tile, 1);
     Tile{e.to, tile.shared, corner, 1, active}.store();

@@ -52,7 +52,7 @@ template <class T> struct Triangle {
                                *to = number<T>(inside ? 0 : 1);
                        });
         if (mirrors)
-            each_entry(tile, depth(tile), tile.mover.corner(tile.corner.item, tile.corner.col, tile.corner.row),
+            each_entry(tile, depth(tile), tile.mover.corner(tile.corner.col, tile.corner.row, tile.corner.item),
                        true, [](int inside, T *to, T *from) {
                            if (inside < 0)
                                copy_async<sizeof(T)>(to, from);

@@ -1,14 +1,12 @@
 /* Our Cholesky kernels. Each takes mixed sizes, in one launch. */
 #pragma once
 
-#include "cuda/runtime/info_buffer.h"
+#include "cuda/tuning/tuning.h"
 #include "device/typed.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-enum { BATCHLAS_POTRF_REGISTERS = 32 };
 
 /* b only decides which items' shapes agree, unless `fused` is set. */
 typedef struct batchlas_potrf_step {
@@ -16,7 +14,7 @@ typedef struct batchlas_potrf_step {
     batchlas_info_sink sink;
     bool fused;   /* in registers: goes on to solve */
     bool on_chip; /* by panels: holds the item in shared memory, if it fits */
-    bool inner;   /* a diagonal block of items known to be finite; those with an entry in the info_buffer are
+    bool inner;   /* a diagonal block of items known to be finite; those with an entry in the info buffer are
                      skipped */
 } batchlas_potrf_step;
 

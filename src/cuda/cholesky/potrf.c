@@ -1,24 +1,46 @@
 /* potrf, potrs and posv on the GPU: the choice of route, and the blocked factorisation. */
-#include "cuda/cholesky/potrf_vendor.h"
-
-#include "cuda/blas/structured.h"
+#include "cuda/blas/blas.h"
 #include "cuda/cholesky/kernels.h"
+#include "cuda/cholesky/potrf_vendor.h"
 #include "cuda/operations.h"
 #include "cuda/runtime/route.h"
-#include "cuda/triangular/route.h"
-#include "cuda/triangular/triangle_checks.h"
 #include "cuda/triangular/triangular.h"
 
 typedef struct plan {
     const batchlas_cholesky_task *task;
-    bool vendor, singles, blocked;
+    batchlas_choice choice;
+    bool singles; /* cuSOLVER's potrf, an item at a time, rather than potrfBatched */
+    bool blocked; /* panels, with gemm and trsm between them */
 } plan;
+
+static bool is_few(batchlas_queue *queue, const batchlas_view *a) {
+    return batchlas_planned_batch(batchlas_gpu_of(queue), a->batch) <
+           batchlas_tuning_of(queue, a->type).few_items_below;
+}
+
+static plan plan_for(batchlas_queue *queue, const batchlas_cholesky_task *t) {
+    const batchlas_view *a = &t->a;
+    const batchlas_tuning tuning = batchlas_tuning_of(queue, a->type);
+    const bool few_and_large =
+        a->batch < tuning.potrf.cusolver_items_below && a->rows >> a->batch >= tuning.potrf.cusolver_order;
+    const bool mixed = batchlas_view_is_mixed(a) || batchlas_view_is_mixed(&t->b);
+    plan p = {.task = t};
+    if (a->rows)
+        p.choice = batchlas_choose_route(
+            queue, (batchlas_routes){.vendor_obstacle = batchlas_dense_obstacle(a, a, &t->b),
+                                     .vendor_is_faster = few_and_large});
+    p.singles = few_and_large && !p.choice.pointers;
+    p.blocked = !mixed &&
+                a->rows > (is_few(queue, a) ? tuning.potrf.few_items_one_block_to : tuning.potrf.one_block_to);
+    return p;
+}
 
 static batchlas_status in_one_launch(batchlas_queue *queue, batchlas_potrf_step step) {
     static batchlas_potrf_kernel *const small[] = {BATCHLAS_EACH_TYPE(batchlas_potrf_in_registers)};
     static batchlas_potrf_kernel *const large[] = {BATCHLAS_EACH_TYPE(batchlas_potrf_by_panels)};
     const batchlas_view *a = &step.task->a;
-    step.on_chip = batchlas_potrf_prefers_on_chip(batchlas_gpu_of(queue), step.task);
+    step.on_chip =
+        is_few(queue, a) || a->rows <= batchlas_tuning_of(queue, a->type).potrf.on_chip_to[step.task->upper];
     return (a->rows <= BATCHLAS_POTRF_REGISTERS ? small : large)[batchlas_type_index(a->type)](
         batchlas_gpu_of(queue), &step);
 }
@@ -79,12 +101,12 @@ static batchlas_status solve_below(batchlas_queue *queue, const batchlas_cholesk
 }
 
 static batchlas_status by_blocks(batchlas_queue *queue, const batchlas_cholesky_task *t, int32_t *info_buffer) {
-    const int64_t n = t->a.rows;
+    const int64_t n = t->a.rows, width = batchlas_tuning_of(queue, t->a.type).potrf.panel;
     batchlas_status status = batchlas_sweep_triangles(
         queue, &(batchlas_sweep){.kind = BATCHLAS_SWEEP_HERMITIAN, .a = t->a, .upper = t->upper},
         &(batchlas_info_sink){.info_buffer = info_buffer});
-    for (int64_t left = 0; !status && left < n; left += BATCHLAS_POTRF_BLOCK) {
-        const batchlas_slice panel = batchlas_range(left, batchlas_min(left + BATCHLAS_POTRF_BLOCK, n));
+    for (int64_t left = 0; !status && left < n; left += width) {
+        const batchlas_slice panel = batchlas_range(left, batchlas_min(left + width, n));
         status = factor_diagonal(queue, t, panel, info_buffer);
         if (!status && panel.end < n)
             status = solve_below(queue, t, panel);
@@ -98,15 +120,15 @@ static batchlas_status run_chunk(batchlas_queue *queue, const void *argument, ba
     t.a = batchlas_view_chunk(&t.a, chunk.first, chunk.count);
     t.b = batchlas_view_chunk(&t.b, chunk.first, chunk.count);
     batchlas_status status =
-        p->vendor    ? batchlas_potrf_by_vendor(queue, &t, p->singles, chunk)
-        : p->blocked ? by_blocks(queue, &t, chunk.info_buffer)
-                     : in_one_launch(queue, (batchlas_potrf_step){.task = &t,
-                                                                  .sink = {.info_buffer = chunk.info_buffer}});
+        p->choice.vendor ? batchlas_potrf_by_vendor(queue, &t, p->singles, chunk)
+        : p->blocked     ? by_blocks(queue, &t, chunk.info_buffer)
+                         : in_one_launch(queue, (batchlas_potrf_step){.task = &t,
+                                                                      .sink = {.info_buffer = chunk.info_buffer}});
     if (status || !t.b.cols)
         return status;
     const batchlas_trsm_task solve = batchlas_cholesky_solve(&t, false);
     const batchlas_info_sink sink = {.info_buffer = chunk.info_buffer, .no_index = true};
-    status = p->vendor && batchlas_vendor_is_forced(queue)
+    status = p->choice.vendor && p->choice.forced
                  ? batchlas_trsm_by_vendor(queue, &solve, true, sink, (void **)chunk.workspace)
                  : batchlas_trsm_by_own(queue, &solve, true, sink);
     return status ? status : batchlas_spoil_solutions(queue, &t.b, chunk.info_buffer);
@@ -117,22 +139,18 @@ batchlas_status batchlas_cuda_cholesky(batchlas_queue *queue, const batchlas_cho
         const batchlas_trsm_task solve = batchlas_cholesky_solve(t, false);
         return batchlas_trsm_routed(queue, &solve, true);
     }
-    const bool mixed = batchlas_view_is_mixed(&t->a) || batchlas_view_is_mixed(&t->b);
-    plan p = {.task = t,
-              .singles =
-                  queue->route != BATCHLAS_ROUTE_VENDOR_POINTERS && batchlas_potrf_prefers_singles(&t->a),
-              .blocked = !mixed && batchlas_potrf_prefers_blocks(batchlas_gpu_of(queue), t)};
-    batchlas_status status =
-        t->a.rows ? batchlas_choose_vendor(queue, &t->a, &t->b, p.singles, &p.vendor) : BATCHLAS_OK;
-    if (status)
-        return status;
-    const bool fused = t->b.cols && t->a.rows <= BATCHLAS_POTRF_REGISTERS && batchlas_posv_prefers_fusion(t);
-    if (!p.vendor && !p.blocked && (fused || !t->b.cols))
+    const plan p = plan_for(queue, t);
+    if (p.choice.status)
+        return p.choice.status;
+    const bool fused = t->b.cols && t->a.rows <= BATCHLAS_POTRF_REGISTERS &&
+                       t->b.cols <= batchlas_tuning_of(queue, t->a.type).potrf.fused_rhs_to;
+    if (!p.choice.vendor && !p.blocked && (fused || !t->b.cols))
         return in_one_launch(queue, (batchlas_potrf_step){t, {.report = &t->report}, .fused = fused});
 
     batchlas_info_job job = {
         .run = run_chunk, .argument = &p, .batch = t->a.batch, .most_items = INT64_MAX, .report = t->report};
-    if (p.vendor) {
+    batchlas_status status = BATCHLAS_OK;
+    if (p.choice.vendor) {
         queue->last_route = "cusolver";
         status = batchlas_potrf_vendor_needs(queue, &t->a, p.singles, &job);
     }

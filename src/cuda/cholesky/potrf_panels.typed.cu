@@ -21,14 +21,8 @@ struct alignas(16) Diagonal {
 
 BATCHLAS_DEVICE_FUNCTION T *rest_of_shared() { return reinterpret_cast<T *>(shared_memory<Diagonal>() + 1); }
 
-BATCHLAS_DEVICE_FUNCTION void await_copies_in_block() {
-    commit_copies();
-    wait_for_copies();
-    __syncthreads();
-}
-
 // Each panel from its diagonal block down, column-major. The narrow panel is the first, where it has no earlier
-// columns to subtract and saves the most room. It is stored behind the others.
+// columns to subtract and saves the most space. It is stored behind the others.
 struct OnChip {
     static constexpr int most_threads = 256, least_blocks = 0; // no cap on registers
 
@@ -196,8 +190,8 @@ __global__ void __launch_bounds__(Storage::most_threads, Storage::least_blocks)
 
 batchlas_status BATCHLAS_TYPED(batchlas_potrf_by_panels)(batchlas_gpu *gpu, const batchlas_potrf_step *step) {
     const Factorisations<T> f = Factorisations<T>::of(gpu, *step);
-    const int n = int(min_of<int64_t>(f.a_shape.rows, 1024)); // far past what fits
-    const int64_t batch = f.a_shape.batch;
+    const int n = int(min_of<int64_t>(f.a.shape.rows, 1024)); // far past what fits
+    const int64_t batch = f.a.shape.batch;
     const size_t whole = sizeof(Diagonal) + sizeof(T) * OnChip::entries(n);
     // Warps fall idle as the panels shorten, so once the card is full, smaller blocks are better.
     const bool full =

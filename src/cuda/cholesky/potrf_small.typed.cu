@@ -1,6 +1,6 @@
 // potrf and posv of small items. A group of lanes owns an item, a lane one row of it in registers, and a warp
-// as many items as it has room for. The item comes and goes through a tile of shared memory, so either triangle
-// loads well. posv then solves from that tile, and a is read once.
+// as many items as it has lanes for. The item comes and goes through a tile of shared memory, so either
+// triangle loads well. posv then solves from that tile, and a is read once.
 #include "cuda/cholesky/problem.cuh"
 #include "device/launch.cuh"
 
@@ -64,21 +64,21 @@ __global__ void __launch_bounds__(threads) factor_in_registers(const __grid_cons
     const bool failed = lane < n && !(real_part(tile[lane * (ld + 1)]) > 0);
     int32_t info = f.outcome(!group_merge_info(!finite, lanes), group_merge_info(failed ? lane + 1 : 0, lanes));
     if (f.fused) {
-        const bool solved = f.b_shape.cols > 1 ? solve<4>(f, item, system, tile, ld, lanes)
+        const bool solved = f.b.shape.cols > 1 ? solve<4>(f, item, system, tile, ld, lanes)
                                                : solve<1>(f, item, system, tile, ld, lanes);
         info = merge_info(info, group_merge_info(solved ? 0 : BATCHLAS_INFO_NOT_FINITE, lanes));
         if (info)
             fill_rhs(f.rhs(item), n, system.count, lanes, NAN);
     }
-    if (!lane && item < f.a_shape.batch)
+    if (!lane && item < f.a.shape.batch)
         f.sink(item, merge_info(info, system.info));
 }
 
 template <int N, int... Larger> batchlas_status start(batchlas_gpu *gpu, const Factorisations<T> &f) {
     if constexpr (sizeof...(Larger) > 0)
-        if (f.a_shape.rows > N)
+        if (f.a.shape.rows > N)
             return start<Larger...>(gpu, f);
-    return launch(gpu, factor_in_registers<N>, ceil_div<int64_t>(f.a_shape.batch, Bucket<N>::items), threads,
+    return launch(gpu, factor_in_registers<N>, ceil_div<int64_t>(f.a.shape.batch, Bucket<N>::items), threads,
                   sizeof(T) * Bucket<N>::items * Bucket<N>::entries, f);
 }
 

@@ -1,8 +1,6 @@
 /* cuSOLVER may use the other triangle as workspace, and passes NaN. So it gets copies, and sweeps judge them.
  */
 #include "cuda/cholesky/potrf_vendor.h"
-
-#include "cuda/triangular/triangle_checks.h"
 #include "cuda/triangular/triangular.h"
 #include "cuda/vendor/triangular.h"
 #include "ptrarray/ptrarray.h"

@@ -4,42 +4,33 @@
 
 #include "core/triangular_system.h"
 #include "cuda/cholesky/kernels.h"
-#include "cuda/runtime/info_buffer.cuh"
+#include "cuda/cholesky/potrf_algorithm.cuh"
+#include "device/batch.cuh"
+#include "device/info.cuh"
 #include "device/tile_copy.cuh"
 
 namespace {
 
 template <class T> struct Factorisations {
-    T *a, *b;
-    batchlas_shape a_shape, b_shape;
+    Batch<T> a, b;
     bool upper, fused, inner;
     InfoSink sink;
 
     static Factorisations of(const batchlas_gpu *gpu, const batchlas_potrf_step &step) {
         const batchlas_cholesky_task &t = *step.task;
-        return {static_cast<T *>(t.a.data),
-                static_cast<T *>(t.b.data),
-                batchlas_shape_of(&t.a),
-                batchlas_shape_of(&t.b),
-                t.upper,
-                step.fused,
-                step.inner,
-                InfoSink::of(gpu, step.sink)};
+        return {Batch<T>::of(t.a), Batch<T>::of(t.b), t.upper,
+                step.fused,        step.inner,        InfoSink::of(gpu, step.sink)};
     }
 
     BATCHLAS_DEVICE_FUNCTION batchlas_triangular_system system(int64_t item) const {
-        if (item >= a_shape.batch || (inner && sink.info_buffer[item]))
+        if (item >= a.shape.batch || (inner && sink.info_buffer[item]))
             return {};
-        return batchlas_triangular_system_of(&a_shape, &b_shape, false, item);
+        return batchlas_triangular_system_of(&a.shape, &b.shape, false, item);
     }
 
-    BATCHLAS_DEVICE_FUNCTION Matrix<T> triangle(int64_t item) const {
-        return Matrix<T>::of(a + item * a_shape.stride, a_shape.ld, upper);
-    }
+    BATCHLAS_DEVICE_FUNCTION Matrix<T> triangle(int64_t item) const { return a.matrix(item, upper); }
 
-    BATCHLAS_DEVICE_FUNCTION Matrix<T> rhs(int64_t item) const {
-        return Matrix<T>::of(b + item * b_shape.stride, b_shape.ld, false);
-    }
+    BATCHLAS_DEVICE_FUNCTION Matrix<T> rhs(int64_t item) const { return b.matrix(item); }
 
     // `failed` is the first pivot that was not positive, from 1.
     BATCHLAS_DEVICE_FUNCTION int32_t outcome(bool finite, int32_t failed) const {
@@ -62,34 +53,6 @@ BATCHLAS_DEVICE_FUNCTION bool load_row(T (&x)[N], int last, int diagonal, Entry 
         magnitude = max_of(magnitude, magnitude_of(x[j]));
     }
     return Scaling<Real<T>>::of(magnitude).finite;
-}
-
-// x[i] -= factor conj(column[i]), from `first` on.
-template <class T, int N>
-BATCHLAS_DEVICE_FUNCTION void subtract_column(T (&x)[N], T factor, const T *column, int first) {
-    each_of_column<N>(column, first,
-                      [&](int i, T entry) { x[i] = multiply_add(-factor, conjugate(entry), x[i]); });
-}
-
-// The first N lanes of a group hold the rows of a diagonal block, and any further ones rows below it. Each
-// column of the block's factor goes to `tile` as it is found, and the other lanes read it there. A pivot that
-// is not positive leaves a NaN on the diagonal.
-template <int Lanes, class T, int N>
-BATCHLAS_DEVICE_FUNCTION void eliminate(T (&x)[N], T *tile, int ld, int lane, int columns = N) {
-    using R = Real<T>;
-#pragma unroll
-    for (int j = 0; j < N; j++) {
-        if (j % 4 == 0 && j >= columns)
-            break;
-        const R pivot = __shfl_sync(all_lanes, real_part(x[j]), j, Lanes);
-        const R lift = pivot < tiny<R> ? R(0x1p40) : R(1);
-        const R inverse = lift * inverse_root(pivot * (lift * lift));
-        x[j] = number<T>(inverse * real_part(x[j]), lane == j ? 0 : inverse * imaginary_part(x[j]));
-        if (lane < N)
-            tile[j * ld + lane] = x[j];
-        __syncwarp();
-        subtract_column(x, x[j], tile + j * ld, j + 1);
-    }
 }
 
 } // namespace

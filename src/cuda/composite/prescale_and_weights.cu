@@ -1,5 +1,5 @@
-// The steps that multiply by something: a power of two that fits an item into the range, or weights that are a
-// function of its spectrum.
+// The steps that multiply by something: a power of two that brings an item into the safe range, or weights that
+// are a function of its spectrum.
 #include "cuda/composite/work_group.cuh"
 #include "device/map.cuh"
 
@@ -15,11 +15,6 @@ template <class T> struct Prescaling {
     batchlas_scaling *scalings;
     int32_t *orders;
 };
-
-// Of a magnitude. Subnormal numbers all get the least.
-template <class R> BATCHLAS_DEVICE_FUNCTION int exponent_of(int magnitude) {
-    return is_single<R> ? (magnitude >> 23) - 127 : (magnitude >> 20) - 1023;
-}
 
 // A group copies its item or column while it looks for the largest entry, and seldom has to go over it again.
 template <class T>
@@ -89,7 +84,7 @@ __global__ void __launch_bounds__(most_lanes) find_weights(const __grid_constant
     R largest[1] = {};
     for (int64_t j = group.lane; j < n; j += group.count)
         largest[0] = max_of(largest[0], R(fabs(s.spectrum(0, j, item))));
-    group.reduce<0>(largest, [](R x, R y) { return max_of(x, y); });
+    group.maximum(largest);
 
     int exponent = 0, counts[2] = {}; // of values outside the domain, and of weights that are not 0
 #pragma unroll 1

@@ -1,19 +1,22 @@
-// A run of lanes that owns one item, or one column, in the steps of core/tasks/composite.h.
+// A group that owns one work item, which is an item or a column of one, in the steps of core/tasks/composite.h.
 #pragma once
 
 #include "cuda/operations.h"
-#include "cuda/qr/column_scaling.cuh"
+#include "device/batch.cuh"
+#include "device/group.cuh"
+#include "device/launch.cuh"
+#include "device/scaling.cuh"
 
 namespace {
 
 constexpr int least_block = 128, most_lanes = 512;
 
-// How a launch deals out its work_items.
+// How a launch deals out its work items.
 struct GroupLayout {
     int64_t work_items;
     int lanes, log_lanes;
 
-    // A lane takes about four entries until the run is a warp, and more from there on.
+    // A lane takes about four entries until the group is a warp, and more from there on.
     static GroupLayout of(int64_t work_items, int64_t entries) {
         const int lanes =
             max_of(Group::covering(entries / 4, warp_size), Group::covering(entries / 32, most_lanes));
@@ -28,7 +31,7 @@ struct GroupLayout {
     }
 };
 
-// Every thread of the block takes part in the reductions, whether its work_item exists or not.
+// Every thread of the block takes part in the reductions, whether its work item exists or not.
 struct WorkGroup : Group {
     int64_t work_item;
     int lane;
@@ -67,25 +70,5 @@ struct WorkGroup : Group {
         }
     }
 };
-
-// A view, with its active extents.
-template <class T> struct Batch {
-    T *data;
-    batchlas_shape shape;
-
-    static Batch of(const batchlas_view &view) {
-        return {static_cast<T *>(view.data), batchlas_shape_of(&view)};
-    }
-
-    BATCHLAS_DEVICE_FUNCTION T &operator()(int64_t row, int64_t col, int64_t item) const {
-        return data[item * shape.stride + col * shape.ld + row];
-    }
-    BATCHLAS_DEVICE_FUNCTION int64_t rows(int64_t item) const { return batchlas_active_rows(shape, item); }
-    BATCHLAS_DEVICE_FUNCTION int64_t cols(int64_t item) const { return batchlas_active_cols(shape, item); }
-};
-
-template <class T> BATCHLAS_DEVICE_FUNCTION T times_power_of_two(T x, int exponent) {
-    return number<T>(ldexp(real_part(x), exponent), is_complex<T> ? ldexp(imaginary_part(x), exponent) : 0);
-}
 
 } // namespace

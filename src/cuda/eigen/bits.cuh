@@ -3,11 +3,11 @@
 
 #include "device/number.cuh"
 
-#include <type_traits>
-
 namespace {
 
-template <int N> using BitsFor = std::conditional_t<(N > 64), __uint128_t, uint64_t>;
+template <bool Wide> struct Word { using type = uint64_t; };
+template <> struct Word<true> { using type = __uint128_t; };
+template <int N> using BitsFor = typename Word<(N > 64)>::type;
 
 // -1 if there is none.
 BATCHLAS_DEVICE_FUNCTION int lowest_bit(uint64_t bits) { return __ffsll(int64_t(bits)) - 1; }

@@ -1,6 +1,6 @@
 // V = Q Z. Columns stay in registers while the reflectors, shortest first, stream through shared memory. A
-// group of `lanes` neighbours shares a few columns, and its rows are dealt out in vecs of 16 bytes, so that a
-// short reflector is spread over the whole group. Register indices must be constants, so there is a loop for
+// group of `lanes` neighbours shares a few columns, and its rows are dealt out in vectors of 16 bytes, so that
+// a short reflector is spread over the whole group. Register indices must be constants, so there is a loop for
 // each phase.
 #include "cuda/eigen/blocks_stage.cuh"
 
@@ -51,7 +51,7 @@ struct Transformer {
         return buffers + pivot / run_length % 2 * run_length * round_up(stage.work.n, step);
     }
 
-    // Starts the copy of the run_length of reflectors from `pivot` on.
+    // Starts the copy of the run of reflectors from `pivot` on.
     BATCHLAS_DEVICE_FUNCTION void fetch(int pivot) const {
         const T *const from = stage.reflectors(item) + batchlas_reflector_start(&stage.work, pivot);
         T *const to = buffer(pivot);
@@ -72,14 +72,7 @@ struct Transformer {
                 for (int c = 0; c < cols; c++)
                     sums[c] = multiply_add(conjugate(of_v.at[i]), z[vec * per_vector + i][c], sums[c]);
         }
-#pragma unroll
-        for (int bit = 1; bit < warp_size; bit *= 2) {
-            if (bit >= lanes)
-                break;
-#pragma unroll
-            for (int c = 0; c < cols; c++)
-                sums[c] = sums[c] + shuffle_xor(sums[c], bit);
-        }
+        butterfly<true>(sums, 1, lanes, Plus{});
 #pragma unroll
         for (int c = 0; c < cols; c++)
             sums[c] = -tau * sums[c];
@@ -129,7 +122,7 @@ __global__ void __launch_bounds__(most_warps *warp_size) transform(const __grid_
         transformer.run();
     transformer.each_entry([&](const T &entry, int row, int col, bool inside) {
         if (inside)
-            stage.problem.vector(item, reversed ? state.order - 1 - row : row, col) = entry;
+            stage.problem.v(reversed ? state.order - 1 - row : row, col, item) = entry;
     });
 }
 
@@ -137,7 +130,7 @@ __global__ void __launch_bounds__(most_warps *warp_size) transform(const __grid_
 
 batchlas_status BATCHLAS_TYPED(batchlas_syev_transform)(batchlas_gpu *gpu, const batchlas_syevx_task *task,
                                                         const batchlas_blocks_work *work) {
-    // Large blocks read the reflectors fewer times, and small ones vec the registers better.
+    // Large blocks read the reflectors fewer times, and small ones fill the registers better.
     const int warps = ceil_div(ceil_div(int(task->w.cols), cols) * work->lanes, warp_size);
     const int blocks_per_item = ceil_div(warps, work->lanes > 8 ? most_warps : most_warps / 2);
     return launch(gpu, transform, work->count * blocks_per_item, ceil_div(warps, blocks_per_item) * warp_size,

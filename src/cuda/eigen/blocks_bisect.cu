@@ -84,7 +84,7 @@ __global__ void __launch_bounds__(most_threads) bisect(const __grid_constant__ B
         high = point(passed + 1);
     }
     if (!cut && index < state.wanted)
-        b.stage.problem.value(item, index) = state.info ? R(NAN) : low * R(state.unscale);
+        b.stage.problem.w(0, index, item) = state.info ? R(NAN) : low * R(state.unscale);
     if (!rank)
         b.stage.problem.report(item, state.info);
 }
@@ -92,8 +92,10 @@ __global__ void __launch_bounds__(most_threads) bisect(const __grid_constant__ B
 template <class R>
 batchlas_status start(batchlas_gpu *gpu, const batchlas_syevx_task *task, const batchlas_blocks_work *work) {
     const int k = max_of(int(task->w.cols), 1);
+    const int threads =
+        batchlas_tuning_for(&gpu->card, task->a.type).syev.bisection_threads / work->items_per_sm;
     int lanes = 1;
-    while (lanes < warp_size && 2 * lanes * k <= max_of(warp_size, 256 / work->items_per_sm))
+    while (lanes < warp_size && 2 * lanes * k <= max_of(warp_size, threads))
         lanes *= 2;
     // The bounds are at most six times the norm apart.
     const int rounds = int(ceil((2 - log2(double(epsilon<R>))) / log2(lanes + 1.0)));

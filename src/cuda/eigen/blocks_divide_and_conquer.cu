@@ -1,7 +1,8 @@
-// Divide and conquer on a tridiagonal, from single rows up. A block has an item, a thread has an eigenpair, and
-// all the merges of a level run together. A merge needs only the first and last rows of its children's vectors,
-// so above the leaves the vectors are not formed here: each merge writes its factor U, with the deflations
-// folded in, for gemm. Padding is a diagonal above the spectrum, which deflates and sorts last.
+// Cuppen's divide and conquer, with Gu and Eisenstat's weights, on a tridiagonal, from single rows up. A block
+// has an item, a thread has an eigenpair, and all the merges of a level run together. A merge needs only the
+// first and last rows of its children's vectors, so above the leaves the vectors are not formed here: each
+// merge writes its factor U, with the deflations folded in, for gemm. Padding is a diagonal above the spectrum,
+// which deflates and sorts last.
 #include "cuda/eigen/blocks_stage.cuh"
 #include "cuda/eigen/secular.cuh"
 
@@ -289,7 +290,7 @@ __global__ void __launch_bounds__(BATCHLAS_BLOCKS_LARGEST) divide(const __grid_c
     const int failures = __syncthreads_count(!solver.converged),
               info = state.info ? state.info : min_of<int>(failures, state.order);
     if (solver.t < state.wanted)
-        stage.problem.value(item, solver.t) =
+        stage.problem.w(0, solver.t, item) =
             info ? R(NAN) : solver.values[stage.problem.first() + solver.t] * R(state.unscale);
     if (solver.t == 0) {
         stage.work.items[item].info = int16_t(info);

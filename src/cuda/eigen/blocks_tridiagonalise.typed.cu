@@ -3,9 +3,11 @@
 // The upper triangle is kept as strips of a few columns, each down to the end of its diagonal block. The
 // leading strips, which live longest, are in shared memory, and any others in the workspace. A warp takes a
 // strip at a time, with a lane for each row. A step makes one pass, which applies the last reflector and
-// multiplies by the next column x, and so touches each entry once. The reflector is x but for one entry, which
-// is made up for afterwards, so that the pass need not wait for a norm: a step has two barriers.
+// multiplies by the next column x, and so touches each entry once. The reflector's vector differs from x only
+// at the pivot, by x's norm. So the pass forms A x before that norm is known, and a multiple of A's pivot
+// column corrects it afterwards. A step then needs only two barriers.
 #include "cuda/eigen/blocks_stage.cuh"
+#include "device/reflector.cuh"
 
 namespace {
 
@@ -15,7 +17,7 @@ using R = Real<T>;
 constexpr int width = sizeof(T) == 4 ? 8 : 4, per_vector = per_16_bytes<T>, vecs = width / per_vector;
 using Entries = Vec<T, per_vector>;
 
-// A row of a strip. In memory a strip is [vec][row].
+// A row of a strip. In memory a strip is [vector][row].
 struct Row {
     Entries of[vecs];
 
@@ -34,7 +36,8 @@ struct Row {
     }
 };
 
-// Lane l gets the warp's sum of sums[l / (32 / width)].
+// Lane l gets the warp's sum of sums[l / (32 / width)]. Each step hands over half of the sums that are left,
+// which takes a quarter or less of the shuffles of a butterfly for each.
 BATCHLAS_DEVICE_FUNCTION T fold(T (&sums)[width], int lane) {
 #pragma unroll
     for (int half = width / 2; half; half /= 2) {
@@ -45,25 +48,8 @@ BATCHLAS_DEVICE_FUNCTION T fold(T (&sums)[width], int lane) {
             sums[j] = choose(second, sums[j + half], sums[j]) +
                       shuffle_xor(choose(second, sums[j], sums[j + half]), bit);
     }
-#pragma unroll
-    for (int bit = warp_size / width / 2; bit; bit /= 2)
-        sums[0] = sums[0] + shuffle_xor(sums[0], bit);
-    return sums[0];
+    return group_sum<warp_size / width>(sums[0]);
 }
-
-// Takes x to -norm at its last place. Its vector is (x + norm there) / norm.
-struct Reflector {
-    R inverse, norm;
-    T tau;
-
-    BATCHLAS_DEVICE_FUNCTION static Reflector of(R squared, T head) {
-        constexpr R least = epsilon<R> * epsilon<R>;
-        if (squared < least * least)
-            return {};
-        const R inverse = copysign(inverse_root(squared), real_part(head));
-        return {inverse, squared * inverse, reciprocal(number<T>(1) + inverse * conjugate(head))};
-    }
-};
 
 template <bool Spills> struct Tridiagonaliser {
     using Totals = Vec<R, 2>; // of x^H x and x^H A x
@@ -118,20 +104,14 @@ template <bool Spills> struct Tridiagonaliser {
                 Row row;
 #pragma unroll
                 for (int j = 0; j < width; j++)
-                    row[j] = stage.problem.entry(item, n, place(i), place(strip * width + j));
+                    row[j] = stage.problem.entry(place(i), place(strip * width + j), item, n);
 #pragma unroll
                 for (int j = 0; j < width; j++)
                     magnitude = max_of(magnitude, magnitude_of(row[j]));
                 row.store(entries(strip) + i * per_vector, length);
             }
         });
-        int *const of_warps = reinterpret_cast<int *>(totals);
-        magnitude = __reduce_max_sync(all_lanes, magnitude);
-        if (lane == 0)
-            of_warps[warp] = magnitude;
-        __syncthreads();
-        const auto scaling =
-            ItemScaling<R>::of(__reduce_max_sync(all_lanes, lane < warps ? of_warps[lane] : 0));
+        const auto scaling = ItemScaling<R>::of(block_max(magnitude, reinterpret_cast<int *>(totals)));
         if (threadIdx.x == 0)
             stage.work.items[item] = item_state(pairs, scaling);
         each_strip(n, [&](int strip, int length) {
@@ -213,9 +193,7 @@ template <bool Spills> struct Tridiagonaliser {
         const bool second = lane >= warp_size / 2;
         R sum = choose(second, total.at[1], total.at[0]) +
                 shuffle_xor(choose(second, total.at[0], total.at[1]), warp_size / 2);
-#pragma unroll
-        for (int bit = warp_size / 4; bit; bit /= 2)
-            sum += shuffle_xor(sum, bit);
+        sum = group_sum<warp_size / 2>(sum);
         if (lane % (warp_size / 2) == 0)
             totals[warp].at[second] = sum;
     }
@@ -230,12 +208,13 @@ template <bool Spills> struct Tridiagonaliser {
 #pragma unroll 4
         for (int other = 1; other < min_of(warps, last_strip + 1); other++)
             total = {total.at[0] + totals[other].at[0], total.at[1] + totals[other].at[1]};
-        const Reflector h = Reflector::of(total.at[0], head);
+        const auto h = Reflector<T>::of(head, total.at[0]);
+        const T tau = h.normalised_tau();
         const R form =
             multiply_add(multiply_add(total.at[1], h.inverse, 2 * real_part(product)), h.inverse, corner);
-        const R half = R(0.5) * squared_modulus(h.tau) * form;
+        const R half = R(0.5) * squared_modulus(tau) * form;
         const T v_pivot = h.inverse * head + number<T>(1);
-        const T w_pivot = h.tau * (h.inverse * product + number<T>(corner)) - half * v_pivot;
+        const T w_pivot = tau * (h.inverse * product + number<T>(corner)) - half * v_pivot;
         T *const saved = stage.work.reflectors ? stage.reflectors(item) : nullptr;
         const int start = saved ? batchlas_reflector_start(&stage.work, pivot) : 0;
         for (int i = int(threadIdx.x); i < pivot; i += int(blockDim.x)) {
@@ -244,7 +223,7 @@ template <bool Spills> struct Tridiagonaliser {
 #pragma unroll 4
             for (int other = 0; other < min_of(warps, last_strip - i / width); other++)
                 sum = sum + across[other * pitch + i];
-            const T w_i = h.tau * (h.inverse * sum + a) - half * v_i;
+            const T w_i = tau * (h.inverse * sum + a) - half * v_i;
             const T x_i = multiply_add(-v_i, conjugate(w_pivot), multiply_add(-w_i, conjugate(v_pivot), a));
             v[i] = v_i;
             w[i] = w_i;
@@ -258,7 +237,7 @@ template <bool Spills> struct Tridiagonaliser {
             v[pivot] = w[pivot] = x[pivot] = T{};
             stage.tridiagonal(item)[pivot] = {corner - 2 * real_part(v_pivot * conjugate(w_pivot)), -h.norm};
             if (saved) {
-                saved[pivot] = h.tau;
+                saved[pivot] = tau;
                 saved[start + pivot] = v_pivot;
             }
         }

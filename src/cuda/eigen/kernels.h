@@ -1,17 +1,12 @@
 /* Our eigensolvers for small items. Each is one kernel, and needs no workspace. */
 #pragma once
 
-#include "device/gpu.h"
+#include "cuda/tuning/tuning.h"
 #include "device/typed.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-enum { BATCHLAS_SYEV_JACOBI_LARGEST = 4 };
-
-/* The largest order for a group of threads. Past it, too few items share a multiprocessor. */
-#define BATCHLAS_SYEV_LARGEST(scalar_bytes) ((scalar_bytes) > 8 ? 64 : (scalar_bytes) > 4 ? 80 : 96)
 
 typedef struct batchlas_syev_item {
     double unscale; /* from the scaled item's eigenvalues to the caller's */
@@ -19,7 +14,15 @@ typedef struct batchlas_syev_item {
 } batchlas_syev_item;
 
 /* The task for `count` items from `first` on. */
-batchlas_syevx_task batchlas_syevx_chunk(const batchlas_syevx_task *task, int64_t first, int64_t count);
+static inline batchlas_syevx_task batchlas_syevx_chunk(const batchlas_syevx_task *task, int64_t first,
+                                                       int64_t count) {
+    batchlas_syevx_task chunk = *task;
+    batchlas_view *const views[] = {&chunk.a, &chunk.e, &chunk.w, &chunk.v};
+    for (size_t i = 0; i < sizeof views / sizeof(batchlas_view *); i++)
+        *views[i] = batchlas_view_chunk(views[i], first, count);
+    chunk.report = batchlas_report_from(task->report, first);
+    return chunk;
+}
 
 typedef batchlas_status batchlas_syev_kernel(batchlas_gpu *, const batchlas_syevx_task *);
 

@@ -1,4 +1,4 @@
-// One thread's root of the secular equation 1 + sum of weight / (place - x) = 0.
+// Divide and conquer: one thread's root of the secular equation 1 + sum of weight / (place - x) = 0.
 #pragma once
 
 #include "device/precision.cuh"

@@ -1,4 +1,4 @@
-// V = Q Z: the reflectors, shortest first, on columns in registers.
+// The back-transformation V = Q Z: the reflectors, shortest first, on columns in registers.
 #pragma once
 
 #include "cuda/eigen/small_group.cuh"
@@ -9,13 +9,11 @@ template <class T, int N> struct BackTransformer : ItemGroup<T, N> {
     using R = Real<T>;
     using Base = ItemGroup<T, N>;
     using Base::ld, Base::lines, Base::size, Base::split, Base::width;
-    using Base::line, Base::part, Base::rank, Base::storage, Base::sync;
+    using Base::line, Base::mask, Base::part, Base::rank, Base::storage, Base::sync;
 
-    const Problem<T> &problem;
     T z[lines][N / 4][width];
 
-    BATCHLAS_DEVICE_FUNCTION BackTransformer(const Base &group, const Problem<T> &problem)
-        : Base(group), problem(problem) {}
+    BATCHLAS_DEVICE_FUNCTION explicit BackTransformer(const Base &group) : Base(group) {}
 
     // Takes T's vectors in the order of their values, and normalises them.
     BATCHLAS_DEVICE_FUNCTION void load(int n) {
@@ -48,10 +46,10 @@ template <class T, int N> struct BackTransformer : ItemGroup<T, N> {
         T factors[lines];
 #pragma unroll
         for (int c = 0; c < lines; c++)
-            factors[c] = -tau * group_sum<split>(Quads > 1 ? sums[c][0] + sums[c][1] : sums[c][0]);
+            factors[c] = -tau * group_sum<split>(Quads > 1 ? sums[c][0] + sums[c][1] : sums[c][0], mask);
         // Read v again where holding it would crowd z out of the registers.
         if constexpr (Base::words / split > 72)
-            __syncwarp();
+            __syncwarp(mask);
 #pragma unroll
         for (int quad = 0; quad < Quads; quad++) {
             const auto of_v = part(v, quad);
@@ -71,30 +69,15 @@ template <class T, int N> struct BackTransformer : ItemGroup<T, N> {
             run<Quads + 1>(capacity);
     }
 
-    // Through shared memory, so that the stores coalesce.
-    BATCHLAS_DEVICE_FUNCTION void store(int n, int wanted) {
-        T *const staged = reinterpret_cast<T *>(storage);
-        sync();
-        this->each_entry(z, [&](T &entry, int col, int row) { staged[col * ld + row] = entry; });
-        sync();
-        if (rank >= n)
-            return;
-        const T *from = staged + problem.first() * ld + rank;
-        T *to = &problem.vector(this->item(), rank, 0);
-#pragma unroll 4
-        for (int col = 0; col < wanted; col++, from += ld, to += problem.shapes.v.ld)
-#pragma unroll
-            for (int row = 0; row < N; row += size)
-                if (rank + row < n)
-                    to[row] = from[row];
-    }
-
-    BATCHLAS_DEVICE_FUNCTION void expand(int n, int wanted) {
+    // Leaves V staged. A `capacity` of 0 says that there was no reduction.
+    BATCHLAS_DEVICE_FUNCTION void transform(int n, int capacity) {
         sync();
         load(n);
-        if (!problem.is_tridiagonal())
-            run(int(problem.shapes.a.cols));
-        store(wanted ? n : 0, wanted);
+        if (capacity)
+            run(capacity);
+        sync();
+        this->each_entry(z, [&](T &entry, int col, int row) { this->staged()[col * ld + row] = entry; });
+        sync();
     }
 };
 

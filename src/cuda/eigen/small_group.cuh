@@ -1,9 +1,9 @@
-// How the threads that share a small item hold it: in registers for the reduction and the expansion, and in
-// shared memory in between.
+// How the threads that share a small item hold it: in registers for the reduction and the back-transformation,
+// and in shared memory in between.
 #pragma once
 
 #include "cuda/eigen/bits.cuh"
-#include "cuda/eigen/problem.cuh"
+#include "device/group.cuh"
 
 namespace {
 
@@ -26,9 +26,9 @@ template <int N> BATCHLAS_ANYWHERE constexpr int reflector_start(int pivot) {
     return N + (quad + 1) * (8 * quad + 4 * (pivot % 4));
 }
 
-// An N x N item is N lines: rows while it is reduced, columns while it is expanded. A thread holds every
-// `across`-th line, since each further line is more arithmetic per read of shared memory. Where whole lines
-// would take too many registers, `split` neighbours share them, each holding `width` of every 4 entries.
+// An N x N item is N lines: rows while it is reduced, columns while it is transformed back. A thread holds
+// every `across`-th line, since each further line is more arithmetic per read of shared memory. Where whole
+// lines would take too many registers, `split` neighbours share them, each holding `width` of every 4 entries.
 template <class T, int N> struct ItemGroup {
     using R = Real<T>;
     static constexpr int order = N, ld = Tridiagonal<R, N>::ld;
@@ -66,13 +66,17 @@ template <class T, int N> struct ItemGroup {
     }
 
     const int rank = int(threadIdx.x) % size;
-    const int slot = int(threadIdx.x) / size;
     const bool vectors;
-    Storage *const storage = reinterpret_cast<Storage *>(shared_memory() + slot * storage_bytes(vectors));
+    Storage *const storage;
+    const unsigned mask; // of a group within a warp; a larger one is the whole block
 
-    BATCHLAS_DEVICE_FUNCTION explicit ItemGroup(bool vectors) : vectors(vectors) {}
+    // `shared` has storage_bytes(vectors) for this group.
+    BATCHLAS_DEVICE_FUNCTION ItemGroup(char *shared, bool vectors, unsigned mask)
+        : vectors(vectors), storage(reinterpret_cast<Storage *>(shared)), mask(mask) {}
 
-    BATCHLAS_DEVICE_FUNCTION int64_t item() const { return int64_t(blockIdx.x) * items + slot; }
+    // Where the item enters and leaves: N x N entries, with the leading dimension ld.
+    BATCHLAS_DEVICE_FUNCTION T *staged() const { return reinterpret_cast<T *>(storage); }
+
     BATCHLAS_DEVICE_FUNCTION int line(int which) const { return rank / split + which * across; }
     BATCHLAS_DEVICE_FUNCTION int pair(int which) const { return rank + which * size; }
     BATCHLAS_DEVICE_FUNCTION int position(int quad, int within = 0) const {
@@ -96,26 +100,27 @@ template <class T, int N> struct ItemGroup {
                     body(entries[r][quad][j], line(r), position(quad, j));
     }
 
-    // The whole block must reach these three together, and each is a barrier.
-    BATCHLAS_DEVICE_FUNCTION static void sync() {
+    // All the lanes of `mask`, or the whole block, must call these three together. Each is a barrier.
+    BATCHLAS_DEVICE_FUNCTION void sync() const {
         if constexpr (size > warp_size)
             __syncthreads();
         else
-            __syncwarp();
+            __syncwarp(mask);
     }
 
-    BATCHLAS_DEVICE_FUNCTION static bool any_in_block(bool vote) {
+    BATCHLAS_DEVICE_FUNCTION bool any_in_block(bool vote) const {
         if constexpr (size > warp_size)
             return __syncthreads_or(vote);
-        __syncwarp();
-        return __any_sync(all_lanes, vote);
+        __syncwarp(mask);
+        return __any_sync(mask, vote);
     }
 
     BATCHLAS_DEVICE_FUNCTION bool any(bool vote) const {
         if constexpr (size >= warp_size)
             return any_in_block(vote);
-        __syncwarp();
-        return __ballot_sync(all_lanes, vote) >> slot * lanes & all_lanes >> (warp_size - lanes);
+        __syncwarp(mask);
+        return __ballot_sync(mask, vote) >> (int(threadIdx.x) % warp_size - rank) &
+               all_lanes >> (warp_size - lanes);
     }
 };
 

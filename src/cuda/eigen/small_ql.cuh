@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cuda/eigen/bits.cuh"
-#include "device/precision.cuh"
+#include "device/rotation.cuh"
 
 namespace {
 
@@ -37,9 +37,7 @@ template <class ItemGroup> struct Ql {
     BATCHLAS_DEVICE_FUNCTION R shift(int top) const {
         const Row first = rows[top];
         const R half_gap = R(0.5) * (rows[top + 1].at[0] - first.at[0]), squared = first.at[1] * first.at[1];
-        const R radicand = multiply_add(half_gap, half_gap, squared);
-        return first.at[0] -
-               squared * reciprocal(half_gap + R(copysign(radicand * inverse_root(radicand), half_gap)));
+        return first.at[0] - squared * reciprocal(jacobi_denominator(half_gap, squared));
     }
 
     // Chases a bulge from row `bottom` up to row `top`.
@@ -81,12 +79,13 @@ template <class ItemGroup> struct Ql {
         Row next = rotations[bottom - 1];
 #pragma unroll 2
         for (int i = bottom - 1; i >= top; i--) {
-            const R c = next.at[0], s = next.at[1];
+            const auto rotation = Rotation<R>::of(next.at[0], next.at[1]);
             R finished[per_thread];
 #pragma unroll
             for (int h = 0; h < per_thread; h++) {
-                finished[h] = multiply_add(c, right[h], s * left[h]);
-                right[h] = multiply_add(-s, right[h], c * left[h]);
+                finished[h] = right[h];
+                right[h] = left[h];
+                rotation.apply(right[h], finished[h]);
             }
             next = rotations[max_of(i - 1, top)];
             load(left, max_of(i - 1, top));

@@ -4,6 +4,8 @@
 #pragma once
 
 #include "cuda/eigen/small_group.cuh"
+#include "device/reflector.cuh"
+#include "device/scaling.cuh"
 
 namespace {
 
@@ -11,57 +13,28 @@ template <class T, int N> struct Tridiagonaliser : ItemGroup<T, N> {
     using R = Real<T>;
     using Base = ItemGroup<T, N>;
     using Base::across, Base::lanes, Base::ld, Base::lines, Base::split, Base::width;
-    using Base::line, Base::part, Base::position, Base::rank, Base::storage, Base::sync, Base::vectors;
+    using Base::line, Base::mask, Base::part, Base::position, Base::rank, Base::storage, Base::sync,
+        Base::vectors;
 
-    const Problem<T> &problem;
-    const int capacity = int(problem.shapes.a.cols);
+    const int capacity; // the largest order among the groups that work together
     T *const x = reinterpret_cast<T *>(storage->t.vectors), *const v = x + N, *const p = v + N;
     T a[lines][N / 4][width];
 
-    BATCHLAS_DEVICE_FUNCTION Tridiagonaliser(const Base &group, const Problem<T> &problem)
-        : Base(group), problem(problem) {}
+    BATCHLAS_DEVICE_FUNCTION Tridiagonaliser(const Base &group, int capacity)
+        : Base(group), capacity(capacity) {}
 
-    BATCHLAS_DEVICE_FUNCTION int group_maximum(int value) {
-        value = group_max<lanes>(value);
-        if constexpr (Base::size > warp_size) {
-            int *const of_warp = storage->t.indices;
-            if (rank % warp_size == 0)
-                of_warp[rank / warp_size] = value;
-            sync();
-            for (int warp = 0; warp < Base::size / warp_size; warp++)
-                value = max_of(value, of_warp[warp]);
-        }
-        return value;
+    BATCHLAS_DEVICE_FUNCTION int largest_in_group(int value) const {
+        if constexpr (Base::size > warp_size)
+            return block_max(value, storage->t.indices);
+        else
+            return group_max<lanes>(value, mask);
     }
 
-    // Copies each stored entry to both of its places in shared memory, and pads the item with zeros. Straight
-    // loads into the registers would not coalesce, and their code would crowd the instruction cache.
-    BATCHLAS_DEVICE_FUNCTION void stage(T *staged, int n) const {
-        const int64_t step = problem.shapes.a.ld;
-#pragma unroll 1
-        for (int row = rank; row < N; row += Base::size) {
-            const int first = problem.upper ? row : 0, end = row >= n ? 0 : problem.upper ? n : row + 1;
-            const T *from = end ? &problem.stored(this->item(), row, 0) : nullptr;
-#pragma unroll 2
-            for (int col = 0; col < end; col++, from += step)
-                if (col >= first) {
-                    copy_async<sizeof(T)>(staged + col * ld + row, from);
-                    if (col != row)
-                        copy_async<sizeof(T)>(staged + row * ld + col, from);
-                }
-#pragma unroll 1
-            for (int col = row < n ? n : 0; col < N; col++)
-                staged[col * ld + row] = T{};
-        }
-        commit_copies();
-        wait_for_copies();
-        sync();
-    }
-
-    BATCHLAS_DEVICE_FUNCTION ItemScaling<R> load(int n) {
-        T *const staged = reinterpret_cast<T *>(storage);
-        stage(staged, n);
-        const R below = problem.upper ? -1 : 1; // the sign of the imaginary parts under the diagonal
+    // Takes the staged item into registers, and scales it. Each entry of its `upper` or lower triangle lies in
+    // both places, not conjugated.
+    BATCHLAS_DEVICE_FUNCTION ItemScaling<R> take(bool upper) {
+        const T *const staged = this->staged();
+        const R below = upper ? -1 : 1; // the sign of the imaginary parts under the diagonal
         this->each_entry(a, [&](T &entry, int row, int col) {
             const T x = staged[col * ld + row];
             entry = number<T>(real_part(x), row == col ? 0 : (row > col ? below : -below) * imaginary_part(x));
@@ -69,7 +42,7 @@ template <class T, int N> struct Tridiagonaliser : ItemGroup<T, N> {
         sync();
         int magnitude = 0;
         this->each_entry(a, [&](T &entry, int, int) { magnitude = max_of(magnitude, magnitude_of(entry)); });
-        const auto scaling = ItemScaling<R>::of(group_maximum(magnitude));
+        const auto scaling = ItemScaling<R>::of(largest_in_group(magnitude));
         this->each_entry(a, [&](T &entry, int, int) { entry = scaling(entry); });
         return scaling;
     }
@@ -81,19 +54,17 @@ template <class T, int N> struct Tridiagonaliser : ItemGroup<T, N> {
         for (int first = 0; first < Length; first += lanes)
             if (const int i = first + rank % lanes; first + lanes <= Length || i < Length)
                 total += real_part(conjugate(f[i]) * g[i]);
-        return group_sum<lanes>(total);
+        return group_sum<lanes>(total, mask);
     }
 
     // Applies to both sides of the live block the reflector that takes x to a real multiple of the unit vector
     // at `pivot`, and returns that multiple.
     template <int Quads> BATCHLAS_DEVICE_FUNCTION R reflect(int pivot) {
         constexpr int live = ceil_div(4 * Quads, across);
-        const R squared = dot<4 * Quads>(x, x);
         const T head = x[pivot];
-        const bool identity = squared < tiny<R> * tiny<R> * R(0x1p20);
-        const R inverse = identity ? 0 : R(copysign(inverse_root(squared), real_part(head)));
-        const R norm = squared * inverse;
-        const T tau = identity ? T{} : inverse * reciprocal(number<T>(norm) + conjugate(head));
+        const auto h = Reflector<T>::of(head, dot<4 * Quads>(x, x));
+        const R norm = h.norm;
+        const T tau = h.unscaled_tau();
 
         // v is x with `norm` added at the pivot. Only the last quad waits for it.
         T sums[live][2] = {};
@@ -114,7 +85,7 @@ template <class T, int N> struct Tridiagonaliser : ItemGroup<T, N> {
 #pragma unroll
         for (int r = 0; r < live; r++) {
             const int row = line(r);
-            own_p[r] = tau * group_sum<split>(Quads > 1 ? sums[r][0] + sums[r][1] : sums[r][0]);
+            own_p[r] = tau * group_sum<split>(Quads > 1 ? sums[r][0] + sums[r][1] : sums[r][0], mask);
             own_v[r] = row == pivot ? head + number<T>(norm) : x[row];
             if (rank % split == 0) {
                 v[row] = own_v[r];
@@ -182,8 +153,8 @@ template <class T, int N> struct Tridiagonaliser : ItemGroup<T, N> {
             run<Quads - 1>();
     }
 
-    BATCHLAS_DEVICE_FUNCTION ItemScaling<R> reduce(int n) {
-        const ItemScaling<R> scaling = load(n);
+    BATCHLAS_DEVICE_FUNCTION ItemScaling<R> reduce(bool upper) {
+        const ItemScaling<R> scaling = take(upper);
         run();
         return scaling;
     }

@@ -1,7 +1,8 @@
-// The eigenvectors of a tridiagonal, from its eigenvalues, with a thread for each one or few. T - value is
-// factored from both ends, and the vector spreads from the row where the two factorisations agree best. That
-// takes O(n), and bounds the residual. Two vectors overlap by at most their residuals over their values' gap,
-// so the bounds say which pairs need Gram-Schmidt, and which items need another method.
+// Twisted factorisations, after Parlett and Dhillon: the eigenvectors of a tridiagonal, from its eigenvalues,
+// with a thread for each one or few. T - value is factored from both ends, and the vector spreads from the row
+// where the two factorisations agree best. That takes O(n), and bounds the residual. Two vectors overlap by at
+// most their residuals over their values' gap, so the bounds say which pairs need Gram-Schmidt, and which items
+// need another method.
 #pragma once
 
 #include "cuda/eigen/bits.cuh"

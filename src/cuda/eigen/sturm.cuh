@@ -1,8 +1,9 @@
-// The leading minors of T - x, for a real tridiagonal T. Their changes of sign count the eigenvalues below x,
-// and the last is the determinant. The recurrence has no division, but must be rescaled every few rows.
+// The Sturm sequence: the leading minors of T - x, for a real tridiagonal T. Their changes of sign count the
+// eigenvalues below x, and the last is the determinant. The recurrence has no division, but must be rescaled
+// every few rows.
 #pragma once
 
-#include "device/precision.cuh"
+#include "device/scaling.cuh"
 
 namespace {
 

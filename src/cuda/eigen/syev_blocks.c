@@ -7,25 +7,28 @@ enum { ARRAYS = 4 };
 /* A multiprocessor runs at most this many blocks, and sets these bytes of shared memory aside for each. */
 enum { MOST_BLOCKS = 32, BLOCK_OVERHEAD = 1024 };
 
-/* The warps that `tridiagonalise` wants on a multiprocessor, and the most that a block may have. */
-enum { BUSY_WARPS = 20, MOST_WARPS = 16 };
+/* In a block of `tridiagonalise`. */
+enum { MOST_WARPS = 16 };
 
 static void plan_reduction(const batchlas_gpu *gpu, batchlas_type type, batchlas_blocks_work *work) {
     const int scalar = (int)batchlas_type_size(type), width = batchlas_strip_width((size_t)scalar);
     const int strips = (work->n + width - 1) / width, entries = batchlas_strip_start(width, strips);
-    const int room = gpu->card.shared_per_block / scalar;
-    const int64_t blocks = batchlas_min(
-        work->items_per_sm, room / (entries + batchlas_reduction_extras(work->n, 4) + BLOCK_OVERHEAD / scalar));
+    const int capacity = gpu->card.shared_per_block / scalar;
+    const int64_t blocks =
+        batchlas_min(work->items_per_sm,
+                     capacity / (entries + batchlas_reduction_extras(work->n, 4) + BLOCK_OVERHEAD / scalar));
     /* A warp that streams complex doubles takes twice the registers. */
-    const int most = type == BATCHLAS_C128 && entries + batchlas_reduction_extras(work->n, MOST_WARPS) > room
-                         ? MOST_WARPS / 2
-                         : MOST_WARPS;
-    work->warps = (int)batchlas_min(batchlas_min(most, (strips + 1) / 2),
-                                    batchlas_max(1, BUSY_WARPS / batchlas_max(blocks, 1)));
+    const int most =
+        type == BATCHLAS_C128 && entries + batchlas_reduction_extras(work->n, MOST_WARPS) > capacity
+            ? MOST_WARPS / 2
+            : MOST_WARPS;
+    work->warps = (int)batchlas_min(
+        batchlas_min(most, (strips + 1) / 2),
+        batchlas_max(1, batchlas_tuning_for(&gpu->card, type).syev.busy_warps / batchlas_max(blocks, 1)));
     work->resident_strips = strips;
     while (batchlas_strip_start(width, work->resident_strips) +
                batchlas_reduction_extras(work->n, work->warps) >
-           room)
+           capacity)
         work->resident_strips--;
     work->spilled_entries = entries - batchlas_strip_start(width, work->resident_strips);
 }
@@ -57,7 +60,7 @@ bool batchlas_syev_fits_blocks(const batchlas_gpu *gpu, const batchlas_syevx_tas
            batchlas_transform_entries(&work) * (int64_t)batchlas_type_size(task->a.type) <= shared;
 }
 
-/* Points `work` at room for `count` items from `cursor` on, and returns the bytes that one item takes. */
+/* Points `work` at buffers for `count` items from `cursor` on, and returns the bytes that one item takes. */
 static size_t lay_out(batchlas_blocks_work *work, const batchlas_syevx_task *task, char *cursor, size_t count) {
     const size_t real = batchlas_type_size(task->w.type), scalar = batchlas_type_size(task->a.type);
     const size_t reflectors = (size_t)work->reflector_entries * scalar,
@@ -128,8 +131,8 @@ batchlas_status batchlas_syev_by_blocks(batchlas_queue *queue, const batchlas_sy
     lay_out(&work, task, chunks.workspace, (size_t)chunks.capacity);
     while (batchlas_next_chunk(&chunks)) {
         work.count = chunks.count;
-        const batchlas_syevx_task part = batchlas_syevx_chunk(task, chunks.first, chunks.count);
-        chunks.status = run_stages(queue, &part, &work);
+        const batchlas_syevx_task chunk = batchlas_syevx_chunk(task, chunks.first, chunks.count);
+        chunks.status = run_stages(queue, &chunk, &work);
     }
     queue->last_route = "own_blocks";
     return chunks.status;

@@ -56,7 +56,7 @@ BATCHLAS_INLINE int batchlas_reflector_start(const batchlas_blocks_work *work, i
 
 /* At depth d the tree's nodes have the order m = padded / 2^d. Their merging factors U, and their eigenvectors
  * Z = diag(Z1, Z2) U, are each an array [item][padded][m]. Z overwrites factors that have been used, or at odd
- * depths has room of its own. These are the arrays' places in `tree`. */
+ * depths has a buffer of its own. These are the arrays' places in `tree`. */
 BATCHLAS_INLINE int64_t batchlas_factors_start(const batchlas_blocks_work *work, int depth) {
     return work->count * work->padded * 2 * (work->padded - (work->padded >> depth));
 }

@@ -1,109 +1,10 @@
-// Cyclic Jacobi in one thread's registers, for the smallest orders.
+// The smallest orders, with a thread for each item: it loads the item, runs jacobi_algorithm.cuh, and stores.
+#include "cuda/eigen/jacobi_algorithm.cuh"
 #include "cuda/eigen/problem.cuh"
 
 namespace {
 
 constexpr int threads = 64;
-constexpr int most_sweeps = 30;
-
-template <class T, int N, bool Vectors> struct Jacobi {
-    using R = Real<T>;
-
-    R d[N];
-    T a[N][N]; // above the diagonal
-    T v[N][N];
-
-    // Returns the largest magnitude.
-    template <class Entry> BATCHLAS_DEVICE_FUNCTION int fetch(Entry entry) {
-        int magnitude = 0;
-#pragma unroll
-        for (int j = 0; j < N; j++)
-#pragma unroll
-            for (int i = 0; i <= j; i++) {
-                a[i][j] = entry(i, j);
-                magnitude = max_of(magnitude, magnitude_of(a[i][j]));
-            }
-        return magnitude;
-    }
-
-    // A branch for each entry would keep the loads from overlapping.
-    BATCHLAS_DEVICE_FUNCTION ItemScaling<R> load(const Problem<T> &problem, int64_t item, int n) {
-        const auto scaling = ItemScaling<R>::of(
-            problem.is_tridiagonal()
-                ? fetch([&](int i, int j) { return problem.tridiagonal_entry(item, n, i, j); })
-                : fetch([&](int i, int j) { return problem.entry(item, n, i, j); }));
-#pragma unroll
-        for (int j = 0; j < N; j++) {
-            d[j] = scaling(real_part(a[j][j]));
-#pragma unroll
-            for (int i = 0; i < N; i++) {
-                v[i][j] = number<T>(R(i == j));
-                if (i < j)
-                    a[i][j] = scaling(a[i][j]);
-            }
-        }
-        return scaling;
-    }
-
-    BATCHLAS_DEVICE_FUNCTION static void mix(R c, T s, T &left, T &right) {
-        const T old_left = left;
-        left = multiply_add(-conjugate(s), right, c * left);
-        right = multiply_add(s, old_left, c * right);
-    }
-
-    // Zeroes a[p][q], and says whether that took a rotation.
-    BATCHLAS_DEVICE_FUNCTION bool rotate(int p, int q) {
-        const R squared = squared_modulus(a[p][q]);
-        // The item has been scaled to entries near 1, so epsilon^2 counts as nothing whatever the diagonal.
-        constexpr R small = epsilon<R> * epsilon<R>;
-        if (squared <= multiply_add(small, R(fabs(d[p] * d[q])), small * small))
-            return false;
-        const R half_gap = R(0.5) * (d[q] - d[p]), radicand = multiply_add(half_gap, half_gap, squared);
-        const R run = half_gap + R(copysign(radicand * inverse_root(radicand), half_gap));
-        const R inverse = R(copysign(inverse_root(multiply_add(run, run, squared)), run));
-        const R c = inverse * run, change = squared * reciprocal(run);
-        const T s = inverse * a[p][q];
-        d[p] -= change;
-        d[q] += change;
-        a[p][q] = T{};
-#pragma unroll
-        for (int i = 0; i < N; i++) {
-            if (i != p && i != q) {
-                T left = i < p ? a[i][p] : conjugate(a[p][i]), right = i < q ? a[i][q] : conjugate(a[q][i]);
-                mix(c, s, left, right);
-                a[min_of(i, p)][max_of(i, p)] = i < p ? left : conjugate(left);
-                a[min_of(i, q)][max_of(i, q)] = i < q ? right : conjugate(right);
-            }
-            if constexpr (Vectors)
-                mix(c, s, v[i][p], v[i][q]);
-        }
-        return true;
-    }
-
-    // Returns the number of off-diagonal entries that did not converge.
-    BATCHLAS_DEVICE_FUNCTION int diagonalise() {
-        int rotations = 1;
-#pragma unroll 1
-        for (int sweep = 0; rotations && sweep < most_sweeps; sweep++) {
-            rotations = 0;
-#pragma unroll
-            for (int p = 0; p < N; p++)
-#pragma unroll
-                for (int q = 0; q < N; q++)
-                    if (p < q)
-                        rotations += int(rotate(p, q));
-        }
-        return rotations;
-    }
-
-    BATCHLAS_DEVICE_FUNCTION int rank_of(int j, int n) const {
-        int rank = 0;
-#pragma unroll
-        for (int i = 0; i < N; i++)
-            rank += int(i < n && (i < j ? d[i] <= d[j] : d[i] < d[j]));
-        return rank;
-    }
-};
 
 // Results leave through shared memory, so that stores coalesce.
 template <class T, int N> struct Results {
@@ -120,7 +21,11 @@ __global__ void __launch_bounds__(threads) solve(const __grid_constant__ Problem
     const batchlas_eigenpairs pairs = problem.pairs(item);
     const int n = int(pairs.n);
     Jacobi<T, N, Vectors> jacobi;
-    const auto scaling = jacobi.load(problem, item, n);
+    // A branch for each entry would keep the loads from overlapping.
+    const auto scaling =
+        jacobi.scale(problem.is_tridiagonal()
+                         ? jacobi.fetch([&](int i, int j) { return problem.tridiagonal_entry(i, j, item, n); })
+                         : jacobi.fetch([&](int i, int j) { return problem.entry(i, j, item, n); }));
     const int info = n < 0            ? BATCHLAS_INFO_SHAPES_DISAGREE
                      : scaling.finite ? jacobi.diagonalise()
                                       : BATCHLAS_INFO_NOT_FINITE;
@@ -140,13 +45,13 @@ __global__ void __launch_bounds__(threads) solve(const __grid_constant__ Problem
 #pragma unroll
     for (int at = slot; at < threads * N; at += threads)
         if (const int owner = at / N, i = at % N; i < results.wanted[owner])
-            problem.value(first + owner, i) = results.values[owner][problem.first() + i];
+            problem.w(0, i, first + owner) = results.values[owner][problem.first() + i];
     if constexpr (Vectors) {
 #pragma unroll 4
         for (int at = slot; at < threads * N * N; at += threads)
             if (const int owner = at / (N * N), i = at % (N * N);
                 i / N < results.wanted[owner] && i % N < results.rows[owner])
-                problem.vector(first + owner, i % N, i / N) = results.vectors[owner][problem.first() * N + i];
+                problem.v(i % N, i / N, first + owner) = results.vectors[owner][problem.first() * N + i];
     }
 }
 

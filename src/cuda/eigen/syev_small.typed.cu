@@ -1,16 +1,12 @@
-// syev, syevx and stev in one kernel. A group of threads owns an item, which stays on chip throughout:
-//   reduce   A = Q T Q^H, with T real and tridiagonal: a thread owns rows, in registers
-//   roots    T's eigenvalues: a thread owns some of them
-//   twisted  T's eigenvectors Z, in shared memory: a thread owns those of its values
-//   expand   V = Q Z: a thread owns columns, in registers
-// The two in the middle take O(n^2) and keep every lane busy, but need values that are distinct to a few units
-// of rounding. They check that, and an item that fails takes QL instead.
-#include "cuda/eigen/gershgorin.cuh"
+// syev, syevx and stev in one kernel. A group of threads owns an item, which stays on chip throughout. This
+// file loads and stores it, and the algorithm is in the small_ headers:
+//   tridiagonalise  A = Q T Q^H, with T real and tridiagonal: a thread owns rows, in registers
+//   tridiagonal     T's eigenvalues, and its eigenvectors Z in shared memory: a thread owns some of the pairs
+//   back_transform  V = Q Z: a thread owns columns, in registers
+#include "cuda/eigen/problem.cuh"
 #include "cuda/eigen/small_back_transform.cuh"
-#include "cuda/eigen/small_ql.cuh"
-#include "cuda/eigen/small_roots.cuh"
+#include "cuda/eigen/small_tridiagonal.cuh"
 #include "cuda/eigen/small_tridiagonalise.cuh"
-#include "cuda/eigen/small_twisted.cuh"
 
 namespace {
 
@@ -19,49 +15,54 @@ using R = Real<T>;
 
 template <int N> struct Solver {
     using ItemGroup = ::ItemGroup<T, N>;
+    static constexpr int ld = ItemGroup::ld;
 
     const Problem<T> &problem;
+    const int slot = int(threadIdx.x) / ItemGroup::size;
     const ItemGroup group;
     Tridiagonal<R, N> *const t = &group.storage->t;
     batchlas_syev_item state = {};
 
     BATCHLAS_DEVICE_FUNCTION Solver(const Problem<T> &problem, bool vectors)
-        : problem(problem), group(vectors) {}
+        : problem(problem),
+          group(shared_memory() + slot * ItemGroup::storage_bytes(vectors), vectors, all_lanes) {}
 
+    BATCHLAS_DEVICE_FUNCTION int64_t item() const { return int64_t(blockIdx.x) * ItemGroup::items + slot; }
     BATCHLAS_DEVICE_FUNCTION int order() const { return state.info ? 0 : state.order; }
 
+    // Copies each stored entry to both of its places in shared memory, and pads the item with zeros. Straight
+    // loads into the registers would not coalesce, and their code would crowd the instruction cache.
+    BATCHLAS_DEVICE_FUNCTION void load(int n) const {
+        T *const staged = group.staged();
+#pragma unroll 1
+        for (int row = group.rank; row < N; row += ItemGroup::size) {
+            const int first = problem.upper ? row : 0, end = row >= n ? 0 : problem.upper ? n : row + 1;
+            const T *from = end ? problem.a.at(row, 0, item()) : nullptr;
+#pragma unroll 2
+            for (int col = 0; col < end; col++, from += problem.a.ld(item()))
+                if (col >= first) {
+                    copy_async<sizeof(T)>(staged + col * ld + row, from);
+                    if (col != row)
+                        copy_async<sizeof(T)>(staged + row * ld + col, from);
+                }
+#pragma unroll 1
+            for (int col = row < n ? n : 0; col < N; col++)
+                staged[col * ld + row] = T{};
+        }
+        commit_copies();
+        wait_for_copies();
+        group.sync();
+    }
+
     // Leaves T, scaled, in shared memory.
-    template <class U> BATCHLAS_DEVICE_FUNCTION ItemScaling<R> load(const Problem<U> &from, int n) const {
+    template <class U>
+    BATCHLAS_DEVICE_FUNCTION ItemScaling<R> load_and_reduce(const Problem<U> &from, int n) const {
         if constexpr (!is_complex<U>)
             if (from.is_tridiagonal())
-                return from.template load_tridiagonal<ItemGroup::lanes>(group.item(), n, t->rows, group.rank,
+                return from.template load_tridiagonal<ItemGroup::lanes>(item(), n, t->rows, group.rank,
                                                                         ItemGroup::size);
-        return Tridiagonaliser<T, N>(group, from).reduce(n);
-    }
-
-    // A multiple eigenvalue makes T split, and the more it splits, the less QL has to do.
-    BATCHLAS_DEVICE_FUNCTION bool suits_roots(R norm) const {
-        int splits = 0;
-        for (int i = group.rank % ItemGroup::lanes; i < order() - 1; i += ItemGroup::lanes)
-            splits += int(fabs(t->rows[i].at[1]) <= epsilon<R> * norm);
-        return group_sum<ItemGroup::lanes>(splits) < min_of(order() - 1, 2);
-    }
-
-    // Returns whether the item is solved.
-    BATCHLAS_DEVICE_FUNCTION bool solve_by_roots(const Bounds<R> &bounds) const {
-        const R norm = bounds.norm();
-        const bool suited = suits_roots(norm);
-        const bool rooted = RootFinder<ItemGroup>{group, suited ? order() : 0, bounds}.find();
-        const bool has_values = !group.any(!rooted) && suited;
-        if (!group.vectors)
-            return has_values;
-        const TwistedFactorisation<ItemGroup> twisted = {group, has_values ? order() : 0, norm};
-        if (has_values)
-            twisted.solve();
-        group.sync();
-        const bool solved = !group.any(!twisted.are_sound()) && has_values;
-        TwistedFactorisation<ItemGroup>{group, solved ? order() : 0, norm}.orthogonalise();
-        return solved;
+        load(n);
+        return Tridiagonaliser<T, N>(group, int(from.shapes.a.cols)).reduce(from.upper);
     }
 
     // Sorts by counting. Equal values keep their order.
@@ -74,27 +75,38 @@ template <int N> struct Solver {
                 place += int(i < j ? t->values[i] <= value : t->values[i] < value);
             t->indices[place] = j;
             if (const int index = place - problem.first(); index >= 0 && index < state.wanted)
-                problem.value(group.item(), index) = value * R(state.unscale);
+                problem.w(0, index, item()) = value * R(state.unscale);
         }
-        if (!group.rank && group.item() < problem.shapes.a.batch)
-            problem.report(group.item(), state.info);
+        if (!group.rank && item() < problem.shapes.a.batch)
+            problem.report(item(), state.info);
+    }
+
+    BATCHLAS_DEVICE_FUNCTION void store_vectors() const {
+        const int n = state.wanted ? order() : 0;
+        if (group.rank >= n)
+            return;
+        const T *from = group.staged() + problem.first() * ld + group.rank;
+        T *to = problem.v.at(group.rank, 0, item());
+#pragma unroll 4
+        for (int col = 0; col < state.wanted; col++, from += ld, to += problem.v.ld(item()))
+#pragma unroll
+            for (int row = 0; row < N; row += ItemGroup::size)
+                if (group.rank + row < n)
+                    to[row] = from[row];
     }
 
     BATCHLAS_DEVICE_FUNCTION void run() {
-        const batchlas_eigenpairs pairs = problem.pairs(group.item());
-        state = item_state(pairs, load(problem, int(pairs.n)));
+        const batchlas_eigenpairs pairs = problem.pairs(item());
+        state = item_state(pairs, load_and_reduce(problem, int(pairs.n)));
         group.sync();
-        const auto bounds = Bounds<R>::template of<ItemGroup::lanes>(t->rows, order());
-        const bool solved = solve_by_roots(bounds);
-        if (group.any_in_block(!solved && order())) {
-            const int unconverged =
-                Ql<ItemGroup>{group, solved ? 0 : order(), epsilon<R> * bounds.norm()}.run();
-            state.info = state.info ? state.info : int16_t(unconverged);
-            group.sync();
-        }
-        store_values(solved && group.vectors);
-        if (group.vectors)
-            BackTransformer<T, N>(group, problem).expand(order(), state.wanted);
+        const auto outcome = TridiagonalSolver<ItemGroup>{group, order()}.solve();
+        state.info = state.info ? state.info : int16_t(outcome.unconverged);
+        store_values(outcome.sorted);
+        if (!group.vectors)
+            return;
+        BackTransformer<T, N>(group).transform(order(),
+                                               problem.is_tridiagonal() ? 0 : int(problem.shapes.a.cols));
+        store_vectors();
     }
 };
 
@@ -111,7 +123,7 @@ template <int N>
 __global__ void __launch_bounds__(ItemGroup<T, N>::threads,
                                   resident_blocks(ItemGroup<T, N>::threads,
                                                   65536 / (ItemGroup<T, N>::threads * registers<N>)))
-    fused(const __grid_constant__ Plan plan) {
+    syev_small(const __grid_constant__ Plan plan) {
     Solver<N>(plan.problem, plan.vectors).run();
 }
 
@@ -120,7 +132,7 @@ template <int N> batchlas_status start(batchlas_gpu *gpu, const batchlas_syevx_t
     if constexpr (N < BATCHLAS_SYEV_LARGEST(sizeof(T)))
         if (task->a.cols > N)
             return start<N + (N < 32 || N == 64 || N == 72 ? 8 : 16)>(gpu, task);
-    return launch(gpu, fused<N>, batchlas_ceil_div(task->a.batch, Shape::items), Shape::threads,
+    return launch(gpu, syev_small<N>, batchlas_ceil_div(task->a.batch, Shape::items), Shape::threads,
                   Shape::items * Shape::storage_bytes(task->vectors),
                   Plan{Problem<T>::of(gpu, task), task->vectors});
 }

@@ -2,7 +2,6 @@
 #include "cuda/eigen/syev_vendor.h"
 #include "cuda/blas/blas.h"
 #include "cuda/operations.h"
-#include "cuda/runtime/route.h"
 #include "cuda/vendor/solver.h"
 
 /* cuSOLVER fails from 65,536 items, and counts the entries of the batch and of its workspace in 32 bits. */
@@ -24,7 +23,7 @@ typedef struct layout {
 /* XsyevBatched's vectors lose orthogonality where many entries are equal, as in the Laplacian of a star. */
 static bool is_refined(batchlas_eigenproblems p) { return p.vectors && !p.jacobi; }
 
-/* cuSOLVER's need is not linear in the batch. The claim follows a line that covers it at one item and at the
+/* cuSOLVER's need is not linear in the batch. The request follows a line that covers it at one item and at the
  * whole chunk, and solve_chunk takes fewer items wherever that falls short in between. */
 static batchlas_chunks acquire(batchlas_queue *queue, int64_t batch, batchlas_eigenproblems problems,
                                layout *buffers) {
@@ -38,20 +37,20 @@ static batchlas_chunks acquire(batchlas_queue *queue, int64_t batch, batchlas_ei
         return (batchlas_chunks){.status = status};
     const size_t a = n * n * batchlas_type_size(problems.type),
                  w = n * batchlas_type_size(batchlas_real_type(problems.type)),
-                 blocks_per_item = sizeof(double) * (size_t)batchlas_syev_blocks_per_item(problems.n);
+                 maxima = sizeof(double) * (size_t)batchlas_syev_blocks_per_item(problems.n);
     const size_t slope = (size_t)batchlas_max((int64_t)((for_most + most - 1) / most),
                                               is_refined(problems) ? 2 * (int64_t)a : 0);
     const size_t intercept = for_one > slope ? for_one - slope : 0;
     const batchlas_chunks chunks = batchlas_acquire(
         queue, (batchlas_need){batch, (int64_t)most, intercept,
-                               a + w + sizeof(int32_t) + sizeof(double) + blocks_per_item + slope, ARRAYS});
+                               a + w + sizeof(int32_t) + sizeof(double) + maxima + slope, ARRAYS});
     const size_t items = (size_t)chunks.capacity;
     char *cursor = chunks.workspace;
     buffers->chunk.a = batchlas_carve(&cursor, items * a);
     buffers->chunk.w = batchlas_carve(&cursor, items * w);
     buffers->chunk.info = batchlas_carve(&cursor, items * sizeof(int32_t));
     buffers->chunk.largest = batchlas_carve(&cursor, items * sizeof(double));
-    buffers->chunk.of_blocks = batchlas_carve(&cursor, items * blocks_per_item);
+    buffers->chunk.of_blocks = batchlas_carve(&cursor, items * maxima);
     buffers->work = cursor;
     buffers->work_bytes = intercept + items * slope;
     return chunks;
@@ -70,7 +69,7 @@ static void refine_vectors(batchlas_chunks *chunks, batchlas_eigenproblems p, co
         v, defect, change, {1, 0}, {0, 0}, BATCHLAS_NO_TRANS, BATCHLAS_NO_TRANS, .k = p.n};
     BATCHLAS_STEP(chunks,
                   batchlas_cuda_fill(queue, &(batchlas_fill_task){.a = defect, .diagonals[2] = {0.5, 0}}));
-    BATCHLAS_STEP(chunks, batchlas_sum_in_blocks(queue, batchlas_inner_gemm, &gram));
+    BATCHLAS_STEP(chunks, batchlas_inner_gemm_in_blocks(queue, &gram, false));
     BATCHLAS_STEP(chunks, batchlas_inner_gemm(queue, &product));
     BATCHLAS_STEP(chunks,
                   batchlas_cuda_add(queue, &(batchlas_add_task){change, v, {1, 0}, {1, 0}, BATCHLAS_NO_TRANS}));

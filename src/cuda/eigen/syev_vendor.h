@@ -1,11 +1,14 @@
-/* The kernels on either side of cuSOLVER's eigensolvers. */
+/* The route through cuSOLVER's eigensolvers, and the kernels on either side of them. */
 #pragma once
 
-#include "device/gpu.h"
+#include "cuda/eigen/kernels.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/* By XsyevBatched, or with `jacobi` by syevjBatched, which serves n up to 32 and one size for all items. */
+batchlas_status batchlas_syev_by_vendor(batchlas_queue *queue, const batchlas_syevx_task *task, bool jacobi);
 
 /* The most blocks that share an item. */
 enum { BATCHLAS_SYEV_MOST_BLOCKS = 256 };
@@ -17,7 +20,7 @@ typedef struct batchlas_syev_chunk {
     void *a, *w;
     int32_t *info;     /* cuSOLVER's */
     double *largest;   /* of each item's real and imaginary parts; infinite if one is not finite */
-    double *of_blocks; /* the same for each of an item's blocks_per_item */
+    double *of_blocks; /* the same for each of an item's blocks */
 } batchlas_syev_chunk;
 
 /* The blocks that share an item of order n. */

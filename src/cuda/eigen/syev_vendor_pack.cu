@@ -52,8 +52,8 @@ template <class T> struct Chunk {
     // The same for the caller's item of order n, padded with zeros to `size`. What is not wanted may be 0.
     template <class Wanted, class Store>
     BATCHLAS_DEVICE_FUNCTION void each_given(int n, int size, Wanted wanted, Store store) const {
-        const auto of_tridiagonal = [&](int i, int j) { return problem.tridiagonal_entry(item(), n, i, j); };
-        const auto of_dense = [&](int i, int j) { return wanted(i, j) ? problem.entry(item(), n, i, j) : T{}; };
+        const auto of_tridiagonal = [&](int i, int j) { return problem.tridiagonal_entry(i, j, item(), n); };
+        const auto of_dense = [&](int i, int j) { return wanted(i, j) ? problem.entry(i, j, item(), n) : T{}; };
         if (problem.is_tridiagonal())
             each_entry(size, size, of_tridiagonal, store);
         else
@@ -62,25 +62,13 @@ template <class T> struct Chunk {
 };
 
 // A kernel may call this once.
-BATCHLAS_DEVICE_FUNCTION double largest_in_block(double x) {
-    x = group_max(x);
-    double *of_warps = shared_memory<double>();
-    if (threadIdx.x % warp_size == 0)
-        of_warps[threadIdx.x / warp_size] = x;
-    __syncthreads();
-    const unsigned lane = threadIdx.x % warp_size;
-    return group_max(lane < blockDim.x / warp_size ? of_warps[lane] : x);
-}
+BATCHLAS_DEVICE_FUNCTION double largest_in_block(double x) { return block_max(x, shared_memory<double>()); }
 
 template <class R> BATCHLAS_DEVICE_FUNCTION R size_of(R x) { return isnan(x) ? R(INFINITY) : x < 0 ? -x : x; }
 
-BATCHLAS_DEVICE_FUNCTION int exponent_of(double largest) {
+BATCHLAS_DEVICE_FUNCTION int scale_exponent(double largest) {
     return largest > 0 && largest < INFINITY ? ilogb(largest) : 0;
 }
-
-// x 2^exponent, with one rounding.
-BATCHLAS_DEVICE_FUNCTION float scaled(float x, int exponent) { return ldexpf(x, exponent); }
-BATCHLAS_DEVICE_FUNCTION double scaled(double x, int exponent) { return ldexp(x, exponent); }
 
 // cuSOLVER loses all accuracy on entries whose squares are subnormal. Beside an entry near 1, what this drops
 // is far below the rounding errors.
@@ -96,7 +84,7 @@ template <class R> BATCHLAS_DEVICE_FUNCTION R shift_for(double largest) {
 }
 
 template <class R> BATCHLAS_DEVICE_FUNCTION R restored(R value, double largest) {
-    return scaled(value - shift_for<R>(largest), exponent_of(largest));
+    return times_power_of_two(value - shift_for<R>(largest), scale_exponent(largest));
 }
 
 // The largest real or imaginary part among this thread's entries of the triangle.
@@ -128,12 +116,12 @@ template <class T> __global__ void __launch_bounds__(most_threads) pack(Chunk<T>
         c.copy.info[c.item()] = 0;
     }
     const unsigned n = largest < INFINITY ? max_of(order, 0) : 0;
-    const int exponent = exponent_of(largest);
+    const int exponent = scale_exponent(largest);
     c.each_given(
         int(n), int(c.capacity), [](int, int) { return true; },
         [&](unsigned i, unsigned j, T x) {
-            const Real<T> re = scaled(real_part(x), -exponent),
-                          im = significant(scaled(imaginary_part(x), -exponent));
+            const Real<T> re = times_power_of_two(real_part(x), -exponent),
+                          im = significant(times_power_of_two(imaginary_part(x), -exponent));
             c.packed(i, j) = i == j ? number<T>(i < n ? re + shift_for<Real<T>>(largest) : 1)
                                     : number<T>(significant(re), im);
         });
@@ -173,9 +161,9 @@ BATCHLAS_DEVICE_FUNCTION void unpack_sorting(const Chunk<T> &c, unsigned n, unsi
         if (place >= k)
             continue;
         if (!lane)
-            c.problem.value(c.item(), place) = restored(value, largest);
+            c.problem.w(0, place, c.item()) = restored(value, largest);
         for (unsigned i = lane; c.vectors && i < n; i += warp_size)
-            c.problem.vector(c.item(), i, place) = c.packed(i, j);
+            c.problem.v(i, place, c.item()) = c.packed(i, j);
     }
 }
 
@@ -203,21 +191,22 @@ template <class T> __global__ void __launch_bounds__(most_threads) unpack(Chunk<
     if (__syncthreads_or(descends) && !outcome)
         return unpack_sorting(c, n, k, values, largest);
     for (unsigned i = c.rank(); i < unsigned(k); i += c.ranks())
-        c.problem.value(c.item(), i) = outcome ? Real<T>(NAN) : restored(values[first + i], largest);
+        c.problem.w(0, i, c.item()) = outcome ? Real<T>(NAN) : restored(values[first + i], largest);
     if (c.vectors && !outcome)
         c.each_entry(
             n, k, [&](unsigned i, unsigned j) { return c.packed(i, first + j); },
-            [&](unsigned i, unsigned j, T x) { c.problem.vector(c.item(), i, j) = x; });
+            [&](unsigned i, unsigned j, T x) { c.problem.v(i, j, c.item()) = x; });
 }
 
 template <class T>
 batchlas_status run(batchlas_queue *queue, void (*kernel)(Chunk<T>), const batchlas_syevx_task *t,
                     const batchlas_syev_chunk *chunk, int blocks_per_item) {
-    static_assert(BATCHLAS_SYEV_MOST_BLOCKS <= most_threads, "pack has a thread for each part");
+    static_assert(BATCHLAS_SYEV_MOST_BLOCKS <= most_threads, "pack has a thread for each block");
     batchlas_gpu *gpu = batchlas_gpu_of(queue);
     const int64_t n = t->a.cols;
-    const batchlas_syevx_task part = batchlas_syevx_chunk(t, chunk->first, chunk->count);
-    const Chunk<T> c = {Problem<T>::of(gpu, &part), t->vectors, *chunk, unsigned(n), unsigned(blocks_per_item)};
+    const batchlas_syevx_task items = batchlas_syevx_chunk(t, chunk->first, chunk->count);
+    const Chunk<T> c = {Problem<T>::of(gpu, &items), t->vectors, *chunk, unsigned(n),
+                        unsigned(blocks_per_item)};
     const int threads =
         int(batchlas_min(batchlas_round_up(batchlas_max(1, n * n / 4), warp_size), most_threads));
     return launch(gpu, kernel, chunk->count * blocks_per_item, threads, shared_bytes, c);

@@ -1,5 +1,5 @@
-// A copy between any strides, on the tiles of tiles.cuh. Consecutive threads own consecutive entries down the
-// columns, and each has `depth` loads in flight.
+// A copy between any strides, on the tiles of map_tiles.cuh. Consecutive threads own consecutive entries down
+// the columns, and each has `depth` loads in flight.
 #include "cuda/operations.h"
 #include "device/map_tiles.cuh"
 
@@ -47,7 +47,7 @@ template <class T, bool Scales> __global__ void __launch_bounds__(tile_threads) 
 } // namespace
 
 batchlas_status batchlas_cuda_gather(batchlas_queue *queue, const batchlas_gather_task *t) {
-    // Short columns leave room for several in a tile, so that reads along the rows share their sectors.
+    // Short columns leave space for several in a tile, so that reads along the rows share their sectors.
     constexpr int height = 64;
     batchlas_view shape = {};
     shape.rows = t->to.rows;

@@ -2,10 +2,10 @@
 // 32 lanes owns a tile of an item, with some lanes along the lines and some across them, and adds in double in
 // a fixed order. A small item is one tile. A large one is cut into strips of whole lines, or its lines into
 // segments, and a second launch takes the norm of the tiles' norms.
-#include "core/shapes.h"
 #include "cuda/operations.h"
+#include "device/batch.cuh"
+#include "device/group.cuh"
 #include "device/launch.cuh"
-#include "device/number.cuh"
 
 namespace {
 
@@ -13,8 +13,7 @@ constexpr int threads = 128;
 constexpr int64_t tile_entries = 16384;
 
 template <class T> struct Norms {
-    const T *data;
-    batchlas_shape shape;
+    Batch<T> a;
     batchlas_norm_kind kind;
     bool by_rows;
     int64_t segment, strip;   // a tile's entries along a line, and its lines
@@ -38,21 +37,12 @@ template <class T> BATCHLAS_DEVICE_FUNCTION double magnitude(T x) {
         return re != re || im != im ? re + im : hypot(re, im);
 }
 
-// Combines the values of `lanes` lanes that lie `step` apart.
-template <class Combine>
-BATCHLAS_DEVICE_FUNCTION double over_lanes(double x, int step, int lanes, Combine combine) {
-    for (int bit = step; bit < step * lanes; bit *= 2)
-        x = combine(x, shuffle_xor(x, bit));
-    return x;
-}
-
 template <class T> __global__ void __launch_bounds__(threads) norms_of_tiles(Norms<T> p) {
     const int group = p.along * p.across, lane = int(threadIdx.x) & (group - 1);
     const int64_t tile = int64_t(blockIdx.x) * (threads / group) + int(threadIdx.x) / group;
     const int64_t tiles = p.segments * p.strips, item = tile / tiles, within = tile - item * tiles;
-    const bool present = item < p.shape.batch;
-    const int64_t rows = present ? batchlas_active_rows(p.shape, item) : 0,
-                  cols = present ? batchlas_active_cols(p.shape, item) : 0;
+    const bool present = item < p.a.shape.batch;
+    const int64_t rows = present ? p.a.rows(item) : 0, cols = present ? p.a.cols(item) : 0;
     const int64_t first = within % p.segments * p.segment, first_line = within / p.segments * p.strip;
     const int64_t end = min_of(first + p.segment, p.by_rows ? cols : rows),
                   end_line = min_of(first_line + p.strip, p.by_rows ? rows : cols);
@@ -60,12 +50,12 @@ template <class T> __global__ void __launch_bounds__(threads) norms_of_tiles(Nor
     // Neighbouring lanes go down a column.
     const int my_entry = p.by_rows ? lane / p.across : lane % p.along;
     const int my_line = p.by_rows ? lane % p.across : lane / p.along;
-    const int64_t entry_step = p.by_rows ? p.shape.ld : 1, line_step = p.by_rows ? 1 : p.shape.ld;
+    const Matrix<T> lines = p.a.matrix(present ? item : 0, p.by_rows);
     const auto fold_line = [&](int64_t line, double result, auto step) {
         if (line < end_line) {
 #pragma unroll 4
             for (int64_t k = first + my_entry; k < end; k += p.along)
-                result = step(result, p.data[item * p.shape.stride + line * line_step + k * entry_step]);
+                result = step(result, lines(k, line));
         }
         return result;
     };
@@ -73,9 +63,9 @@ template <class T> __global__ void __launch_bounds__(threads) norms_of_tiles(Nor
         double result = 0;
         for (int64_t line = first_line + my_line; line < end_line; line += p.across)
             result = fold_line(line, result, step);
-        return over_lanes(result, 1, group, combine);
+        return group_reduce(result, group, combine);
     };
-    const auto plus = [](double x, double y) { return x + y; };
+
     const auto most = [](double x, double y) { return larger(x, y); };
 
     double norm = 0;
@@ -90,19 +80,19 @@ template <class T> __global__ void __launch_bounds__(threads) norms_of_tiles(Nor
                           most);
             scale = ldexp(1.0, -max_of(-1000, min_of(1000, ilogb(largest))));
         }
-        const auto add_square = [&](double so_far, T x) {
+        const auto add_scaled_square = [&](double so_far, T x) {
             const double re = scale * real_part(x), im = scale * imaginary_part(x);
             return fma(re, re, is_complex<T> ? fma(im, im, so_far) : so_far);
         };
-        norm = sqrt(fold_tile(add_square, plus)) / scale;
+        norm = sqrt(fold_tile(add_scaled_square, Plus{})) / scale;
     } else {
         // Every group takes as many turns, since the warp shuffles together.
         for (int64_t turn = 0; turn < p.strip; turn += p.across) {
             const double sum = fold_line(first_line + turn + my_line, 0.0,
                                          [](double so_far, T x) { return so_far + magnitude(x); });
-            norm = larger(norm, over_lanes(sum, p.by_rows ? p.across : 1, p.along, plus));
+            norm = larger(norm, group_reduce(sum, p.along, Plus{}, all_lanes, p.by_rows ? p.across : 1));
         }
-        norm = over_lanes(norm, 1, group, most);
+        norm = group_reduce(norm, group, most);
     }
     if (!present || lane)
         return;
@@ -139,8 +129,7 @@ template <class T> Norms<T> plan(const batchlas_view &a, batchlas_norm_kind kind
 
 template <class T>
 batchlas_status run(batchlas_queue *queue, Norms<T> p, const batchlas_view &a, const batchlas_view &results) {
-    p.data = static_cast<const T *>(a.data);
-    p.shape = batchlas_shape_of(&a);
+    p.a = Batch<T>::of(a);
     p.results = results.data;
     p.result_stride = results.stride;
     p.single_results = results.type == BATCHLAS_F32;

@@ -1,5 +1,6 @@
-// getrf with a block for each item, which lies in shared memory if it fits and otherwise stays where it is. The
-// block takes 16 columns at a time, in three steps that each have the mapping that suits them:
+// Right-looking blocked getrf with a block for each item, which lies in shared memory if it fits and otherwise
+// stays where it is. The block takes 16 columns at a time, in three steps that each have the mapping that suits
+// them:
 //   panel     a thread owns a row, in registers, so a column costs one barrier
 //   exchange  a half-warp owns a column, and a lane one of the panel's rows: it moves them, and solves for U
 //   update    a lane owns a row of L, in registers, and a warp four columns, whose U all its lanes read alike
@@ -55,7 +56,7 @@ template <bool OnChip> struct Block {
     BestRow *const best_rows = reinterpret_cast<BestRow *>(&moves + 1);
     T *const storage = reinterpret_cast<T *>(shared_memory() + item_offset(int(blockDim.x)));
     T *const a = OnChip ? storage : plan.a.at(0, 0, blockIdx.x);
-    const Index ld = OnChip ? round_up(m, wide) : Index(plan.a.ld);
+    const Index ld = OnChip ? round_up(m, wide) : Index(plan.a.ld(blockIdx.x));
 
     int top = 0, steps = 0;     // the panel's first row and column, and its width
     int first_zero = INT32_MAX; // of those that this thread has seen on the diagonal
@@ -72,7 +73,7 @@ template <bool OnChip> struct Block {
         for (int i = lane; i < m; i += warp_size) {
             T *inner = turned ? column(i) + warp : column(warp) + i, *outer = items.at(i, warp, blockIdx.x);
 #pragma unroll 4
-            for (int j = warp; j < n; j += warps, inner += step, outer += warps * items.ld)
+            for (int j = warp; j < n; j += warps, inner += step, outer += warps * items.ld(blockIdx.x))
                 move(inner, outer);
         }
     }
@@ -115,8 +116,8 @@ template <bool OnChip> struct Block {
     };
 
     // Every row gets ready to divide the others while the pivot is being chosen.
-    template <int Width> BATCHLAS_DEVICE_FUNCTION void propose(const Row &row, int k, bool stands) const {
-        const Candidate candidate = Candidate::of(row.at[0], row.position, warp, stands);
+    template <int Width> BATCHLAS_DEVICE_FUNCTION void propose(const Row &row, int k, bool eligible) const {
+        const Candidate candidate = Candidate::of(row.at[0], row.position, warp, eligible);
         const PivotDivider<T> divide = PivotDivider<T>::of(row.at[0]);
         BestRow &own = best_rows_for(k)[warp];
         if (!candidate.leads_warp())

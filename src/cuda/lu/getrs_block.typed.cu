@@ -1,6 +1,7 @@
 // getrs and getri for any order. A block owns an item, and a warp one right-hand side at a time, which it keeps
 // in shared memory. The factors stream past once for each, a panel of columns at a time with a lane to a row,
 // so that many loads are in flight and no warp waits for another.
+#include "cuda/lu/pivot.cuh"
 #include "cuda/lu/problem.cuh"
 #include "device/launch.cuh"
 
@@ -22,7 +23,8 @@ template <int Direction> struct Sweep {
     int n;
     bool divides;
 
-    // Asks for a panel's rows from `top` on. That hides a wait in small items; in large ones, memory is busy.
+    // Asks for a panel's rows from `top` on. That hides a wait in small items, while large ones keep memory
+    // busy anyway.
     BATCHLAS_DEVICE_FUNCTION void prefetch_panel(int top, int first) const {
         constexpr int run = 64 / sizeof(T);
         const int lane = int(threadIdx.x) % warp_size, j = first + lane % panel_width;
@@ -110,8 +112,8 @@ struct Faults {
 
 BATCHLAS_DEVICE_FUNCTION void solve_column(const Plan &plan, int n, int64_t col, T *x, Faults &faults) {
     const int lane = int(threadIdx.x) % warp_size;
-    const int64_t down = plan.transposed ? plan.a.ld : 1, across = plan.transposed ? 1 : plan.a.ld;
-    const Sweep<1> forward = {plan.a.at(0, 0, blockIdx.x), down, across, x, n, plan.transposed};
+    const auto [corner, down, across] = plan.a.matrix(blockIdx.x, plan.transposed);
+    const Sweep<1> forward = {corner, down, across, x, n, plan.transposed};
     for (int i = lane; i < n; i += warp_size)
         x[i] = plan.rhs_entry(i, col, blockIdx.x);
     forward.prefetch_panel(0, 0); // memory would stand idle during the exchanges

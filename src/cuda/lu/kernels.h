@@ -1,28 +1,21 @@
 /* Our kernels for the LU routines. */
 #pragma once
 
-#include "device/gpu.h"
+#include "cuda/tuning/tuning.h"
 #include "device/typed.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* The most rows and columns that are kept in registers, for any task and for one that factors real items.
- * Beyond these the unrolled elimination outgrows the instruction cache, and a block for each item is faster. */
-enum { BATCHLAS_LU_REGISTERS = 32 };
-#define BATCHLAS_LU_MOST_ORDER(factors, is_complex, is_single)                                                 \
-    (!(factors) || (is_complex) ? BATCHLAS_LU_REGISTERS : (is_single) ? 44 : 36)
-
-/* What an inspection has found in an item; the larger info wins. Between 0 and these two lies
- * BATCHLAS_LU_NOT_FINITE - k, for a zero at U(k, k). */
-enum { BATCHLAS_LU_NOT_FINITE = INT32_MAX - 1, BATCHLAS_LU_REDO = INT32_MAX };
+/* An info that only an inspection gives: our kernels must compute the item again. It outranks all others. */
+enum { BATCHLAS_LU_REDO = INT32_MIN };
 
 typedef struct batchlas_lu_job {
     batchlas_lu_task task;
     batchlas_view source; /* where the matrix to factor is read: task.a, or a copy of it */
     batchlas_view rhs;    /* where the right-hand side is read: task.b, or a copy of it */
-    int32_t *infos;       /* optional: only items marked BATCHLAS_LU_REDO are computed, and the rest reported */
+    int32_t *infos;       /* optional: only items with BATCHLAS_LU_REDO are computed, and the rest reported */
     bool quiet;           /* a later step reports on the items */
     int first_row;        /* is added to the pivots, where a is a panel of a larger matrix */
 } batchlas_lu_job;
@@ -51,8 +44,8 @@ batchlas_status batchlas_lu_exchange(batchlas_gpu *gpu, const batchlas_view *a, 
                                      int begin, int end, bool reverse);
 
 typedef enum batchlas_lu_subject {
-    BATCHLAS_LU_SOUND_FACTORS,    /* infos what is not finite, or singular */
-    BATCHLAS_LU_UNSCALED_FACTORS, /* infos what is singular, and has an item redone if its range may have harmed
+    BATCHLAS_LU_SOUND_FACTORS,    /* flags what is not finite, or singular */
+    BATCHLAS_LU_UNSCALED_FACTORS, /* flags what is singular, and has an item redone if its range may have harmed
                                      it */
     BATCHLAS_LU_FRAGILE_FACTORS,  /* has a singular item redone too */
     BATCHLAS_LU_ENTRIES           /* has an item redone unless it is finite */
@@ -62,7 +55,7 @@ typedef struct batchlas_lu_inspection {
     batchlas_lu_subject subject;
     batchlas_view a;
     batchlas_view pivots, safe_pivots; /* optional: a copy is made, in which all are in range */
-    int32_t *infos;                    /* are only raised */
+    int32_t *infos;                    /* what it finds is merged into these */
 } batchlas_lu_inspection;
 
 batchlas_status batchlas_lu_inspect(batchlas_gpu *gpu, const batchlas_lu_inspection *inspection);

@@ -1,4 +1,5 @@
-// The small steps between the library calls of the blocked and vendor routes of LU.
+// The steps between the library calls of LU's blocked and vendor routes: row exchanges, as in LAPACK's laswp,
+// and checks.
 #include "cuda/lu/pivot.cuh"
 #include "cuda/lu/problem.cuh"
 #include "device/launch.cuh"
@@ -43,16 +44,16 @@ template <class T> __global__ void exchange_rows(Exchange<T> e) {
 #pragma unroll
             for (int c = 0; c < together; c++)
                 if (c < count) {
-                    arriving[c] = own[c * e.a.ld + from];
-                    leaving[c] = own[c * e.a.ld + row];
+                    arriving[c] = own[c * e.a.ld(item) + from];
+                    leaving[c] = own[c * e.a.ld(item) + row];
                 }
             __syncwarp();
 #pragma unroll
             for (int c = 0; c < together; c++)
                 if (c < count) {
-                    own[c * e.a.ld + row] = arriving[c];
+                    own[c * e.a.ld(item) + row] = arriving[c];
                     if (leaves)
-                        own[c * e.a.ld + to] = leaving[c];
+                        own[c * e.a.ld(item) + to] = leaving[c];
                 }
         }
         __syncwarp();
@@ -85,7 +86,7 @@ template <class T> BATCHLAS_DEVICE_FUNCTION int32_t info_of_step(const Inspectio
     if (s.subject == BATCHLAS_LU_FRAGILE_FACTORS ||
         (s.subject == BATCHLAS_LU_UNSCALED_FACTORS && !is_zero(diagonal)))
         redo |= !is_moderate(diagonal);
-    return redo ? BATCHLAS_LU_REDO : is_zero(diagonal) ? BATCHLAS_LU_NOT_FINITE - (k + 1) : 0;
+    return redo ? BATCHLAS_LU_REDO : is_zero(diagonal) ? k + 1 : 0;
 }
 
 // A warp owns a strip of an item.
@@ -101,12 +102,11 @@ template <class T> __global__ void inspect(Inspection<T> s) {
         for (int64_t j = begin; j < end; j++)
             check.see(*s.a.at(i, j, item));
     int32_t info = !check.failed()                          ? 0
-                   : s.subject == BATCHLAS_LU_SOUND_FACTORS ? BATCHLAS_LU_NOT_FINITE
+                   : s.subject == BATCHLAS_LU_SOUND_FACTORS ? int32_t(BATCHLAS_INFO_NOT_FINITE)
                                                             : BATCHLAS_LU_REDO;
     for (int64_t k = begin + lane; s.subject != BATCHLAS_LU_ENTRIES && k < min_of(end, s.rows); k += warp_size)
-        info = max_of(info, info_of_step(s, int(k), item));
-    if (info)
-        atomicMax(&s.infos[item], info);
+        info = merge_info<Precedence::code>(info, info_of_step(s, int(k), item));
+    merge_info_into<Precedence::code>(&s.infos[item], info);
 }
 
 } // namespace

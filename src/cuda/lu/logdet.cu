@@ -11,7 +11,7 @@ template <class T> struct Plan {
     Batch<T> factors, sign;
     Batch<Real<T>> log_modulus;
     Batch<int32_t> pivots;
-    batchlas_shape factors_shape, pivots_shape;
+
     Reporter report;
 };
 
@@ -29,11 +29,15 @@ struct Product {
     BATCHLAS_DEVICE_FUNCTION void multiply(Complex<double> x) { fraction = reduced(fraction * reduced(x)); }
 };
 
+BATCHLAS_DEVICE_FUNCTION Product shuffle_xor(Product x, int bits, unsigned mask) {
+    return {shuffle_xor(x.fraction, bits, mask), shuffle_xor(x.exponent, bits, mask)};
+}
+
 template <class T> __global__ void logdet(const __grid_constant__ Plan<T> plan) {
     const int64_t item = int64_t(blockIdx.x) * (threads / lanes) + threadIdx.x / lanes;
     const int rank = int(threadIdx.x) % lanes;
-    const bool exists = item < plan.factors_shape.batch;
-    const int64_t n = exists ? batchlas_order_of(&plan.factors_shape, &plan.pivots_shape, item) : 0;
+    const bool exists = item < plan.factors.shape.batch;
+    const int64_t n = exists ? batchlas_order_of(&plan.factors.shape, &plan.pivots.shape, item) : 0;
     Product product;
     FiniteCheck<T> check;
     int32_t info = n < 0 ? BATCHLAS_INFO_SHAPES_DISAGREE : 0;
@@ -45,11 +49,13 @@ template <class T> __global__ void logdet(const __grid_constant__ Plan<T> plan) 
         product.multiply((pivot == k + 1 ? 1.0 : -1.0) * Complex<double>{real_part(u), imaginary_part(u)});
     }
     info = !info && check.failed() ? BATCHLAS_INFO_NOT_FINITE : info;
-    for (int bit = 1; bit < lanes; bit *= 2) {
-        info = min_of(info, shuffle_xor(info, bit));
-        product.exponent += shuffle_xor(product.exponent, bit);
-        product.multiply(shuffle_xor(product.fraction, bit));
-    }
+    info = group_merge_info<Precedence::code>(info, lanes);
+
+    product = group_reduce<true>(product, lanes, [](Product x, Product y) {
+        x.exponent += y.exponent;
+        x.multiply(y.fraction);
+        return x;
+    });
     if (!exists || rank)
         return;
     plan.report(item, info);
@@ -70,9 +76,9 @@ batchlas_status batchlas_cuda_logdet(batchlas_queue *queue, const batchlas_logde
     batchlas_gpu *const gpu = batchlas_gpu_of(queue);
     return with_type(t->factors.type, [&](auto zero) {
         using T = decltype(zero);
-        const Plan<T> plan = {Batch<T>::of(t->factors),           Batch<T>::of(t->sign),
+        const Plan<T> plan = {Batch<T>::of(t->factors), Batch<T>::of(t->sign),
                               Batch<Real<T>>::of(t->log_modulus), Batch<int32_t>::of(t->pivots),
-                              batchlas_shape_of(&t->factors),     batchlas_shape_of(&t->pivots),
+
                               Reporter::of(gpu, t->report)};
         return launch(gpu, logdet<T>, ceil_div<int64_t>(t->factors.batch, threads / lanes), threads, 0, plan);
     });

@@ -5,9 +5,7 @@
  * report on all. A failure thus looks the same on every route. */
 #include "cuda/vendor/lu.h"
 #include "core/call.h"
-#include "core/chunks.h"
 #include "cuda/lu/lu_blocked.h"
-#include "cuda/lu/route.h"
 #include "cuda/operations.h"
 #include "cuda/runtime/route.h"
 #include "ptrarray/ptrarray.h"
@@ -19,7 +17,7 @@ typedef struct route {
     method factor, solve;
 } route;
 
-/* The workspace, for a chunk of the batch. A route claims only the parts that it uses. */
+/* The workspace, for a chunk of the batch. A route acquires only the arrays that it uses. */
 typedef struct buffers {
     void *a, *b; /* packed copies */
     int32_t *infos;
@@ -32,31 +30,47 @@ enum { CUBLAS_MOST = 65535 };
 
 static bool is_vendor(method m) { return m == CUBLAS || m == CUSOLVER; }
 
+static bool fits_registers(const batchlas_lu_task *t) {
+    const batchlas_view *a = &t->a;
+    return batchlas_max(a->rows, a->cols) <=
+           BATCHLAS_LU_MOST_ORDER(t->factors, batchlas_is_complex(a->type), a->type == BATCHLAS_F32);
+}
+
+/* Whether two calls of trsm beat the kernels that take a right-hand side at a time. */
+static bool trsm_is_faster(batchlas_queue *queue, const batchlas_view *b, const batchlas_tuning *tuning) {
+    if (b->rows <= BATCHLAS_LU_REGISTERS)
+        return b->cols > tuning->lu.small_trsm_rhs_above;
+    return b->cols > tuning->lu.trsm_rhs_above ||
+           (b->cols && b->rows > tuning->lu.trsm_order_above &&
+            batchlas_planned_batch(batchlas_gpu_of(queue), b->batch) < tuning->lu.trsm_items_below);
+}
+
 static batchlas_status choose(batchlas_queue *queue, const batchlas_lu_task *t, route *r) {
+    const batchlas_view *a = &t->a;
     *r = (route){t->factors ? KERNEL : NONE, t->solves ? KERNEL : NONE};
-    if (batchlas_view_is_empty(&t->a))
+    if (batchlas_view_is_empty(a))
         return BATCHLAS_OK;
-    const bool mixed = batchlas_lu_is_mixed(t);
-    const bool vendor_fits = !mixed && batchlas_fits_int(&t->a) && batchlas_fits_int(&t->b);
-    const bool few_and_large = vendor_fits && batchlas_lu_prefers_cusolver(&t->a);
-    if (batchlas_vendor_is_forced(queue)) {
-        const bool singly = few_and_large && queue->route == BATCHLAS_ROUTE_VENDOR;
-        if (!vendor_fits || (!singly && t->a.rows != t->a.cols) || t->b.cols > CUBLAS_MOST)
-            return batchlas_fail(
-                BATCHLAS_UNSUPPORTED,
-                "cuBLAS takes square items of one size, with dimensions of 32 bits and at most "
-                "%d right-hand sides",
-                CUBLAS_MOST);
-        *r = (route){!t->factors ? NONE : singly ? CUSOLVER : CUBLAS, t->b.cols ? CUBLAS : r->solve};
-    } else if (!mixed) {
-        if (t->factors && few_and_large && queue->route == BATCHLAS_ROUTE_AUTO)
-            r->factor = CUSOLVER;
-        else if (t->factors && batchlas_lu_prefers_blocked(&t->a))
-            r->factor = BLAS;
-        if (t->solves && batchlas_lu_prefers_trsm(batchlas_gpu_of(queue), &t->b))
-            r->solve = BLAS;
-    }
-    return BATCHLAS_OK;
+    const batchlas_tuning tuning = batchlas_tuning_of(queue, a->type);
+    const int64_t steps = batchlas_min(a->rows, a->cols), one_block = tuning.lu.one_block_to;
+    const bool mixed = batchlas_lu_is_mixed(t), vendor_fits = !mixed && !batchlas_dense_obstacle(a, a, &t->b);
+    const bool by_cusolver = vendor_fits && steps >= tuning.lu.cusolver_order_per_item * a->batch &&
+                             queue->route != BATCHLAS_ROUTE_VENDOR_POINTERS;
+    /* Left to itself, the queue takes only the factorisation from the vendor. */
+    const bool served = vendor_fits && (by_cusolver || a->rows == a->cols) &&
+                        (t->b.cols <= CUBLAS_MOST || queue->route == BATCHLAS_ROUTE_AUTO);
+    const char *obstacle =
+        "cuBLAS takes square items of one size, with dimensions of 32 bits and at most 65535 right-hand sides";
+    const batchlas_choice choice = batchlas_choose_route(
+        queue, (batchlas_routes){.vendor_obstacle = served ? NULL : obstacle, .vendor_is_faster = by_cusolver});
+    if (t->factors && choice.vendor)
+        r->factor = by_cusolver ? CUSOLVER : CUBLAS;
+    else if (t->factors && !mixed && a->rows * a->cols > one_block * one_block && steps > tuning.lu.panel)
+        r->factor = BLAS;
+    if (choice.vendor && choice.forced)
+        r->solve = t->b.cols ? CUBLAS : r->solve;
+    else if (t->solves && !mixed && trsm_is_faster(queue, &t->b, &tuning))
+        r->solve = BLAS;
+    return choice.status;
 }
 
 static batchlas_view integers(int32_t *data, int64_t size, int64_t batch) {
@@ -206,13 +220,13 @@ static void run_chunk(batchlas_call *call, const batchlas_lu_task *whole, int64_
 }
 
 batchlas_status batchlas_cuda_lu(batchlas_queue *queue, const batchlas_lu_task *t) {
-    static batchlas_lu_kernel *const fused[] = {BATCHLAS_EACH_TYPE(batchlas_lu_small)};
+    static batchlas_lu_kernel *const small[] = {BATCHLAS_EACH_TYPE(batchlas_lu_small)};
     route r;
     batchlas_call call = {.queue = queue, .status = choose(queue, t, &r)};
     if (call.status)
         return call.status;
-    if (r.factor <= KERNEL && r.solve <= KERNEL && batchlas_lu_fits_registers(t))
-        return fused[batchlas_type_index(t->a.type)](batchlas_gpu_of(queue),
+    if (r.factor <= KERNEL && r.solve <= KERNEL && fits_registers(t))
+        return small[batchlas_type_index(t->a.type)](batchlas_gpu_of(queue),
                                                      &(batchlas_lu_job){.task = *t, .rhs = t->b});
     buffers w = {0};
     batchlas_chunks chunks = acquire(queue, t, r, &w);

@@ -1,15 +1,27 @@
 #include "cuda/lu/lu_blocked.h"
-
 #include "core/call.h"
-#include "cuda/lu/route.h"
+#include "cuda/blas/blas.h"
 #include "cuda/operations.h"
-#include "cuda/triangular/triangular.h"
+
+static batchlas_lu_block_plan plan_block(const batchlas_gpu *gpu, const batchlas_view *a) {
+    const batchlas_tuning tuning = batchlas_tuning_for(&gpu->card, a->type);
+    const int64_t bytes = (int64_t)batchlas_item_bytes(a), batch = batchlas_planned_batch(gpu, a->batch);
+    /* A second warp is not worth its registers for a few rows, if other items could use them. */
+    if (batchlas_max(a->rows, a->cols) <= tuning.lu.one_warp_to && batch >= tuning.lu.one_warp_items_from)
+        return (batchlas_lu_block_plan){32, true};
+    const bool in_place = bytes > tuning.lu.in_place_bytes_above && a->cols > tuning.lu.panel &&
+                          batch > tuning.lu.in_place_items_above;
+    const bool four_warps = bytes <= tuning.lu.four_warps_bytes_to ||
+                            (in_place && a->rows <= tuning.lu.in_place_four_warps_rows_to);
+    const int threads = bytes <= tuning.lu.two_warps_bytes_to ? 64 : four_warps ? 128 : 256;
+    return (batchlas_lu_block_plan){(int)batchlas_max(threads, batchlas_min(a->rows, 512)), !in_place};
+}
 
 batchlas_status batchlas_lu_factor_by_block(batchlas_queue *queue, const batchlas_lu_job *job) {
     static batchlas_lu_block_kernel *const kernels[] = {BATCHLAS_EACH_TYPE(batchlas_lu_factor)};
     const batchlas_view *a = &job->task.a;
     batchlas_gpu *gpu = batchlas_gpu_of(queue);
-    return kernels[batchlas_type_index(a->type)](gpu, job, batchlas_lu_block_plan_for(gpu, a));
+    return kernels[batchlas_type_index(a->type)](gpu, job, plan_block(gpu, a));
 }
 
 static batchlas_status divide(batchlas_queue *queue, batchlas_view a, bool upper, batchlas_trans trans,
@@ -43,7 +55,7 @@ static void update(batchlas_call *call, const batchlas_view *a, const batchlas_v
 /* Halving the columns puts most of the work in a few large products. */
 static void factor_columns(batchlas_call *call, const batchlas_view *a, const batchlas_view *pivots, int begin,
                            int end) {
-    const int width = batchlas_lu_panel_columns(a);
+    const int width = batchlas_tuning_of(call->queue, a->type).lu.panel;
     if (end - begin <= width) {
         const batchlas_view panel = batchlas_block_at(*a, begin, begin, a->rows - begin, end - begin);
         const batchlas_lu_job job = {

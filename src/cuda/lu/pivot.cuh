@@ -1,8 +1,8 @@
-// The choice of a pivot among lanes, and the row exchanges that follow from a list of pivots.
+// Partial pivoting: the choice of a pivot among lanes, the division by it, and the row exchanges that follow.
 #pragma once
 
 #include "device/group.cuh"
-#include "device/precision.cuh"
+#include "device/scaling.cuh"
 
 namespace {
 
@@ -18,16 +18,15 @@ template <class T> BATCHLAS_DEVICE_FUNCTION Real<T> weight_of(T x) {
 BATCHLAS_DEVICE_FUNCTION int order_of(float weight) { return magnitude_of(weight); }
 BATCHLAS_DEVICE_FUNCTION long long order_of(double weight) { return __double_as_longlong(weight) & INT64_MAX; }
 
-// A row's candidate to be the pivot. Its tag holds its position and then its warp, and the least tag wins a
-// tie.
+// A row that may become the pivot. Its tag holds its position and then its warp, and the least tag wins a tie.
 template <class T> struct alignas(2 * sizeof(Real<T>)) PivotCandidate {
     static constexpr int most_warps = 16;
 
     decltype(order_of(Real<T>{})) order; // -1 for no row
     int tag;
 
-    BATCHLAS_DEVICE_FUNCTION static PivotCandidate of(T x, int position, int warp, bool stands) {
-        return {stands ? order_of(weight_of(x)) : -1, position * most_warps + warp};
+    BATCHLAS_DEVICE_FUNCTION static PivotCandidate of(T x, int position, int warp, bool eligible) {
+        return {eligible ? order_of(weight_of(x)) : -1, position * most_warps + warp};
     }
     BATCHLAS_DEVICE_FUNCTION int position() const { return int(unsigned(tag) / most_warps); }
     BATCHLAS_DEVICE_FUNCTION int warp() const { return tag & (most_warps - 1); }
@@ -50,23 +49,41 @@ template <class T> struct alignas(2 * sizeof(Real<T>)) PivotCandidate {
     BATCHLAS_DEVICE_FUNCTION bool leads_warp() const { return tag == best_tag_of_warp(); }
 };
 
-// The pivot of each aligned run of `Lanes` lanes, as its position times 32 plus its lane in the warp. Where no
-// row stands, it is one of the run's others.
-template <int Lanes, class T> BATCHLAS_DEVICE_FUNCTION int choose_pivot(T x, int position, bool stands) {
+template <class T>
+BATCHLAS_DEVICE_FUNCTION PivotCandidate<T> shuffle_xor(PivotCandidate<T> x, int bits, unsigned mask) {
+    return {shuffle_xor(x.order, bits, mask), shuffle_xor(x.tag, bits, mask)};
+}
+
+// The pivot of each group of `Lanes` lanes, as its position times 32 plus its lane in the warp. Where no row is
+// eligible, it is one of the group's others.
+template <int Lanes, class T>
+BATCHLAS_DEVICE_FUNCTION int choose_pivot(T x, int position, bool eligible, unsigned mask) {
     const int lane = int(threadIdx.x) % warp_size;
-    PivotCandidate<T> candidate = {stands ? order_of(weight_of(x)) : -1, position * warp_size + lane};
+    PivotCandidate<T> candidate = {eligible ? order_of(weight_of(x)) : -1, position * warp_size + lane};
     if constexpr (Lanes == warp_size)
         return candidate.best_tag_of_warp();
     // A weight's leading bits and its lane make one word, so that one reduction nearly always decides.
-    const int key = (stands ? magnitude_of(weight_of(x)) & -warp_size : -warp_size) | lane;
-    const int best = group_max<Lanes>(key);
-    if (!__any_sync(all_lanes, stands && unsigned(key ^ best) - 1 < warp_size - 1))
-        return shuffle(candidate.tag, best & (warp_size - 1));
-#pragma unroll 1
-    for (int bit = 1; bit < Lanes; bit *= 2)
-        candidate = candidate.against({shuffle_xor(candidate.order, bit), shuffle_xor(candidate.tag, bit)});
-    return candidate.tag;
+    const int key = (eligible ? magnitude_of(weight_of(x)) & -warp_size : -warp_size) | lane;
+    const int best = group_max<Lanes>(key, mask);
+    if (!__any_sync(mask, eligible && unsigned(key ^ best) - 1 < warp_size - 1))
+        return shuffle(candidate.tag, best & (warp_size - 1), warp_size, mask);
+    return group_reduce(
+               candidate, Lanes, [](auto x, auto y) { return x.against(y); }, mask)
+        .tag;
 }
+
+// Division by a pivot anywhere in the range. Unlike trsm's Inverse it scales x first, which keeps a subnormal
+// column's digits. A zero pivot gives 0, so that a singular item stays finite, and an infinite one gives NaN.
+template <class T> struct PivotDivider {
+    Real<T> scale;
+    T inverse;
+
+    BATCHLAS_DEVICE_FUNCTION static PivotDivider of(T pivot) {
+        const Real<T> scale = Scaling<Real<T>>::of(magnitude_of(pivot)).scale;
+        return {is_zero(pivot) ? 0 : scale, reciprocal(choose(is_zero(pivot), number<T>(1), scale * pivot))};
+    }
+    BATCHLAS_DEVICE_FUNCTION T operator()(T x) const { return (scale * x) * inverse; }
+};
 
 // Where `row` is after rows k and p are exchanged.
 BATCHLAS_DEVICE_FUNCTION int exchanged(int row, int k, int p) { return row == k ? p : row == p ? k : row; }

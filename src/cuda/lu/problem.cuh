@@ -2,20 +2,11 @@
 #pragma once
 
 #include "cuda/lu/kernels.h"
+#include "device/batch.cuh"
 #include "device/info.cuh"
-#include "device/precision.cuh"
+#include "device/scaling.cuh"
 
 namespace {
-
-template <class T> struct Items {
-    T *data;
-    int64_t ld, stride;
-
-    static Items of(const batchlas_view &view) { return {static_cast<T *>(view.data), view.ld, view.stride}; }
-    BATCHLAS_DEVICE_FUNCTION T *at(int64_t row, int64_t col, int64_t item) const {
-        return data + (item * stride + col * ld + row);
-    }
-};
 
 template <class T> struct LuPlan {
     Batch<T> source, a, rhs, b;
@@ -55,12 +46,10 @@ template <class T> struct LuPlan {
 
     // Reports an item that leaves nothing to compute, and says whether this is one.
     BATCHLAS_DEVICE_FUNCTION bool dismisses(int64_t item, const batchlas_lu_size &size) const {
-        const int32_t info = infos ? infos[item] : BATCHLAS_LU_REDO;
-        if (info == BATCHLAS_LU_REDO && size.m && size.n)
+        const int32_t known = infos ? infos[item] : BATCHLAS_LU_REDO;
+        if (known == BATCHLAS_LU_REDO && size.m && size.n)
             return false;
-        report_info(item, !info || info == BATCHLAS_LU_REDO ? size.info
-                          : info == BATCHLAS_LU_NOT_FINITE  ? BATCHLAS_INFO_NOT_FINITE
-                                                            : BATCHLAS_LU_NOT_FINITE - info);
+        report_info(item, known && known != BATCHLAS_LU_REDO ? known : size.info);
         return true;
     }
 
@@ -70,37 +59,6 @@ template <class T> struct LuPlan {
     BATCHLAS_DEVICE_FUNCTION T rhs_entry(int row, int64_t col, int64_t item) const {
         return shapes.inverts ? number<T>(row == col) : oriented(*rhs.at(row, col, item));
     }
-};
-
-// Stays 0 while all that it has seen is finite.
-template <class T> struct FiniteCheck {
-    Real<T> sum = 0;
-
-    BATCHLAS_DEVICE_FUNCTION void see(T x) {
-        sum = multiply_add(real_part(x), Real<T>(0), sum);
-        if constexpr (is_complex<T>)
-            sum = multiply_add(x.im, Real<T>(0), sum);
-    }
-    BATCHLAS_DEVICE_FUNCTION bool found() const { return sum != 0; }
-};
-
-template <class T> BATCHLAS_DEVICE_FUNCTION bool is_zero(T x) {
-    return real_part(x) == 0 && imaginary_part(x) == 0;
-}
-
-template <class T> BATCHLAS_DEVICE_FUNCTION T not_a_number() { return number<T>(NAN, NAN); }
-
-// Division by a pivot anywhere in the range. A zero pivot gives 0, so that a singular item stays finite, and an
-// infinite one gives NaN.
-template <class T> struct PivotDivider {
-    Real<T> scale;
-    T inverse;
-
-    BATCHLAS_DEVICE_FUNCTION static PivotDivider of(T pivot) {
-        const Real<T> scale = Scaling<Real<T>>::of(magnitude_of(pivot)).scale;
-        return {is_zero(pivot) ? 0 : scale, reciprocal(choose(is_zero(pivot), number<T>(1), scale * pivot))};
-    }
-    BATCHLAS_DEVICE_FUNCTION T operator()(T x) const { return (scale * x) * inverse; }
 };
 
 } // namespace

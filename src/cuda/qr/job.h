@@ -1,4 +1,4 @@
-/* A QR routine in progress on the GPU, for the part of its batch that the workspace holds. Its status sticks.
+/* A QR routine in progress on the GPU, for the chunk of its batch that the workspace holds. Its status sticks.
  */
 #pragma once
 

@@ -19,9 +19,10 @@ typedef enum batchlas_qr_kind { BATCHLAS_QR_FACTOR, BATCHLAS_QR_FORM, BATCHLAS_Q
 
 typedef struct batchlas_qr_step {
     batchlas_qr_kind kind;
-    bool quiet;                     /* part of something larger, so no item is reported */
-    batchlas_magnitudes magnitudes; /* if given, the output's columns stay scaled, and are marked here */
-    int threads;                    /* the most for an item, unless its rows need more */
+    bool quiet; /* part of something larger, so no item is reported */
+    batchlas_magnitudes
+        magnitudes; /* if given, the output's columns stay scaled, and their magnitudes go here */
+    int threads;    /* the most for an item, unless its rows need more */
 } batchlas_qr_step;
 
 /* A whole geqrf, orgqr or ormqr on chip, for items of at most batchlas_qr_chip_rows. */
@@ -53,7 +54,7 @@ batchlas_status batchlas_qr_expose(batchlas_gpu *gpu, const batchlas_view *panel
 batchlas_status batchlas_qr_triangle(batchlas_gpu *gpu, const batchlas_view *tau, bool conjugated,
                                      const batchlas_view *gram);
 
-/* Marks the columns of `view`, or its rows. */
+/* Finds the magnitudes of the columns of `view`, or of its rows. */
 typedef struct batchlas_qr_prescaling {
     batchlas_view view;
     batchlas_magnitudes magnitudes;
@@ -71,7 +72,7 @@ typedef struct batchlas_qr_finalisation {
         c; /* any may be empty, but `factors` has the type; a bad item gets NaN in tau and c */
     batchlas_magnitudes magnitudes;
     int64_t unknowns;      /* leading rows of c that hold one unknown for each column of the factors */
-    bool by_rows;          /* c was marked by rows */
+    bool by_rows;          /* c was scaled by rows */
     double rank_tolerance; /* 0 accepts any rank */
     batchlas_report report;
 } batchlas_qr_finalisation;

@@ -1,12 +1,8 @@
 /* geqrf, orgqr, ormqr and gels on the GPU: their workspace, and the order of their steps. On chip, the first
- * three are one launch each. Every other route magnitudes and scales its input first, and reports at the end.
- */
-#include "cuda/qr/job.h"
-
-#include "core/chunks.h"
-#include "core/shapes.h"
-#include "cuda/operations.h"
+ * three are one launch each. Every other route measures and scales its input first, and reports at the end. */
 #include "cuda/vendor/qr.h"
+#include "cuda/operations.h"
+#include "cuda/qr/job.h"
 
 enum { ARRAYS = 10, POINTER_WORDS = 6 };
 
@@ -18,7 +14,7 @@ static batchlas_magnitudes magnitudes_from(const batchlas_qr_job *job, int64_t f
     return (batchlas_magnitudes){batchlas_entry(&job->magnitudes, first, 0, 0), job->magnitudes.stride};
 }
 
-/* Room for block reflectors of a that meet so many vectors. */
+/* Buffers for block reflectors of a that are applied to so many vectors. */
 static void plan_blocks(batchlas_qr_job *job, const batchlas_view *a, int64_t count, int64_t vectors) {
     const int64_t width = batchlas_min(count, batchlas_qr_block_width(job->gpu, a));
     job->v = buffer_for(a->type, a->rows, width);
@@ -53,15 +49,15 @@ static const char *route_name(const batchlas_qr_job *job) {
 }
 
 static batchlas_qr_task chunk_of(const batchlas_qr_task *task, int64_t first, int64_t count) {
-    batchlas_qr_task part = *task;
-    part.a = batchlas_view_chunk(&task->a, first, count);
-    part.tau = batchlas_view_chunk(&task->tau, first, count);
-    part.c = batchlas_view_chunk(&task->c, first, count);
-    part.report = batchlas_report_from(task->report, first);
-    return part;
+    batchlas_qr_task chunk = *task;
+    chunk.a = batchlas_view_chunk(&task->a, first, count);
+    chunk.tau = batchlas_view_chunk(&task->tau, first, count);
+    chunk.c = batchlas_view_chunk(&task->c, first, count);
+    chunk.report = batchlas_report_from(task->report, first);
+    return chunk;
 }
 
-/* Claims the workspace that has been planned, and runs `steps` on as many items at a time as it holds. */
+/* Acquires the workspace that has been planned, and runs `steps` on as many items at a time as it holds. */
 static batchlas_status run(batchlas_qr_job *job, const batchlas_qr_task *task,
                            void (*steps)(batchlas_qr_job *, const batchlas_qr_task *)) {
     enum { MOST_ITEMS = 1 << 22 };
@@ -85,10 +81,10 @@ static batchlas_status run(batchlas_qr_job *job, const batchlas_qr_task *task,
     for (int i = 0; i < ARRAYS - 1; i++)
         buffers[i]->data = batchlas_carve(&cursor, bytes[i] * (size_t)chunks.capacity);
     while (batchlas_next_chunk(&chunks)) {
-        const batchlas_qr_task part = chunk_of(task, chunks.first, chunks.count);
+        const batchlas_qr_task chunk = chunk_of(task, chunks.first, chunks.count);
         for (int i = 0; i < ARRAYS - 1; i++)
             buffers[i]->batch = chunks.count;
-        steps(job, &part);
+        steps(job, &chunk);
         chunks.status = job->status;
     }
     queue->last_route = route_name(job);
@@ -141,7 +137,7 @@ batchlas_status batchlas_cuda_geqrf(batchlas_queue *queue, const batchlas_geqrf_
                                                    : run(&job, t, factor);
 }
 
-/* Marks the reflectors and tau, which take two magnitudes each. */
+/* Measures the reflectors and tau, which takes two magnitudes for each reflector. */
 static void inspect_reflectors(batchlas_qr_job *job, const batchlas_qr_task *t, int64_t first_magnitude) {
     const batchlas_view v = batchlas_block_at(t->a, 0, 0, t->a.rows, t->tau.cols);
     prescale(job, (batchlas_qr_prescaling){.view = v, .below_diagonal = true}, first_magnitude);

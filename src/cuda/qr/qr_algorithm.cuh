@@ -1,7 +1,9 @@
-// A thread's share of a panel, in registers.
+// Householder QR on a panel in registers: one thread's register tile, and what the subgroup of threads that
+// share a column does with it.
 #pragma once
 
-#include "cuda/qr/column_scaling.cuh"
+#include "device/reflector.cuh"
+#include "device/scaling.cuh"
 
 namespace {
 
@@ -10,7 +12,7 @@ namespace {
 // has `Unrolled` its steps, pivots are constants, and single rows are skipped.
 //
 // Masks would cost more than the arithmetic. So rows past the item's hold zeros, columns in shared memory have
-// room for them, and a reflector is written out there with its zeros and its 1.
+// space for them, and a reflector is written out there with its zeros and its 1.
 template <class T, int Rows, int Cols, bool Unrolled> struct Tile {
     using R = Real<T>;
     static constexpr int wide = per_16_bytes<T>;
@@ -96,7 +98,7 @@ template <class T, int Rows, int Cols, bool Unrolled> struct Tile {
     }
 
     // Finds the reflector of column C from `pivot` down, which its `owner`s write out.
-    template <int C> BATCHLAS_DEVICE_FUNCTION Reflector<T> find(bool owner, int pivot, T *column) {
+    template <int C> BATCHLAS_DEVICE_FUNCTION ColumnReflector<T> find(bool owner, int pivot, T *column) {
         T head = {};
         // Shared memory can be indexed by a pivot that is not a constant, and registers cannot.
         if constexpr (Unrolled) {
@@ -108,9 +110,9 @@ template <class T, int Rows, int Cols, bool Unrolled> struct Tile {
         const auto measure = [&] {
             R tail = 0;
             each_row(pivot, [&](int r) { tail = row(r) > pivot ? add_square(a[C][r], tail) : tail; });
-            return typename Reflector<T>::Share{head, tail};
+            return typename ColumnReflector<T>::Share{head, tail};
         };
-        const auto h = Reflector<T>::find(subgroup, owner, measure, [&](R gain) {
+        const auto h = ColumnReflector<T>::find(subgroup, owner, measure, [&](R gain) {
             each_row(pivot, [&](int r) { a[C][r] = (row(r) > pivot ? gain : 1) * a[C][r]; });
             head = gain * head;
         });

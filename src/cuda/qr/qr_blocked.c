@@ -2,7 +2,6 @@
 #include "cuda/blas/blas.h"
 #include "cuda/operations.h"
 #include "cuda/qr/job.h"
-#include "cuda/runtime/route.h"
 
 void batchlas_qr_run_on_chip(batchlas_qr_job *job, const batchlas_qr_task *task, batchlas_qr_step step) {
     static batchlas_qr_kernel *const kernels[] = {BATCHLAS_EACH_TYPE(batchlas_qr_on_chip)};
@@ -16,11 +15,7 @@ void batchlas_qr_clear(batchlas_qr_job *job, batchlas_view view, bool identity) 
         BATCHLAS_STEP(job, batchlas_cuda_fill(&job->gpu->base, &task));
 }
 
-static batchlas_status strided_cublas(batchlas_queue *queue, const batchlas_gemm_task *task) {
-    return batchlas_gemm_by_vendor(queue, task, false);
-}
-
-/* c = op(a) op(b), or c -= that. Neither of these routes of gemm claims workspace. */
+/* c = op(a) op(b), or c -= that. */
 static void multiply(batchlas_qr_job *job, batchlas_view a, bool a_adjoint, batchlas_view b, bool b_adjoint,
                      batchlas_view c, bool subtract) {
     const batchlas_gemm_task task = {.a = a,
@@ -31,15 +26,14 @@ static void multiply(batchlas_qr_job *job, batchlas_view a, bool a_adjoint, batc
                                      .trans_a = a_adjoint ? BATCHLAS_CONJ_TRANS : BATCHLAS_NO_TRANS,
                                      .trans_b = b_adjoint ? BATCHLAS_CONJ_TRANS : BATCHLAS_NO_TRANS,
                                      .k = a_adjoint ? a.rows : a.cols};
-    const bool vendor = job->apply_route == BATCHLAS_QR_CUBLAS && batchlas_vendor_takes_gemm(&task);
     BATCHLAS_STEP(
-        job, batchlas_sum_in_blocks(&job->gpu->base, vendor ? strided_cublas : batchlas_inner_gemm, &task));
+        job, batchlas_inner_gemm_in_blocks(&job->gpu->base, &task, job->apply_route == BATCHLAS_QR_CUBLAS));
 }
 
-/* A packed matrix in each item of a part of the workspace, `skipped` entries in. */
-static batchlas_view shaped(batchlas_view room, int64_t skipped, int64_t rows, int64_t cols) {
-    room.ld = rows;
-    return batchlas_block_at(room, skipped, 0, rows, cols);
+/* A packed matrix in each item of a buffer in the workspace, `skipped` entries in. */
+static batchlas_view shaped(batchlas_view buffer, int64_t skipped, int64_t rows, int64_t cols) {
+    buffer.ld = rows;
+    return batchlas_block_at(buffer, skipped, 0, rows, cols);
 }
 
 /* The task of the reflectors from `first` on, at most `width` of them, and of the rows that they touch. */

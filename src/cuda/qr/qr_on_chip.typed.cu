@@ -3,7 +3,9 @@
 // subgroups take turns at the columns, so that all stay busy as the factorisation moves right. The panel meets
 // the earlier reflectors, which pass through shared memory; is factored, for geqrf; and is stored once. A small
 // item is one panel, and the smallest belong to a single thread.
+#include "cuda/qr/column_scaling.cuh"
 #include "cuda/qr/qr_algorithm.cuh"
+#include "device/async.cuh"
 #include "device/info.cuh"
 #include "device/staging.cuh"
 
@@ -17,7 +19,7 @@ constexpr int tile_cols = 32 / sizeof(T); // 8 rows of them take 64 registers
 
 struct Plan {
     TileMover<T> target, reflectors; // they take turns in the same shared memory
-    OrientedBatch<T> tau;
+    Batch<T> tau;
     int rows, count; // of the reflectors
     int64_t cols, batch;
     int across, items;
@@ -91,16 +93,10 @@ template <int Rows, int Cols, bool Factors, int Down, int GroupSize> struct Bloc
         }
     }
 
-    BATCHLAS_DEVICE_FUNCTION static void await_copies_in_block() {
-        commit_copies();
-        wait_for_copies();
-        __syncthreads();
-    }
-
     BATCHLAS_DEVICE_FUNCTION void load(int64_t first, int width) {
         const bool forms = !Factors && plan.forms;
         if (!forms)
-            plan.target.fetch(shared, plan.target.corner(first_item, 0, first), items, {plan.rows, width});
+            plan.target.fetch(shared, plan.target.corner(0, first, first_item), items, {plan.rows, width});
         await_copies_in_block();
 #pragma unroll
         for (int c = 0; c < Cols; c++) {
@@ -138,7 +134,7 @@ template <int Rows, int Cols, bool Factors, int Down, int GroupSize> struct Bloc
                       first = adjoint ? done : count - done - length;
             const int skipped = first & -per_16_bytes<T>;
             __syncthreads();
-            plan.reflectors.fetch(shared + skipped, plan.reflectors.corner(first_item, skipped, first), items,
+            plan.reflectors.fetch(shared + skipped, plan.reflectors.corner(skipped, first, first_item), items,
                                   {plan.rows - skipped, length});
             each_tau(first, length, [&](T &to, T from) { to = choose(adjoint, conjugate(from), from); });
             await_copies_in_block();
@@ -168,7 +164,7 @@ template <int Rows, int Cols, bool Factors, int Down, int GroupSize> struct Bloc
                 break;
             const bool owner = j == column(C) && active;
             if (GroupSize || down > warp_size || __any_sync(all_lanes, owner)) {
-                const Reflector<T> h = tile.template find<C>(owner, first + j, staged(j));
+                const ColumnReflector<T> h = tile.template find<C>(owner, first + j, staged(j));
                 beta = owner ? h.beta : beta;
                 if (owner && !tile.top)
                     *tau_at(j) = h.tau;
@@ -195,7 +191,7 @@ template <int Rows, int Cols, bool Factors, int Down, int GroupSize> struct Bloc
             tile.write(staged(column(c)), 0, [&](int r) { return restore * oriented(tile.a[c][r]); });
         }
         __syncthreads();
-        plan.target.store(shared, plan.target.corner(first_item, 0, first), items, {plan.rows, width});
+        plan.target.store(shared, plan.target.corner(0, first, first_item), items, {plan.rows, width});
         if constexpr (Factors)
             each_tau(int(first), factored, [](T from, T &to) { to = from; });
         __syncthreads();
@@ -258,12 +254,12 @@ batchlas_status start(batchlas_gpu *gpu, const batchlas_qr_task &task, const bat
                                              max_of(warp_size / plan.group.value, 1));
     plan.items = max_of(int(min_of<int64_t>(least_threads / plan.group.value, spread)), 1);
     const int width = int(min_of<int64_t>(plan.cols, Cols * plan.across));
-    const int room = plan.across * tile_cols * max_of(least_threads / (plan.items * plan.group.value), 1);
-    plan.depth = Divisor::of(Factors ? width : max_of(min_of(plan.count, room), 1));
+    const int capacity = plan.across * tile_cols * max_of(least_threads / (plan.items * plan.group.value), 1);
+    plan.depth = Divisor::of(Factors ? width : max_of(min_of(plan.count, capacity), 1));
     plan.target = TileMover<T>::of(target, task.right, {plan.rows, width}, false);
     plan.reflectors = TileMover<T>::of(task.a, false, {plan.rows, plan.depth.value}, false);
-    plan.tau = OrientedBatch<T>::of(task.tau);
-    // Columns have room for all the tile's rows. Odd numbers of vecs put neighbours in different banks.
+    plan.tau = Batch<T>::of(task.tau);
+    // Columns have space for all the tile's rows. Odd numbers of vectors put neighbours in different banks.
     constexpr int wide = per_16_bytes<T>;
     const int vecs = Rows * plan.down.value / wide | 1;
     plan.target.shared_ld = plan.reflectors.shared_ld = vecs * wide;

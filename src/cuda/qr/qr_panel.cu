@@ -32,21 +32,22 @@ template <class T> struct Stream {
 
     BATCHLAS_DEVICE_FUNCTION T &at(int64_t i, int64_t j) const { return a(i, j, blockIdx.x); }
 
-    BATCHLAS_DEVICE_FUNCTION Reflector<T> find(Group &subgroup, int64_t j) const {
+    BATCHLAS_DEVICE_FUNCTION ColumnReflector<T> find(Group &subgroup, int64_t j) const {
         const auto measure = [&] {
-            typename Reflector<T>::Share share = {};
+            typename ColumnReflector<T>::Share share = {};
             each_row(j, [&](int64_t i) {
                 share.head = choose(i == j, at(i, j), share.head);
                 share.tail = i == j ? share.tail : add_square(at(i, j), share.tail);
             });
             return share;
         };
-        return Reflector<T>::find(subgroup, true, measure,
-                                  [&](R gain) { each_row(j, [&](int64_t i) { at(i, j) = gain * at(i, j); }); });
+        return ColumnReflector<T>::find(subgroup, true, measure, [&](R gain) {
+            each_row(j, [&](int64_t i) { at(i, j) = gain * at(i, j); });
+        });
     }
 
     // Applies column j's reflector to a run of columns.
-    BATCHLAS_DEVICE_FUNCTION void reflect(Group &subgroup, const Reflector<T> &h, int64_t j,
+    BATCHLAS_DEVICE_FUNCTION void reflect(Group &subgroup, const ColumnReflector<T> &h, int64_t j,
                                           int64_t first) const {
         constexpr int run = BATCHLAS_QR_STREAMED_COLUMNS - 1;
         const auto each_column = [&](auto body) {
@@ -88,7 +89,7 @@ template <class T> struct Stream {
 
 template <class T>
 __global__ void __launch_bounds__(stream_threads) stream(const __grid_constant__ Stream<T> s) {
-    if (s.original.data) {
+    if (s.original.stored.data) {
         bool sound = true;
         for (int64_t j = threadIdx.x; j < s.tau.cols; j += stream_threads)
             sound &= s.sound(j);
@@ -99,7 +100,7 @@ __global__ void __launch_bounds__(stream_threads) stream(const __grid_constant__
     }
     Group subgroup = {stream_threads, shared_memory()};
     for (int64_t j = 0; j < s.tau.cols; j++) {
-        const Reflector<T> h = s.find(subgroup, j);
+        const ColumnReflector<T> h = s.find(subgroup, j);
         for (int64_t first = j + 1; first < s.a.cols; first += BATCHLAS_QR_STREAMED_COLUMNS - 1)
             s.reflect(subgroup, h, j, first);
         s.each_row(j,

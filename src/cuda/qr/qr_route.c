@@ -1,46 +1,52 @@
-/* The thresholds are measured on an H100. */
 #include "cuda/qr/qr_route.h"
 
 #include "cuda/qr/kernels.h"
 #include "cuda/runtime/route.h"
+#include "cuda/tuning/tuning.h"
 
 static int64_t item_bytes(const batchlas_view *a, int64_t cols) {
     return a->rows * cols * (int64_t)batchlas_type_size(a->type);
 }
 
-/* Our panels give an item one multiprocessor, and cuSOLVER gives it the card. */
-static bool few_and_large(const batchlas_gpu *gpu, const batchlas_view *a) {
+static bool cusolver_is_faster(const batchlas_gpu *gpu, const batchlas_view *a) {
+    const batchlas_tuning tuning = batchlas_tuning_for(&gpu->card, a->type);
     if (a->rows > batchlas_qr_chip_rows(gpu))
-        return a->batch <= 2 + a->rows / 32768;
-    return a->batch == 1 && a->rows >= 256 && item_bytes(a, a->cols) >= 1 << 20;
+        return a->batch <= tuning.qr.cusolver_items + a->rows / tuning.qr.cusolver_rows_per_item;
+    return a->batch == 1 && a->rows >= tuning.qr.cusolver_rows_from &&
+           item_bytes(a, a->cols) >= tuning.qr.cusolver_bytes_from;
 }
 
 batchlas_qr_route batchlas_route_to_factor(const batchlas_gpu *gpu, const batchlas_view *a) {
-    const batchlas_route route = gpu->base.route;
-    if ((route == BATCHLAS_ROUTE_AUTO || route == BATCHLAS_ROUTE_VENDOR) && few_and_large(gpu, a))
-        return BATCHLAS_QR_CUSOLVER;
-    return batchlas_route_to_apply(gpu, a, a->cols);
+    const bool faster = cusolver_is_faster(gpu, a);
+    const batchlas_choice choice =
+        batchlas_choose_route(&gpu->base, (batchlas_routes){.vendor_is_faster = faster});
+    return faster && choice.vendor && !choice.pointers ? BATCHLAS_QR_CUSOLVER
+                                                       : batchlas_route_to_apply(gpu, a, a->cols);
 }
 
 batchlas_qr_route batchlas_route_to_apply(const batchlas_gpu *gpu, const batchlas_view *a, int64_t vectors) {
-    if (batchlas_vendor_is_forced(&gpu->base))
+    if (batchlas_choose_route(&gpu->base, (batchlas_routes){0}).vendor)
         return BATCHLAS_QR_CUBLAS;
-    const bool on_chip =
-        a->rows <= batchlas_qr_chip_rows(gpu) && (vectors <= 32 || item_bytes(a, vectors) <= 1 << 18);
-    return on_chip ? BATCHLAS_QR_ON_CHIP : BATCHLAS_QR_BLOCKED;
+    const batchlas_tuning tuning = batchlas_tuning_for(&gpu->card, a->type);
+    const bool small =
+        vectors <= tuning.qr.on_chip_cols_to || item_bytes(a, vectors) <= tuning.qr.on_chip_bytes_to;
+    return small && a->rows <= batchlas_qr_chip_rows(gpu) ? BATCHLAS_QR_ON_CHIP : BATCHLAS_QR_BLOCKED;
 }
 
 int64_t batchlas_qr_block_width(const batchlas_gpu *gpu, const batchlas_view *a) {
-    return a->rows <= 512 && batchlas_planned_batch(gpu, a->batch) >= 64 ? 64 : 32;
+    const batchlas_tuning tuning = batchlas_tuning_for(&gpu->card, a->type);
+    const bool wide = a->rows <= tuning.qr.wide_panel_rows_to &&
+                      batchlas_planned_batch(gpu, a->batch) >= tuning.qr.wide_panel_items_from;
+    return wide ? tuning.qr.wide_panel : tuning.qr.panel;
 }
 
-/* Finding a reflector keeps only one subgroup of a group busy, so small groups win while the items fill the
- * card. */
 int batchlas_qr_group_threads(const batchlas_gpu *gpu, const batchlas_view *a) {
-    const bool small = a->rows <= 64 || (a->rows <= 128 && a->cols <= 16);
-    int threads = small ? 32 : a->type == BATCHLAS_C128 && a->rows > 128 ? 256 : 128;
-    while (threads < 512 &&
-           threads * batchlas_planned_batch(gpu, a->batch) < INT64_C(256) * gpu->card.multiprocessors)
+    const batchlas_tuning tuning = batchlas_tuning_for(&gpu->card, a->type);
+    const bool thin = a->rows <= tuning.qr.one_warp_thin_rows_to && a->cols <= tuning.qr.one_warp_thin_cols_to;
+    int threads = a->rows <= tuning.qr.one_warp_rows_to || thin ? 32
+                  : a->rows > tuning.qr.tall_rows_above         ? tuning.qr.tall_threads
+                                                                : tuning.qr.threads;
+    while (threads < 512 && threads * batchlas_planned_batch(gpu, a->batch) < tuning.qr.resident_threads)
         threads *= 2;
     return threads;
 }

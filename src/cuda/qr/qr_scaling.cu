@@ -16,7 +16,7 @@ template <class T> struct Prescaling {
     bool below_diagonal, scales;
 };
 
-// A run of lanes owns a column.
+// A group owns a column.
 template <class T>
 __global__ void __launch_bounds__(threads) prescale(const __grid_constant__ Prescaling<T> s) {
     using R = Real<T>;
@@ -67,9 +67,7 @@ template <class T> struct Finalisation {
                  rank_tolerance * (scaling_for<R>(bits).scale * largest));
     }
 
-    BATCHLAS_DEVICE_FUNCTION static void shift(T &x, int by) {
-        x = number<T>(ldexp(real_part(x), by), ldexp(imaginary_part(x), by));
-    }
+    BATCHLAS_DEVICE_FUNCTION static void shift(T &x, int by) { x = times_power_of_two(x, by); }
 
     BATCHLAS_DEVICE_FUNCTION void spoil(const OrientedBatch<T> &view, int64_t item, int lane) const {
         for (int64_t at = lane; at < view.rows * view.cols; at += lanes)
@@ -87,7 +85,7 @@ template <class T> struct Finalisation {
     }
 };
 
-// A run of lanes owns an item.
+// A group owns an item.
 template <class T>
 __global__ void __launch_bounds__(threads) finalise(const __grid_constant__ Finalisation<T> e) {
     const int64_t item = (int64_t(blockIdx.x) * threads + threadIdx.x) / e.lanes;

@@ -5,8 +5,8 @@
 #include "ptrarray/ptrarray.h"
 
 static batchlas_qr_pointers point_at(batchlas_qr_job *job, const batchlas_view *a, const batchlas_view *other) {
-    void **room = job->pointers.data;
-    const batchlas_qr_pointers pointers = {room, room + a->batch, (int32_t *)(room + 2 * a->batch)};
+    void **buffer = job->pointers.data;
+    const batchlas_qr_pointers pointers = {buffer, buffer + a->batch, (int32_t *)(buffer + 2 * a->batch)};
     BATCHLAS_STEP(job, batchlas_ptrarray_fill(&job->gpu->base, a, pointers.a));
     BATCHLAS_STEP(job, batchlas_ptrarray_fill(&job->gpu->base, other, pointers.other));
     return pointers;

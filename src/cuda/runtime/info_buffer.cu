@@ -1,4 +1,4 @@
-// One thread for each entry of a info_buffer.
+// One thread for each entry of an info buffer.
 #include "cuda/runtime/info_buffer.h"
 
 #include "device/info.cuh"

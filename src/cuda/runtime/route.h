@@ -1,28 +1,22 @@
-/* The routes through cuBLAS and cuSOLVER, wrapped so that they keep the library's contract. */
+/* The one place where the queue's forced route meets a routine's own preference. */
 #pragma once
 
 #include "device/gpu.h"
 
-static inline bool batchlas_vendor_is_forced(const batchlas_queue *queue) {
-    return queue->route == BATCHLAS_ROUTE_VENDOR || queue->route == BATCHLAS_ROUTE_VENDOR_POINTERS;
-}
+/* An obstacle is the message that says why a route cannot serve the call, or NULL if it can. */
+typedef struct batchlas_routes {
+    const char *own_obstacle, *vendor_obstacle;
+    bool vendor_is_faster;
+} batchlas_routes;
 
-/* Whether cuBLAS can take the task: one size for all items, and dimensions that fit an int. */
-bool batchlas_vendor_takes_gemm(const batchlas_gemm_task *task);
+typedef struct batchlas_choice {
+    batchlas_status status; /* BATCHLAS_UNSUPPORTED where the forced route, or every route, has an obstacle */
+    bool vendor;
+    bool forced;   /* by the queue, either way */
+    bool pointers; /* the queue forces the vendor's routine that takes pointer arrays */
+} batchlas_choice;
 
-static inline batchlas_status batchlas_vendor_refusal(void) {
-    return batchlas_fail(BATCHLAS_UNSUPPORTED, "cuBLAS takes neither mixed sizes nor dimensions past 32 bits");
-}
+batchlas_choice batchlas_choose_route(const batchlas_queue *queue, batchlas_routes routes);
 
-/* By gemmStridedBatched, or with `pointers` by gemmBatched. */
-batchlas_status batchlas_gemm_by_vendor(batchlas_queue *queue, const batchlas_gemm_task *task, bool pointers);
-
-/* The same for gemvStridedBatched and gemvBatched. */
-bool batchlas_vendor_takes_gemv(const batchlas_gemv_task *task);
-batchlas_status batchlas_gemv_by_vendor(batchlas_queue *queue, const batchlas_gemv_task *task, bool pointers);
-
-/* Gives every item the info 0, where there is an `info`. */
-batchlas_status batchlas_report_success(batchlas_queue *queue, const batchlas_report *report, int64_t batch);
-
-/* By XsyevBatched, or with `jacobi` by syevjBatched, which serves n up to 32 and one size for all items. */
-batchlas_status batchlas_syev_by_vendor(batchlas_queue *queue, const batchlas_syevx_task *task, bool jacobi);
+/* The vendor's obstacle for dense operands. Repeat one where there are only two. */
+const char *batchlas_dense_obstacle(const batchlas_view *a, const batchlas_view *b, const batchlas_view *c);

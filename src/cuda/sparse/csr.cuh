@@ -1,8 +1,10 @@
 // What the kernels on CSR batches share.
 #pragma once
 
+#include "device/async.cuh"
+#include "device/batch.cuh"
+#include "device/group.cuh"
 #include "device/launch.cuh"
-#include "device/number.cuh"
 
 namespace {
 
@@ -16,10 +18,6 @@ template <class T> struct CsrItem {
 template <class T> BATCHLAS_DEVICE_FUNCTION CsrItem<T> item_of(const batchlas_csr_view &a, int64_t item) {
     return {a.offsets + item * a.offset_stride, a.columns + item * a.column_stride,
             static_cast<T *>(a.values) + item * a.value_stride};
-}
-
-template <class T> BATCHLAS_DEVICE_FUNCTION T *column_of(const batchlas_view &v, int64_t col, int64_t item) {
-    return static_cast<T *>(v.data) + item * v.stride + col * v.ld;
 }
 
 BATCHLAS_DEVICE_FUNCTION int64_t csr_thread() { return int64_t(blockIdx.x) * csr_threads + threadIdx.x; }

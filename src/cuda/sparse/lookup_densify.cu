@@ -32,7 +32,7 @@ __global__ void __launch_bounds__(csr_threads) expand_rows(const batchlas_densif
         return;
     const int64_t cols = batchlas_extent_of(p.dense.active_cols, p.dense.cols, item);
     const CsrItem<T> a = item_of<T>(p.sparse, item);
-    T *to = column_of<T>(p.dense, 0, item) + row;
+    T *to = Batch<T>::of(p.dense).at(0, 0, item) + row;
     const unsigned rank = threadIdx.x % Lanes, end = a.offsets[row + 1];
     for (unsigned k = a.offsets[row] + rank; k - rank < end; k += Lanes) {
         const int col = k < end && a.columns[k] < cols ? a.columns[k] : -1;

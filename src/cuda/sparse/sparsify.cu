@@ -40,7 +40,7 @@ BATCHLAS_DEVICE_FUNCTION void each_entry(const Task &t, int64_t item, int64_t ro
         const int64_t cols = batchlas_extent_of(t.dense.active_cols, t.dense.cols, item);
         const R threshold = R(t.threshold);
         for (int64_t col = 0; col < cols; col++) {
-            const T x = column_of<T>(t.dense, col, item)[row];
+            const T x = Batch<T>::of(t.dense).at(0, col, item)[row];
             if (!(fabs(real_part(x)) <= threshold && fabs(imaginary_part(x)) <= threshold))
                 visit(col, x);
         }

@@ -1,7 +1,7 @@
 /* The routes of the sparse product. */
 #pragma once
 
-#include "device/gpu.h"
+#include "cuda/tuning/tuning.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -10,9 +10,6 @@
 
 namespace {
 
-constexpr int longest_staged_mean = 16; // entries in a row, up to which a group is one lane
-constexpr int fewest_staged_rows = 24;  // below this, a warp is better filled from several items
-constexpr int entries_per_lane = 4;     // what larger groups are sized for
 constexpr int longest_per_lane = 48; // beyond this, a row goes from its group to the warp, or on to the block
 
 template <class T> struct Product {
@@ -33,13 +30,14 @@ struct Row {
     unsigned begin, end;
 };
 
-// Staged arrays keep their place within 16 bytes, which takes this much more room.
+// Staged arrays keep their place within 16 bytes, which takes this much more space.
 constexpr int stage_slack = 16;
 template <class T> BATCHLAS_ANYWHERE int stage_bytes(int entries) {
     return entries * int(sizeof(T)) + stage_slack;
 }
 
-// Starts a warp's copy of `count` elements, 16 bytes at a time but for the ends. Returns where they will be.
+// Starts a warp's copy of `count` elements, 16 bytes at a time but for the ends. Returns where they will be. A
+// row starts anywhere, so the aligned copies of device/staging.cuh cannot serve.
 template <class T> BATCHLAS_DEVICE_FUNCTION const T *stage(char *storage, const T *from, int count) {
     constexpr int per = per_16_bytes<T>;
     const int lane = csr_lane(), skew = int(reinterpret_cast<uintptr_t>(from) % 16 / sizeof(T));
@@ -69,7 +67,7 @@ template <class T, int Width> struct Sums {
     BATCHLAS_DEVICE_FUNCTION void gather(int64_t item, const int32_t *columns, const T *values, unsigned begin,
                                          unsigned end, unsigned step) {
         constexpr int depth = Width == 1 ? 4 : 2; // entries whose loads are in flight together
-        const T *b = column_of<T>(p.b, first, item);
+        const T *b = Batch<T>::of(p.b).at(0, first, item);
 #pragma unroll
         for (int j = 0; j < Width; j++)
             at[j] = T{};
@@ -100,16 +98,10 @@ template <class T, int Width> struct Sums {
     }
 
     // Adds up within each `lanes` consecutive lanes.
-    BATCHLAS_DEVICE_FUNCTION void reduce(int lanes) {
-#pragma unroll 1
-        for (int bit = 1; bit < lanes; bit *= 2)
-#pragma unroll
-            for (int j = 0; j < Width; j++)
-                at[j] = at[j] + shuffle_xor(at[j], bit);
-    }
+    BATCHLAS_DEVICE_FUNCTION void reduce(int lanes) { butterfly<false>(at, 1, lanes, Plus{}); }
 
     BATCHLAS_DEVICE_FUNCTION void store(const Row &row) {
-        T *c = column_of<T>(p.c, first, row.item) + row.index;
+        T *c = Batch<T>::of(p.c).at(0, first, row.item) + row.index;
 #pragma unroll
         for (int j = 0; j < Width; j++)
             at[j] = scaled_by(p.alpha, at[j]);
@@ -152,9 +144,7 @@ BATCHLAS_DEVICE_FUNCTION void multiply_by_groups(Sums<T, Width> &sums, Row row, 
         const CsrItem<T> a = item_of<T>(p.a, row.item);
         const T *values = stage<T>(storage, a.values + first, int(count));
         const int32_t *columns = stage<int32_t>(storage + value_bytes, a.columns + first, int(count));
-        commit_copies();
-        wait_for_copies();
-        __syncwarp();
+        await_copies_in_warp();
         if (Width == 1 || sums.count == Width)
             sums.template gather<true>(row.item, columns, values, row.begin - first, row.end - first, 1);
         else
@@ -243,9 +233,11 @@ __global__ void __launch_bounds__(csr_threads, least_blocks<Width * sizeof(T)>)
 
 template <class T, int Width> batchlas_status multiply(batchlas_queue *queue, const batchlas_spmm_task &t) {
     const int64_t mean = ceil_div(t.a.capacity, t.a.rows), col_tiles = ceil_div<int64_t>(t.c.cols, Width);
-    const bool staged = mean <= longest_staged_mean && t.a.rows >= fewest_staged_rows;
+    const auto tuning = batchlas_tuning_of(queue, t.c.type).spmm;
+    const bool staged = mean <= tuning.staged_mean_to && t.a.rows >= tuning.staged_rows_from;
     int group_bits = 0;
-    while (mean > longest_staged_mean && 1 << group_bits < warp_size && entries_per_lane << group_bits < mean)
+    while (mean > tuning.staged_mean_to && 1 << group_bits < warp_size &&
+           tuning.entries_per_lane << group_bits < mean)
         group_bits++;
     const Product<T> p = {t.a,
                           t.b,

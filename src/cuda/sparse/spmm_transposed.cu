@@ -8,8 +8,6 @@
 
 namespace {
 
-constexpr int64_t largest_shared_column = 8192; // bytes; more would leave too few warps to hide the latency
-
 template <class T> struct Scatter {
     batchlas_csr_view a;
     batchlas_view b, c;
@@ -32,8 +30,8 @@ template <class T> __global__ void __launch_bounds__(csr_threads) scatter_rows(c
         return;
     const int lane = csr_lane();
     const CsrItem<T> a = item_of<T>(p.a, item);
-    const T *b = column_of<T>(p.b, col, item);
-    T *c = column_of<T>(p.c, col, item);
+    const T *b = Batch<T>::of(p.b).at(0, col, item);
+    T *c = Batch<T>::of(p.c).at(0, col, item);
     T *sums = p.on_chip ? shared_memory<T>() + threadIdx.x / warp_size * p.c.rows : c;
     for (int64_t i = lane; i < p.c.rows; i += warp_size)
         sums[i] = p.reads_c ? scaled_by(p.beta, c[i]) : T{};
@@ -70,7 +68,7 @@ extern "C" batchlas_status batchlas_spmm_by_scatter(batchlas_queue *queue, const
                               from_scalar<T>(task->beta),
                               !batchlas_is_zero(task->beta),
                               task->trans == BATCHLAS_CONJ_TRANS,
-                              bytes <= largest_shared_column};
+                              bytes <= batchlas_tuning_of(queue, task->c.type).spmm.shared_column_bytes_to};
         return launch_csr(queue, scatter_rows<T>, p.c.batch * p.c.cols * warp_size, p,
                           p.on_chip ? csr_warps * bytes : 0);
     });

@@ -27,10 +27,10 @@ static int64_t most_items(const batchlas_spmm_task *t) {
 
 const char *batchlas_vendor_spmm_obstacle(batchlas_queue *queue, const batchlas_spmm_task *task) {
     if (task->c.cols > MOST_COLUMNS || !most_items(task))
-        return "takes at most 65535 columns, and items of under 2^31 entries";
+        return "the cuSPARSE route takes at most 65535 columns, and items of under 2^31 entries";
     /* With CUDA 13.0 the capture succeeds, but the replay faults and loses the context. */
     if (task->trans != BATCHLAS_NO_TRANS && !queue->sizing && queue->backend->capturing(queue))
-        return "cannot transpose during graph capture";
+        return "the cuSPARSE route cannot transpose during graph capture";
     return NULL;
 }
 

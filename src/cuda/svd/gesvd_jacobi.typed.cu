@@ -1,11 +1,12 @@
 // One-sided Jacobi: rotations make the columns of x orthogonal. Their lengths are then the singular values,
 // their directions the left vectors, and the product of the rotations the right vectors.
 //
-// A subgroup of lanes holds two columns in registers, and a group of subgroups has an item. The subgroups form
-// a ring. After each rotation a subgroup passes one column to a neighbour through shared memory, to the left
-// and to the right in turn, which halves the traffic of keeping the item there. Small groups share a warp. An
-// item that is too wide for one block's registers is cut into panels, which wait in the workspace and meet two
-// at a time. Where the batch leaves multiprocessors idle, several blocks share those panel pairs.
+// A subgroup of lanes holds two columns in registers, and a group of these has an item. The subgroups form a
+// ring. After each rotation a subgroup passes one column to a neighbour through shared memory, to the left and
+// to the right in turn, which halves the traffic of keeping the item there. Small groups share a warp. An item
+// that is too wide for one block's registers is cut into panels, which are spilled to the workspace and taken
+// in pairs. Where the batch leaves multiprocessors idle, several blocks share those panel pairs.
+#include "core/random.h"
 #include "cuda/svd/jacobi_algorithm.cuh"
 #include "cuda/svd/jacobi_schedule.cuh"
 #include "cuda/svd/operand.cuh"
@@ -95,7 +96,7 @@ template <class T, int Entries, bool Vectors, bool Spills> struct ItemGroup {
 #pragma unroll
         for (int i = 0; i < Entries; i++) {
             const int row = lane + i * lanes;
-            column.at[i] = row < rows ? p.x.get(item(), row, index) : T{};
+            column.at[i] = row < rows ? p.x.get(row, index, item()) : T{};
             magnitude = max_of(magnitude, magnitude_of(column.at[i]));
             if constexpr (Vectors)
                 column.at[Entries + i] = number<T>(R(row == index));
@@ -130,15 +131,16 @@ template <class T, int Entries, bool Vectors, bool Spills> struct ItemGroup {
         const bool lost = active && column.index < p.cols && column.squares < Levels<R>::lost * Levels<R>::lost;
         if (__any_sync(all_lanes, lost)) {
             if (lost)
-                column.refill(peers, p.rows, sweep);
+                column.refill(peers, p.rows, sweep,
+                              unsigned(batchlas_mix(batchlas_random_counter(1, lane, column.index, sweep))));
             column.measure(peers);
         }
         return Vectors && lost;
     }
 
-    // Each x meets each y on its way round the ring. If the last subgroup also swaps its two after every second
-    // step, the columns move as in odd-even transposition sort, and in twice the steps all of them meet.
-    // Returns whether a rotation was large.
+    // Each x is paired with each y on its way round the ring. If the last subgroup also swaps its two after
+    // every second step, the columns move as in odd-even transposition sort, and in twice the steps every pair
+    // occurs. Returns whether a rotation was large.
     BATCHLAS_DEVICE_FUNCTION bool circulate(bool all_pairs, bool active) {
         const bool last = subgroup == subgroups - 1;
         LaneColumn &own = slot(thread),
@@ -219,16 +221,16 @@ template <class T, int Entries, bool Vectors, bool Spills> struct ItemGroup {
             place += int(j < column.index ? all[j] >= squares : all[j] > squares);
         const R length = sqrt(squares), value = length > Levels<R>::zero ? length / Levels<R>::top : R(0);
         if (!lane)
-            p.values.set(item(), 0, place, failed ? R(NAN) : value * unscale);
+            p.values.set(0, place, item(), failed ? R(NAN) : value * unscale);
         if constexpr (Vectors) {
             const R inverse = squares > 0 ? 1 / length : R(0);
 #pragma unroll
             for (int i = 0; i < Entries; i++) {
                 const int row = lane + i * lanes;
                 if (row < p.rows)
-                    p.left.set(item(), row, place, inverse * column.at[i]);
+                    p.left.set(row, place, item(), inverse * column.at[i]);
                 if (row < p.cols)
-                    p.right.set(item(), row, place, column.at[Entries + i]);
+                    p.right.set(row, place, item(), column.at[Entries + i]);
             }
         }
     }

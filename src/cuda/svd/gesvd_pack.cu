@@ -36,24 +36,17 @@ template <class T> __global__ void __launch_bounds__(most_threads) pack(const __
     if (p.magnitudes) {
         int own = 0;
         each_entry(p.from, [&](int64_t row, int64_t col) {
-            own = max_of(own, magnitude_of(p.from.get(item, row, col)));
+            own = max_of(own, magnitude_of(p.from.get(row, col, item)));
         });
-        int *of_warps = shared_memory<int>();
-        own = group_max(own);
-        if (threadIdx.x % warp_size == 0)
-            of_warps[threadIdx.x / warp_size] = own;
-        __syncthreads();
-        magnitude = 0;
-        for (unsigned warp = 0; warp < blockDim.x / warp_size; warp++)
-            magnitude = max_of(magnitude, of_warps[warp]);
+        magnitude = block_max(own, shared_memory<int>());
         if (!threadIdx.x)
             p.magnitudes[item] = magnitude;
     }
     const auto scaling = ItemScaling<R>::of(magnitude);
     each_entry(p.from, [&](int64_t row, int64_t col) {
-        const T x = scaling(p.from.get(item, row, col));
+        const T x = scaling(p.from.get(row, col, item));
         const bool kept = scaling.finite && magnitude_of(x) >= magnitude_of(epsilon<R> * epsilon<R>);
-        p.to.set(item, row, col, choose(kept, x, T{}));
+        p.to.set(row, col, item, choose(kept, x, T{}));
     });
 }
 
@@ -77,7 +70,7 @@ __global__ void __launch_bounds__(most_threads) unpack(const __grid_constant__ U
     if (!threadIdx.x)
         p.report(item, info);
     for (int64_t i = threadIdx.x; i < p.s.cols; i += blockDim.x)
-        p.s.set(item, int64_t(0), i, info ? R(NAN) : values[i] * scaling.unscale);
+        p.s.set(int64_t(0), i, item, info ? R(NAN) : values[i] * scaling.unscale);
 }
 
 } // namespace

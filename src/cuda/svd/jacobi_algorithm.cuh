@@ -1,41 +1,18 @@
-// The columns that one-sided Jacobi works on, and the rotation that makes two of them orthogonal.
+// The columns that Hestenes's one-sided Jacobi works on, and the rotation that makes two of them orthogonal.
 #pragma once
 
-#include "core/random.h"
-#include "device/precision.cuh"
+#include "device/group.cuh"
+#include "device/rotation.cuh"
+#include "device/scaling.cuh"
 
 namespace {
 
-// An item is scaled until its largest entry is near `top`, which leaves room for the squares of all these.
+// An item is scaled until its largest entry is near `top`, which keeps in range the squares of all these.
 template <class R> struct Levels {
     static constexpr R top = 0x1p36;
     static constexpr R zero = top * epsilon<R> * epsilon<R>; // a singular value up to this is returned as 0
     static constexpr R filler = zero / 128;                  // the entries of a column that replaces a lost one
     static constexpr R lost = filler / 16384;                // the length below which a column is lost
-};
-
-// A run of lanes that holds two columns. A warp has as many as fit, whatever their length.
-struct UnevenGroup {
-    int lanes;
-    int lane = int(threadIdx.x) % warp_size % lanes, first = int(threadIdx.x) % warp_size - lane;
-
-    // All the lanes get the same bits. Each step joins two halves, of which the second may be short or empty.
-    template <class T> BATCHLAS_DEVICE_FUNCTION T sum(T x) const {
-#pragma unroll 1
-        for (int bit = 1; bit < lanes; bit *= 2) {
-            const int other = (lane ^ bit) & -bit;
-            const T half = shuffle(x, first + other);
-            x = choose(other < lanes, x + half, x);
-        }
-        return x;
-    }
-
-    // The thread's number in the block, where the lanes that are left over in each warp come last.
-    BATCHLAS_DEVICE_FUNCTION int thread() const {
-        const int warp = int(threadIdx.x) / warp_size, spare = warp_size % lanes, used = warp_size - spare;
-        return first < used ? warp * used + first + lane
-                            : int(blockDim.x) / warp_size * used + warp * spare + lane;
-    }
 };
 
 // A lane's part of a column: every lanes-th entry of it, and then the same of the product of the rotations.
@@ -93,8 +70,7 @@ template <class T, int Entries, bool Vectors> struct alignas(16) Column {
     // A lost column has no direction to give a singular vector. So it is replaced by one that is far too short
     // to change the result, which the rotations then make orthogonal to the rest: a unit vector in the first
     // sweep, and noise if that was lost too.
-    BATCHLAS_DEVICE_FUNCTION void refill(UnevenGroup subgroup, int rows, int sweep) {
-        auto noise = unsigned(batchlas_mix(batchlas_random_counter(1, subgroup.lane, index, sweep)));
+    BATCHLAS_DEVICE_FUNCTION void refill(UnevenGroup subgroup, int rows, int sweep, unsigned noise) {
 #pragma unroll
         for (int i = 0; i < Entries; i++) {
             const int row = subgroup.lane + i * subgroup.lanes;
@@ -105,43 +81,30 @@ template <class T, int Entries, bool Vectors> struct alignas(16) Column {
     }
 };
 
-// x, y = c x + to_x y, c y + to_y x
-template <class T> struct Rotation {
+// The rotation that makes two columns orthogonal.
+template <class T> struct ColumnRotation : Rotation<T> {
     using R = Real<T>;
 
-    R c;
-    T to_x, to_y;
     R transfer; // of squares, from x to y
     bool large; // it may leave other pairs short of orthogonal
 
     static constexpr R tolerance = 8 * epsilon<R>; // for the cosine between two columns
 
     // For columns with these sums of squares, and the product x^H y.
-    BATCHLAS_DEVICE_FUNCTION static Rotation of(R xx, R yy, T xy, bool wanted) {
+    BATCHLAS_DEVICE_FUNCTION static ColumnRotation of(R xx, R yy, T xy, bool wanted) {
         const R scale =
             Scaling<R>::of(max_of(max_of(magnitude_of(xx), magnitude_of(yy)), magnitude_of(xy))).scale;
         const T coupling = scale * xy;
         // About the squared cosine, times `least`. No fourth power is formed, since it could underflow.
         const R overlap = real_part(conjugate(coupling) * xy), least = min_of(xx, yy);
         const bool needed = wanted && overlap > tolerance * tolerance * least;
-        const R half_gap = R(0.5) * scale * (yy - xx);
-        const R radicand = multiply_add(half_gap, half_gap, scale * overlap);
-        const R run = multiply_add(radicand, R(copysign(inverse_root(radicand), half_gap)), half_gap);
+        const R run = jacobi_denominator(R(0.5) * scale * (yy - xx), scale * overlap);
         const R inverse_run = needed ? reciprocal(run) : R(0);
         const T tangent = inverse_run * coupling;
         const R steepness = squared_modulus(tangent), c = needed ? inverse_root(1 + steepness) : R(1);
         // What a sweep leaves behind is of the order of a cosine times a tangent.
         const bool large = needed && (overlap > epsilon<R> / 64 * least || steepness > 16 * epsilon<R>);
-        return {c, -conjugate(c * tangent), c * tangent, inverse_run * overlap, large};
-    }
-
-    template <class C> BATCHLAS_DEVICE_FUNCTION void apply(C &x, C &y) const {
-#pragma unroll
-        for (int i = 0; i < C::length; i++) {
-            const T old_x = x.at[i];
-            x.at[i] = multiply_add(to_x, y.at[i], c * old_x);
-            y.at[i] = multiply_add(to_y, old_x, c * y.at[i]);
-        }
+        return {Rotation<T>::of(c, c * tangent), inverse_run * overlap, large};
     }
 };
 
@@ -155,7 +118,8 @@ BATCHLAS_DEVICE_FUNCTION bool rotate(Column<T, Entries, Vectors> &x, Column<T, E
 #pragma unroll
     for (int i = 0; i < Entries; i++)
         sums[i % 2] = multiply_add(conjugate(x.at[i]), y.at[i], sums[i % 2]);
-    auto rotation = Rotation<T>::of(x.squares, y.squares, subgroup.sum(sums[0] + sums[1]), wanted && !swap);
+    auto rotation =
+        ColumnRotation<T>::of(x.squares, y.squares, subgroup.sum(sums[0] + sums[1]), wanted && !swap);
     // Cancellation leaves an estimate no better than this bound.
     const R xx = max_of(x.squares - rotation.transfer, epsilon<R> * x.squares),
             yy = max_of(y.squares + rotation.transfer, epsilon<R> * y.squares);
@@ -168,7 +132,9 @@ BATCHLAS_DEVICE_FUNCTION bool rotate(Column<T, Entries, Vectors> &x, Column<T, E
         rotation.c = 0;
         rotation.to_x = rotation.to_y = number<T>(1);
     }
-    rotation.apply(x, y);
+#pragma unroll
+    for (int i = 0; i < Column<T, Entries, Vectors>::length; i++)
+        rotation.apply(x.at[i], y.at[i]);
     return rotation.large;
 }
 

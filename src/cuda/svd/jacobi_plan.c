@@ -1,22 +1,8 @@
-/* The thresholds and the costs are fitted to an H100. */
 #include "cuda/svd/jacobi_plan.h"
 
-#include "cuda/runtime/route.h"
+#include "cuda/tuning/tuning.h"
 
 enum { WARP = 32 };
-
-/* QR shortens the columns, and supplies the further vectors of the full form. It also spares an ill-conditioned
- * item most of its sweeps. Having no pivots, it must be done twice if that is to hold for graded or dependent
- * columns: at n = 128 these take over 50 sweeps after one factorisation. */
-batchlas_svd_route batchlas_route_to_decompose(const batchlas_gpu *gpu, const batchlas_gesvd_task *task) {
-    const int64_t k = task->s.cols, length = batchlas_max(task->a.rows, task->a.cols);
-    if (batchlas_vendor_is_forced(&gpu->base) ||
-        (gpu->base.route == BATCHLAS_ROUTE_AUTO && k > BATCHLAS_SVD_LARGEST))
-        return (batchlas_svd_route){1, true};
-    const bool thin = task->u.cols <= k && task->vh.rows <= k;
-    const bool direct = thin && length <= (k <= 4 ? 256 : k <= 8 ? 64 : 40);
-    return (batchlas_svd_route){direct ? 0 : k <= 32 ? 1 : 2, false};
-}
 
 /* The least number of entries that has a kernel, and lets so many lanes hold a column. */
 static int entries_for(int rows, int lanes, int step) {
@@ -30,16 +16,16 @@ static int filled(int64_t lanes) { return WARP / (WARP / (int)batchlas_min(lanes
 /* Groups that would leave much of a warp idle share up to three. */
 static int groups_for(int subgroups, int lanes) {
     const int per_warp = WARP / lanes;
-    for (int room = per_warp; room <= 3 * per_warp; room += per_warp)
-        if (room % subgroups <= room / 8)
-            return room / subgroups;
+    for (int places = per_warp; places <= 3 * per_warp; places += per_warp)
+        if (places % subgroups <= places / 8)
+            return places / subgroups;
     return 1;
 }
 
 /* The warps that a multiprocessor holds, and so the most in a block. */
 static int most_warps(const batchlas_gpu *gpu, const batchlas_gesvd_task *task, int entries) {
-    const int part = BATCHLAS_SVD_SLOT_BYTES((int)batchlas_type_size(task->a.type), entries, task->vectors);
-    return (int)batchlas_min(BATCHLAS_SVD_MOST_THREADS(part), gpu->card.shared_per_block / (part + 8)) / WARP;
+    const int slot = BATCHLAS_SVD_SLOT_BYTES((int)batchlas_type_size(task->a.type), entries, task->vectors);
+    return (int)batchlas_min(BATCHLAS_SVD_MOST_THREADS(slot), gpu->card.shared_per_block / (slot + 8)) / WARP;
 }
 
 static batchlas_svd_plan plan_with(const batchlas_gpu *gpu, const batchlas_gesvd_task *task, int rows,
@@ -55,13 +41,12 @@ static batchlas_svd_plan plan_with(const batchlas_gpu *gpu, const batchlas_gesvd
                                2 * turns, blocks};
 }
 
-/* Of a sweep: its steps, times an item's share of a multiprocessor's warps, times their work in a step. Working
- * out a rotation costs as much as applying it to four entries. */
+/* Of a sweep: its steps, times an item's share of a multiprocessor's warps, times their work in a step.  */
 static double cost_of(const batchlas_gpu *gpu, const batchlas_gesvd_task *task, batchlas_svd_plan plan) {
     const int warps = most_warps(gpu, task, plan.entries);
     const int64_t blocks = warps / batchlas_ceil_div((int64_t)plan.groups * plan.subgroups, WARP / plan.lanes);
     return warps / (double)(blocks * plan.groups) * plan.panels * plan.panels * plan.subgroups *
-           (plan.entries + 4);
+           (plan.entries + batchlas_tuning_for(&gpu->card, task->a.type).svd.rotation_cost);
 }
 
 batchlas_svd_plan batchlas_svd_plan_for(const batchlas_gpu *gpu, const batchlas_svd_problem *problem) {
@@ -77,9 +62,10 @@ batchlas_svd_plan batchlas_svd_plan_for(const batchlas_gpu *gpu, const batchlas_
         (longer.panels == 2 || longer.entries > 2 * step))
         plan = longer;
     /* Where the batch does not fill the card, more lanes shorten each step. */
-    while (plan.lanes < WARP && plan.entries > step && pairs * plan.lanes <= 128 &&
+    const int64_t threads = batchlas_tuning_for(&gpu->card, task->a.type).svd.short_step_threads;
+    while (plan.lanes < WARP && plan.entries > step && pairs * plan.lanes <= threads &&
            batchlas_planned_batch(gpu, task->a.batch) * pairs * plan.lanes <=
-               INT64_C(128) * gpu->card.multiprocessors)
+               threads * gpu->card.multiprocessors)
         plan = plan_with(gpu, task, rows, filled(INT64_C(2) * plan.lanes));
     return plan;
 }

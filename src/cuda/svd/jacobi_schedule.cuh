@@ -1,6 +1,6 @@
-// The order in which an item's panels meet, and how several blocks share that work. Panel pairs come in rounds,
-// as in a tournament, and a block takes the next by drawing a ticket. It then waits only for earlier rounds,
-// whose tickets running blocks hold, so the blocks need not be resident together.
+// The round-robin order of an item's panel pairs, and how several blocks share that work. Panel pairs come in
+// rounds, as in a tournament, and a block takes the next by drawing a ticket. It then waits only for earlier
+// rounds, whose tickets running blocks hold, so the blocks need not be resident together.
 #pragma once
 
 #include "cuda/svd/kernels.h"
@@ -53,8 +53,9 @@ struct Schedule {
         }
     }
 
-    // Opposite seats meet, and between rounds all panels but one move on. In the first, each meets its twin.
-    // A block that is alone lets each panel meet all the later ones, which converges sooner.
+    // Opposite seats make a pair, and between rounds all panels but one move on. In the first, neighbouring
+    // panels are paired. A block that is alone pairs each panel with all the later ones, which converges
+    // sooner.
     BATCHLAS_DEVICE_FUNCTION PanelPair panel_pair(int ticket) const {
         if (alone) {
             int first = 0, second = (ticket - 1) % per_sweep() + 1;

@@ -60,7 +60,7 @@ typedef struct batchlas_svd_progress {
 /* The most threads of a block that the registers hold. */
 #define BATCHLAS_SVD_MOST_THREADS(slot_bytes) ((slot_bytes) <= 144 ? 512 : (slot_bytes) <= 208 ? 384 : 256)
 
-/* With more than two panels, x must come from a scaled copy, `spilled` has room for the entries of each
+/* With more than two panels, x must come from a scaled copy, `spilled` is a buffer for the entries of each
  * column, and `progress` is zero for each item. */
 typedef batchlas_status batchlas_svd_kernel(batchlas_gpu *, const batchlas_svd_problem *,
                                             const batchlas_svd_plan *, void *spilled,

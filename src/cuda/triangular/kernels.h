@@ -1,15 +1,12 @@
 /* Our triangular solve, for any size and layout, in one launch. */
 #pragma once
 
-#include "cuda/runtime/info_buffer.h"
+#include "cuda/tuning/tuning.h"
 #include "device/typed.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
-
-/* Up to this many right-hand sides, a lane takes a row of the triangle. Above, it takes a right-hand side. */
-enum { BATCHLAS_TRSM_FEW = 4 };
 
 static inline int64_t batchlas_trsm_count(const batchlas_trsm_task *t) {
     return t->right ? t->b.rows : t->b.cols;
@@ -24,12 +21,12 @@ static inline int batchlas_trsm_lanes(const batchlas_trsm_task *t) {
     return lanes;
 }
 
-/* The groups that share an item's right-hand sides. More than one need a info_buffer for their sink. */
+/* The groups that share an item's right-hand sides. More than one need an info buffer. */
 static inline int64_t batchlas_trsm_groups(const batchlas_trsm_task *t) {
     return batchlas_max(1, batchlas_ceil_div(batchlas_trsm_count(t), batchlas_trsm_lanes(t)));
 }
 
-/* With `and_adjoint`, it goes on to solve with op(a)^H, as potrs does. Where the sink go to a report, a
+/* With `and_adjoint`, it goes on to solve with op(a)^H, as potrs does. Where the infos go to a report, a
  * failed item gets NaN in b. */
 typedef batchlas_status batchlas_trsm_kernel(batchlas_gpu *, const batchlas_trsm_task *, bool and_adjoint,
                                              const batchlas_info_sink *);

@@ -1,9 +1,9 @@
 // A group of up to a warp walks down one stored column, so that a few large items still fill the card.
-#include "cuda/triangular/triangle_checks.h"
-
-#include "core/shapes.h"
-#include "cuda/runtime/info_buffer.cuh"
+#include "cuda/triangular/triangular.h"
+#include "device/batch.cuh"
+#include "device/info.cuh"
 #include "device/launch.cuh"
+#include "device/scaling.cuh"
 #include "device/tile_copy.cuh"
 
 namespace {
@@ -12,8 +12,8 @@ constexpr int threads = 256;
 
 template <class T> struct Columns {
     batchlas_sweep_kind kind;
-    T *a, *lower;
-    batchlas_shape shape;
+    Batch<T> a;
+    T *lower;
     bool upper;
     int lanes;
     const int32_t *vendor_info;
@@ -22,12 +22,12 @@ template <class T> struct Columns {
 
 template <class T> __global__ void sweep_columns(const __grid_constant__ Columns<T> s) {
     const int64_t group = int64_t(blockIdx.x) * (threads / s.lanes) + threadIdx.x / s.lanes;
-    const int64_t n = s.shape.rows, item = group / s.shape.cols, j = group - item * s.shape.cols;
-    if (item >= s.shape.batch)
+    const int64_t n = s.a.shape.rows, item = group / s.a.shape.cols, j = group - item * s.a.shape.cols;
+    if (item >= s.a.shape.batch)
         return;
     const bool all = s.kind == BATCHLAS_SWEEP_ALL, strict = s.kind == BATCHLAS_SWEEP_STRICT;
     const int64_t begin = all || s.upper ? 0 : j + strict, end = all || !s.upper ? n : j + !strict;
-    T *const column = s.a + item * s.shape.stride + j * s.shape.ld;
+    T *const column = s.a.at(0, j, item);
     const auto twin = [&](int64_t i) -> T & {
         return s.lower[item * n * n + (s.upper ? i * n + j : j * n + i)];
     };
@@ -49,8 +49,7 @@ template <class T> __global__ void sweep_columns(const __grid_constant__ Columns
         const T x = s.kind == BATCHLAS_SWEEP_HERMITIAN ? turned(i, column[i]) : column[i];
         if (s.lower)
             twin(i) = x;
-        if (s.kind == BATCHLAS_SWEEP_TRIANGLE && s.sink.indexes && i == j && real_part(x) == 0 &&
-            imaginary_part(x) == 0)
+        if (s.kind == BATCHLAS_SWEEP_TRIANGLE && s.sink.indexes && i == j && is_zero(x))
             info = int32_t(j + 1);
         if (!info && !is_finite(x))
             info = BATCHLAS_INFO_NOT_FINITE;
@@ -59,20 +58,18 @@ template <class T> __global__ void sweep_columns(const __grid_constant__ Columns
 }
 
 template <class T> struct Solutions {
-    T *b;
-    batchlas_shape b_shape;
+    Batch<T> b;
     const int32_t *info_buffer;
 };
 
 // A lane looks at one item, and the warp fills those that failed.
 template <class T> __global__ void spoil_solutions(const __grid_constant__ Solutions<T> s) {
     const int64_t own = int64_t(blockIdx.x) * threads + threadIdx.x;
-    const int32_t info = own < s.b_shape.batch ? s.info_buffer[own] : 0;
+    const int32_t info = own < s.b.shape.batch ? s.info_buffer[own] : 0;
     for (unsigned failed = __ballot_sync(all_lanes, info && info != BATCHLAS_INFO_SHAPES_DISAGREE); failed;
          failed &= failed - 1) {
         const int64_t item = own - threadIdx.x % warp_size + __ffs(int(failed)) - 1;
-        fill_rhs(Matrix<T>::of(s.b + item * s.b_shape.stride, s.b_shape.ld, false),
-                 batchlas_active_rows(s.b_shape, item), batchlas_active_cols(s.b_shape, item), warp_size, NAN);
+        fill_rhs(s.b.matrix(item), s.b.rows(item), s.b.cols(item), warp_size, NAN);
     }
 }
 
@@ -83,7 +80,7 @@ batchlas_status batchlas_spoil_solutions(batchlas_queue *queue, const batchlas_v
     return with_type(b->type, [&](auto zero) {
         using T = decltype(zero);
         return launch(batchlas_gpu_of(queue), spoil_solutions<T>, ceil_div<int64_t>(b->batch, threads), threads,
-                      0, Solutions<T>{static_cast<T *>(b->data), batchlas_shape_of(b), info_buffer});
+                      0, Solutions<T>{Batch<T>::of(*b), info_buffer});
     });
 }
 
@@ -97,8 +94,7 @@ batchlas_status batchlas_sweep_triangles(batchlas_queue *queue, const batchlas_s
     return with_type(a.type, [&](auto zero) {
         using T = decltype(zero);
         return launch(gpu, sweep_columns<T>, ceil_div<int64_t>(a.batch * a.cols, threads / lanes), threads, 0,
-                      Columns<T>{sweep->kind, static_cast<T *>(a.data), static_cast<T *>(sweep->lower),
-                                 batchlas_shape_of(&a), sweep->upper, lanes, sweep->vendor_info,
-                                 InfoSink::of(gpu, *sink)});
+                      Columns<T>{sweep->kind, Batch<T>::of(a), static_cast<T *>(sweep->lower), sweep->upper,
+                                 lanes, sweep->vendor_info, InfoSink::of(gpu, *sink)});
     });
 }

@@ -1,27 +1,54 @@
-/* The triangular solve as a step of the Cholesky routines, and the steps that blocked routines share. */
+/* The triangular solve, and the checks of triangles, as steps of other families. */
 #pragma once
 
-#include "cuda/blas/blas.h"
-#include "cuda/triangular/kernels.h"
+#include "cuda/runtime/info_buffer.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /* batchlas_cuda_trsm, which with `and_adjoint` goes on to solve with op(a)^H. */
 batchlas_status batchlas_trsm_routed(batchlas_queue *queue, const batchlas_trsm_task *task, bool and_adjoint);
 
-/* The same on our kernels, claiming nothing. */
+/* The same on our kernels, with no workspace. */
 batchlas_status batchlas_trsm_by_own(batchlas_queue *queue, const batchlas_trsm_task *task, bool and_adjoint,
                                      batchlas_info_sink sink);
 
-/* The same by trsmBatched, with room for two pointers for each item. */
+/* The same by trsmBatched, given a buffer of two pointers for each item. */
 enum { BATCHLAS_TRSM_VENDOR_ITEMS = 65535 };
 batchlas_status batchlas_trsm_by_vendor(batchlas_queue *queue, const batchlas_trsm_task *task, bool and_adjoint,
                                         batchlas_info_sink sink, void **pointers);
-
-/* Sets *vendor where the queue forces that route, or leaves the choice and it is `preferred`. Refuses a forced
- * route that cannot take the operands. */
-batchlas_status batchlas_choose_vendor(const batchlas_queue *queue, const batchlas_view *a,
-                                       const batchlas_view *b, bool preferred, bool *vendor);
 
 static inline batchlas_trsm_task batchlas_trsm_adjoint(batchlas_trsm_task task) {
     task.trans = task.trans == BATCHLAS_NO_TRANS ? BATCHLAS_CONJ_TRANS : BATCHLAS_NO_TRANS;
     return task;
 }
+
+/* The checks and copies around the vendor's arithmetic. All items have one size, and infos go to an info
+ * buffer. */
+typedef enum batchlas_sweep_kind {
+    BATCHLAS_SWEEP_ALL,       /* finds entries that are not finite */
+    BATCHLAS_SWEEP_STRICT,    /* the same, in the triangle without its diagonal */
+    BATCHLAS_SWEEP_TRIANGLE,  /* with its diagonal, where zeros are flagged too unless `no_index` is set */
+    BATCHLAS_SWEEP_HERMITIAN, /* with its diagonal's real parts; copies them to `lower`, if there is one */
+    BATCHLAS_SWEEP_FACTOR     /* copies `lower` back, and finds the first pivot that failed */
+} batchlas_sweep_kind;
+
+typedef struct batchlas_sweep {
+    batchlas_sweep_kind kind;
+    batchlas_view a;
+    bool upper;
+    void *lower; /* packed items, whose lower triangles stand for a's triangles */
+    const int32_t *vendor_info;
+} batchlas_sweep;
+
+batchlas_status batchlas_sweep_triangles(batchlas_queue *queue, const batchlas_sweep *sweep,
+                                         const batchlas_info_sink *sink);
+
+/* Gives NaN in b to each item that has failed in the info_buffer. This one takes mixed sizes too. */
+batchlas_status batchlas_spoil_solutions(batchlas_queue *queue, const batchlas_view *b,
+                                         const int32_t *info_buffer);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,35 +1,27 @@
 /* trsm on the GPU: the choice of route, and the halving of large triangles. */
-#include "cuda/triangular/triangular.h"
-
-#include "core/shapes.h"
+#include "cuda/blas/blas.h"
 #include "cuda/operations.h"
 #include "cuda/runtime/route.h"
-#include "cuda/triangular/route.h"
-#include "cuda/triangular/triangle_checks.h"
+#include "cuda/triangular/kernels.h"
+#include "cuda/triangular/triangular.h"
 
 /* Halves begin on multiples of the kernel's tiles. */
 enum { TILE = 32 };
-
-static bool is_mixed(const batchlas_view *a, const batchlas_view *b) {
-    return batchlas_view_is_mixed(a) || batchlas_view_is_mixed(b);
-}
 
 static bool has_work(const batchlas_trsm_task *t) {
     return !batchlas_view_is_empty(&t->b) && !batchlas_is_zero(t->alpha);
 }
 
+/* Whether to halve the triangle, with a gemm between the halves, rather than solve in one launch. A few
+ * right-hand sides are bound by reading the triangle, which a warp for each item does well. */
 static bool takes_halves(batchlas_queue *queue, const batchlas_trsm_task *t) {
-    return has_work(t) && !is_mixed(&t->a, &t->b) && batchlas_trsm_prefers_halves(batchlas_gpu_of(queue), t);
-}
-
-batchlas_status batchlas_choose_vendor(const batchlas_queue *queue, const batchlas_view *a,
-                                       const batchlas_view *b, bool preferred, bool *vendor) {
-    const bool forced = batchlas_vendor_is_forced(queue);
-    const bool taken = !is_mixed(a, b) && batchlas_fits_int(a) && batchlas_fits_int(b);
-    *vendor = taken && (forced || (queue->route == BATCHLAS_ROUTE_AUTO && preferred));
-    return forced && !taken ? batchlas_fail(BATCHLAS_UNSUPPORTED,
-                                            "the vendor takes neither mixed sizes nor dimensions past 32 bits")
-                            : BATCHLAS_OK;
+    if (!has_work(t) || batchlas_view_is_mixed(&t->a) || batchlas_view_is_mixed(&t->b))
+        return false;
+    const batchlas_tuning tuning = batchlas_tuning_of(queue, t->b.type);
+    if (batchlas_trsm_count(t) > BATCHLAS_TRSM_FEW)
+        return t->a.rows > tuning.trsm.halves_above;
+    return t->a.rows > tuning.trsm.few_rhs_halves_above &&
+           batchlas_planned_batch(batchlas_gpu_of(queue), t->a.batch) < tuning.few_items_below;
 }
 
 static batchlas_trsm_task diagonal_block(batchlas_trsm_task t, batchlas_slice range) {
@@ -91,11 +83,13 @@ static batchlas_status solve_chunk(batchlas_queue *queue, const void *argument, 
 }
 
 batchlas_status batchlas_trsm_routed(batchlas_queue *queue, const batchlas_trsm_task *t, bool and_adjoint) {
-    solves s = {t, and_adjoint, false};
-    const batchlas_status status =
-        has_work(t) ? batchlas_choose_vendor(queue, &t->a, &t->b, false, &s.vendor) : BATCHLAS_OK;
-    if (status)
-        return status;
+    batchlas_choice choice = {0};
+    if (has_work(t))
+        choice = batchlas_choose_route(
+            queue, (batchlas_routes){.vendor_obstacle = batchlas_dense_obstacle(&t->a, &t->b, &t->b)});
+    if (choice.status)
+        return choice.status;
+    const solves s = {t, and_adjoint, choice.vendor};
     if (!s.vendor && !takes_halves(queue, t) && batchlas_trsm_groups(t) == 1)
         return batchlas_trsm_by_own(queue, t, and_adjoint, (batchlas_info_sink){.report = &t->report});
     queue->last_route = s.vendor ? "cublas_pointers" : "own";

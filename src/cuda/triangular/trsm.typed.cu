@@ -5,11 +5,12 @@
 //
 // No zero is skipped, so a NaN or Inf off the diagonal always reaches x, and only x and the diagonal are
 // checked.
-#include "cuda/triangular/kernels.h"
-
 #include "core/triangular_system.h"
-#include "cuda/runtime/info_buffer.cuh"
+#include "cuda/triangular/kernels.h"
+#include "device/batch.cuh"
+#include "device/info.cuh"
 #include "device/launch.cuh"
+#include "device/substitution.cuh"
 #include "device/tile_copy.cuh"
 
 namespace {
@@ -19,8 +20,7 @@ using T = BATCHLAS_SCALAR;
 constexpr int threads = 64;
 
 struct Solves {
-    T *a, *b;
-    batchlas_shape a_shape, b_shape;
+    Batch<T> a, b;
     T alpha;
     bool right, upper, unit, transposed, conjugated, clears;
     int passes, lanes;
@@ -50,7 +50,7 @@ struct Pass {
         if (unit || row >= n)
             return {number<T>(1), 1};
         const T d = *diagonal;
-        if (indexes && real_part(d) == 0 && imaginary_part(d) == 0)
+        if (indexes && is_zero(d))
             info = merge_info(info, reversed ? n - row : row + 1);
         check(d);
         return Inverse<T>::of(d);
@@ -179,20 +179,20 @@ __global__ void __launch_bounds__(threads) solve_triangles(const __grid_constant
     const int64_t group = int64_t(blockIdx.x) * (threads / s.lanes) + slot;
     const int64_t item = s.groups > 1 ? group / s.groups : group;
     const int64_t first = (group - item * s.groups) * Method::width;
-    const bool present = item < s.b_shape.batch;
+    const bool present = item < s.b.shape.batch;
     batchlas_triangular_system system = {};
     if (present)
-        system = batchlas_triangular_system_of(&s.a_shape, &s.b_shape, s.right, item);
+        system = batchlas_triangular_system_of(&s.a.shape, &s.b.shape, s.right, item);
     const int count = int(max_of<int64_t>(min_of<int64_t>(Method::width, system.count - first), 0));
     const int n = count ? int(system.n) : 0, warp_n = __reduce_max_sync(all_lanes, n);
-    const Matrix<T> x = Matrix<T>::of(s.b + item * s.b_shape.stride, s.b_shape.ld, s.right).from(0, first);
+    const Matrix<T> x = s.b.matrix(item, s.right).from(0, first);
 
     int32_t info = system.info;
     if (s.clears)
         fill_rhs(x, n, count, s.lanes, 0);
     for (int pass = 0; pass < s.passes; pass++) {
         const bool transposed = s.transposed != bool(pass), reversed = s.upper != transposed;
-        Pass p = {Matrix<T>::of(s.a + item * s.a_shape.stride, s.a_shape.ld, transposed),
+        Pass p = {s.a.matrix(item, transposed),
                   x,
                   choose(pass, number<T>(1), s.alpha),
                   n,
@@ -220,7 +220,7 @@ __global__ void __launch_bounds__(threads) solve_triangles(const __grid_constant
 
 template <class Method> batchlas_status start(batchlas_gpu *gpu, const Solves &s) {
     const int groups = threads / s.lanes;
-    return launch(gpu, solve_triangles<Method>, ceil_div<int64_t>(s.b_shape.batch * s.groups, groups), threads,
+    return launch(gpu, solve_triangles<Method>, ceil_div<int64_t>(s.b.shape.batch * s.groups, groups), threads,
                   sizeof(T) * groups * Method::shared_entries(s.lanes), s);
 }
 
@@ -229,10 +229,8 @@ template <class Method> batchlas_status start(batchlas_gpu *gpu, const Solves &s
 batchlas_status BATCHLAS_TYPED(batchlas_trsm_own)(batchlas_gpu *gpu, const batchlas_trsm_task *task,
                                                   bool and_adjoint, const batchlas_info_sink *sink) {
     const bool clears = batchlas_is_zero(task->alpha);
-    const Solves s = {static_cast<T *>(task->a.data),
-                      static_cast<T *>(task->b.data),
-                      batchlas_shape_of(&task->a),
-                      batchlas_shape_of(&task->b),
+    const Solves s = {Batch<T>::of(task->a),
+                      Batch<T>::of(task->b),
                       from_scalar<T>(task->alpha),
                       task->right,
                       task->upper,

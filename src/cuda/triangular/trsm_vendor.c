@@ -1,5 +1,5 @@
 /* trsm through cuBLAS, which checks nothing. */
-#include "cuda/triangular/triangle_checks.h"
+#include "cuda/triangular/kernels.h"
 #include "cuda/triangular/triangular.h"
 #include "cuda/vendor/triangular.h"
 #include "ptrarray/ptrarray.h"

@@ -1,0 +1,21 @@
+/* The thresholds that decide which kernels are compiled. They were measured on an H100. */
+#pragma once
+
+/* In trsm, up to this many right-hand sides, a lane takes a row of the triangle. Above, it takes a right-hand
+ * side. */
+enum { BATCHLAS_TRSM_FEW = 4 };
+
+/* The largest order that potrf keeps in registers. */
+enum { BATCHLAS_POTRF_REGISTERS = 32 };
+
+/* The most rows and columns that LU keeps in registers, for any task and for one that factors real items.
+ * Beyond these the unrolled elimination outgrows the instruction cache, and a block for each item is faster. */
+enum { BATCHLAS_LU_REGISTERS = 32 };
+#define BATCHLAS_LU_MOST_ORDER(factors, is_complex, is_single)                                                 \
+    (!(factors) || (is_complex) ? BATCHLAS_LU_REGISTERS : (is_single) ? 44 : 36)
+
+/* The largest order that syev gives to one thread. */
+enum { BATCHLAS_SYEV_JACOBI_LARGEST = 4 };
+
+/* The same for a group of threads. Past it, too few items share a multiprocessor. */
+#define BATCHLAS_SYEV_LARGEST(scalar_bytes) ((scalar_bytes) > 8 ? 64 : (scalar_bytes) > 4 ? 80 : 96)

@@ -1,0 +1,107 @@
+/* The values were measured on an H100, mostly on square items. Other cards get the same, scaled by their
+ * multiprocessors and shared memory where the entry says so. */
+#include "cuda/tuning/tuning.h"
+
+#define BY_TYPE(f32, f64, c64, c128) ((const int[]){f32, f64, c64, c128}[batchlas_type_index(type)])
+
+batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type type) {
+    const int sms = card->multiprocessors;
+    return (batchlas_tuning){
+        .few_items_below = 256,
+
+        /* cuBLAS is at its best on whole tiles of 32, so it wins just below each multiple and loses just above,
+         * until it wins for good. In double it is slower where columns do not begin on 16 bytes. */
+        .gemm = {.own_to = {BY_TYPE(32, 27, 30, 28), BY_TYPE(52, 39, 52, 48), BY_TYPE(80, 0, 72, 0),
+                            BY_TYPE(140, 0, 0, 0)},
+                 .odd_ld_own_to = BY_TYPE(0, 48, 0, 0),
+                 .brief_size_to = 64,
+                 .brief_items_to = 128,
+                 .resident_above = BY_TYPE(16, 22, 16, 20),
+                 .tile = BY_TYPE(64, 64, 64, 48),
+                 .whole_item_to = BY_TYPE(96, 64, 72, 48),
+                 .other_tile_above = BY_TYPE(24, 32, 0, 0),
+                 .other_tile_to = BY_TYPE(32, 40, 0, 0),
+                 .square_tile_from = 24,
+                 .block_bytes = 27 * 1024, /* eight blocks share a multiprocessor */
+                 .least_blocks = 4 * sms,
+                 .mixed_warp_tile_above = 12},
+
+        /* We give an entry of y one warp at most, so a few long sums leave the card idle. That limit is an
+           estimate. */
+        .gemv = {.vendor_cols_from = 64,
+                 .vendor_rows_from = BY_TYPE(320, 160, 160, 80),
+                 .long_sum_from = 1024,
+                 .few_sums_below = 4096,
+                 .resident_threads = 2048 * sms},
+
+        .structured_own_to = {BY_TYPE(64, 64, 52, 40), BY_TYPE(64, 64, 52, 40), BY_TYPE(96, 48, 56, 44),
+                              BY_TYPE(64, 64, 64, 32)},
+
+        /* trsmBatched and potrfBatched are slower than these routes, and run only when forced. */
+        .trsm = {.halves_above = 64, .few_rhs_halves_above = 128},
+        .potrf = {.on_chip_to = {BY_TYPE(160, 80, 96, 64), BY_TYPE(320, 160, 128, 80)},
+                  .one_block_to = 256,
+                  .few_items_one_block_to = BY_TYPE(256, 224, 224, 160),
+                  .panel = 128,
+                  .cusolver_order = 128,
+                  .cusolver_items_below = 16,
+                  .fused_rhs_to = 8},
+
+        /* An item that takes over half of the shared memory leaves a multiprocessor one block, which then waits
+         * on every pivot search. Given enough items, several blocks that work in place do better. */
+        .lu = {.one_block_to = 288,
+               .panel = 64,
+               .cusolver_order_per_item = 256,
+               .trsm_rhs_above = 16,
+               .small_trsm_rhs_above = 64,
+               .trsm_order_above = 512,
+               .trsm_items_below = 64,
+               .one_warp_to = 44,
+               .one_warp_items_from = 16 * sms,
+               .in_place_bytes_above = card->shared_per_block / 2,
+               .in_place_items_above = 2 * sms,
+               .two_warps_bytes_to = 24 * 1024,
+               .four_warps_bytes_to = 75 * 1024,
+               .in_place_four_warps_rows_to = 100},
+
+        /* Our panels give an item one multiprocessor, and cuSOLVER gives it the card. Finding a reflector keeps
+         * only one column's threads busy, so small groups win while the items fill the card. */
+        .qr = {.cusolver_rows_from = 256,
+               .cusolver_bytes_from = 1 << 20,
+               .cusolver_items = 2,
+               .cusolver_rows_per_item = 32768,
+               .on_chip_cols_to = 32,
+               .on_chip_bytes_to = 1 << 18,
+               .panel = 32,
+               .wide_panel = 64,
+               .wide_panel_rows_to = 512,
+               .wide_panel_items_from = 64,
+               .one_warp_rows_to = 64,
+               .one_warp_thin_rows_to = 128,
+               .one_warp_thin_cols_to = 16,
+               .threads = 128,
+               .tall_threads = BY_TYPE(128, 128, 128, 256),
+               .tall_rows_above = 128,
+               .resident_threads = 256 * sms},
+
+        .syev = {.vendor_jacobi_to = BY_TYPE(32, 32, 32, -1), .busy_warps = 20, .bisection_threads = 256},
+
+        .svd = {.direct = {{4, 256}, {8, 64}, {40, 40}},
+                .one_qr_to = 32,
+                .rotation_cost = 4,
+                .short_step_threads = 128},
+
+        /* Our kernels give a row one block at most, and a transposed item one warp for each column of c. */
+        .spmm = {.long_row_from = 32768,
+                 .few_rows_to = 256,
+                 .several_rows_from = 16,
+                 .transposed_entries_from = 12288,
+                 .transposed_items_to = 256,
+                 .transposed_entries_per_item = 128,
+                 .cache_bytes = 32 << 20,
+                 .shared_column_bytes_to = 8192,
+                 .staged_mean_to = 16,
+                 .staged_rows_from = 24,
+                 .entries_per_lane = 4},
+    };
+}

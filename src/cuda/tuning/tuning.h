@@ -1,0 +1,109 @@
+/* Every threshold that chooses a route, a kernel or a launch by speed. tuning.c has the values. The sizes for
+ * which kernels are compiled are in capacities.h, and a kernel's launch bounds stay beside it, since they
+ * follow from its registers. A name that ends in _to or _from includes the value, and one that ends in _above
+ * or _below does not. */
+#pragma once
+
+#include "cuda/tuning/capacities.h"
+#include "device/gpu.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct batchlas_tuning {
+    int few_items_below; /* such a batch leaves the card partly idle, so an item's latency decides */
+
+    struct {
+        int own_to[4];     /* the largest dimension for our kernels, from 1, 33, 65 and 129 on */
+        int odd_ld_own_to; /* the same where a or b has an odd ld; 0 if that changes nothing */
+        int brief_size_to, brief_items_to; /* such a call is over before cuBLAS has finished on the host */
+        int resident_above;      /* c's smaller side, for the kernel that keeps its sums in registers */
+        int tile, whole_item_to; /* that kernel's tile of c, and the items that it leaves whole */
+        int other_tile_above, other_tile_to; /* the sizes at which its second register tile is faster */
+        int square_tile_from;                /* c's smaller side, for real register tiles of 4 x 4 */
+        int block_bytes,
+            least_blocks;          /* a block's aim for shared memory, and the blocks to spread a batch over */
+        int mixed_warp_tile_above; /* c's smaller side, for the tensor cores on mixed sizes */
+    } gemm;
+
+    struct {
+        int vendor_cols_from, vendor_rows_from; /* of an a that is not transposed */
+        int long_sum_from, few_sums_below;      /* a few long sums go to cuBLAS too */
+        int resident_threads;                   /* that fill the card */
+    } gemv;
+
+    int structured_own_to[4]; /* the order of the square operand: trmm, symm, syrk, syr2k */
+
+    struct {
+        int halves_above;         /* the order for halving the triangle, with a gemm in between */
+        int few_rhs_halves_above; /* the same for few right-hand sides and few items */
+    } trsm;
+
+    struct {
+        int on_chip_to[2]; /* the order for shared memory, for the lower and the upper triangle */
+        int one_block_to, few_items_one_block_to;
+        int panel;                                /* the columns of a step, above that */
+        int cusolver_order, cusolver_items_below; /* cuSOLVER takes b items from the order cusolver_order 2^b */
+        int fused_rhs_to;                         /* for posv in the kernel that factors */
+    } potrf;
+
+    struct {
+        int one_block_to,
+            panel; /* a block for each item up to this order, and then panels of so many columns */
+        int cusolver_order_per_item;              /* cuSOLVER takes b items from b times this order */
+        int trsm_rhs_above, small_trsm_rhs_above; /* the latter for items that fit the registers */
+        int trsm_order_above, trsm_items_below;   /* a few large items take trsm for any right-hand sides */
+        int one_warp_to, one_warp_items_from;
+        int in_place_bytes_above, in_place_items_above; /* for several blocks on a multiprocessor, off chip */
+        int two_warps_bytes_to, four_warps_bytes_to, in_place_four_warps_rows_to;
+    } lu;
+
+    struct {
+        int cusolver_rows_from, cusolver_bytes_from; /* for one item whose rows fit on chip */
+        int cusolver_items,
+            cusolver_rows_per_item;            /* for taller ones: so many, and one more for so many rows */
+        int on_chip_cols_to, on_chip_bytes_to; /* either is enough */
+        int panel, wide_panel, wide_panel_rows_to, wide_panel_items_from;
+        int one_warp_rows_to, one_warp_thin_rows_to, one_warp_thin_cols_to;
+        int threads, tall_threads, tall_rows_above; /* for an item */
+        int resident_threads;                       /* that fill the card */
+    } qr;
+
+    struct {
+        int vendor_jacobi_to;  /* the order for syevjBatched rather than XsyevBatched */
+        int busy_warps;        /* that the reduction with a block for each item wants on a multiprocessor */
+        int bisection_threads; /* likewise */
+    } syev;
+
+    struct {
+        struct {
+            int cols_to, rows_to;
+        } direct[3];            /* shapes that Jacobi takes without a QR factorisation */
+        int one_qr_to;          /* min(m, n); above it there are two */
+        int rotation_cost;      /* of working one out, in entries that it is applied to */
+        int short_step_threads; /* for an item, and for each multiprocessor, while more lanes still shorten a
+                                   step */
+    } svd;
+
+    struct {
+        int long_row_from, few_rows_to, several_rows_from; /* a few huge rows go to cuSPARSE */
+        int transposed_entries_from;                       /* in an item, for cuSPARSE, and then either: */
+        int transposed_items_to, transposed_entries_per_item;
+        int cache_bytes;            /* or a c that outgrows this, with columns that are summed in place */
+        int shared_column_bytes_to; /* longer ones would leave too few warps to hide the latency */
+        int staged_mean_to, staged_rows_from; /* entries in a row, and rows, for a lane to a row */
+        int entries_per_lane;                 /* that larger groups are sized for */
+    } spmm;
+} batchlas_tuning;
+
+batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type type);
+
+/* The same for a queue's card. */
+static inline batchlas_tuning batchlas_tuning_of(batchlas_queue *queue, batchlas_type type) {
+    return batchlas_tuning_for(&batchlas_gpu_of(queue)->card, type);
+}
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,59 @@
+// Substitution with a triangle, for trsm and the Cholesky kernels.
+#pragma once
+
+#include "device/group.cuh"
+#include "device/scaling.cuh"
+
+namespace {
+
+// Calls body(i, column[i]) for i from `first` to N - 1, reading 16 bytes at a time. `first` must be a constant.
+template <int N, class T, class Body>
+BATCHLAS_DEVICE_FUNCTION void each_of_column(const T *column, int first, Body body) {
+    constexpr int wide = per_16_bytes<T>;
+#pragma unroll
+    for (int vec = 0; vec < N; vec += wide) {
+        if (vec + wide <= first)
+            continue;
+        const auto entries = *reinterpret_cast<const Vec<T, wide> *>(column + vec);
+#pragma unroll
+        for (int i = 0; i < wide; i++)
+            if (vec + i >= first)
+                body(vec + i, entries.at[i]);
+    }
+}
+
+// 1 / d in two factors, since it may lie outside the range where x / d does not.
+template <class T> struct Inverse {
+    T fraction;
+    Real<T> scale;
+
+    BATCHLAS_DEVICE_FUNCTION static Inverse of(T d) {
+        const Real<T> scale = Scaling<Real<T>>::of(magnitude_of(d)).scale;
+        return {reciprocal(scale * d), scale};
+    }
+
+    BATCHLAS_DEVICE_FUNCTION T operator()(T x) const { return scale * (fraction * x); }
+};
+
+// Forward substitution in a group of `lanes`, where a lane holds one row of x and divides by its diagonal
+// entry. entry(j) is column j of the lane's row. All lanes of `mask` take the same number of steps.
+template <class T, int Count, class Divide, class Entry>
+BATCHLAS_DEVICE_FUNCTION void substitute(T (&x)[Count], int steps, int lanes, bool reversed, Divide divide,
+                                         Entry entry, unsigned mask = all_lanes) {
+    const int lane = int(threadIdx.x) & (lanes - 1), leader = int(threadIdx.x) % warp_size - lane;
+#pragma unroll 4
+    for (int step = 0; step + 1 < steps; step++) {
+        const int j = reversed ? steps - 1 - step : step;
+        const bool pending = reversed ? lane < j : lane > j;
+        const T factor = pending ? -entry(j) : T{};
+#pragma unroll
+        for (int c = 0; c < Count; c++)
+            x[c] = choose(pending,
+                          multiply_add(factor, shuffle(divide(x[c]), leader + j, warp_size, mask), x[c]), x[c]);
+    }
+#pragma unroll
+    for (int c = 0; c < Count; c++)
+        x[c] = divide(x[c]);
+}
+
+} // namespace
