@@ -24,7 +24,8 @@ struct Operand : Batch<T> {
     // op(item), from the given entry on.
     template <bool Plain>
     BATCHLAS_DEVICE_FUNCTION Matrix<T> from(int64_t row, int64_t col, int64_t item) const {
-        return matrix(item, !Plain && transposed).from(row, col);
+        const bool turned = !Plain && transposed;
+        return {at(turned ? col : row, turned ? row : col, item), turned ? ld(item) : 1, turned ? 1 : ld(item)};
     }
 };
 

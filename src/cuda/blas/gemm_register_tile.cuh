@@ -53,7 +53,7 @@ template <class T, int Width, int Rows, int Cols> struct RegisterTile {
     int row[strips], col[Cols];
     T sum[Cols][Rows] = {};
 
-    // RegisterTile (i, j) of down x across, in a tile of m x n.
+    // Register tile (i, j) of down x across, in a tile of m x n.
     BATCHLAS_DEVICE_FUNCTION RegisterTile(int i, int j, int down, int across, int m, int n) {
 #pragma unroll
         for (int s = 0; s < strips; s++)

@@ -14,7 +14,7 @@ template <class T> struct WarpTile {
     const int row, col, m, n;
     Vec<double, 2> re[2][2] = {}, im[2][2] = {};
 
-    // RegisterTile (i, j) of a tile of m x n.
+    // Warp tile (i, j) of a tile of m x n.
     BATCHLAS_DEVICE_FUNCTION WarpTile(int i, int j, int, int, int m, int n)
         : row(i * rows), col(j * cols), m(m), n(n) {}
 

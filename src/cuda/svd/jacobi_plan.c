@@ -41,7 +41,7 @@ static batchlas_svd_plan plan_with(const batchlas_gpu *gpu, const batchlas_gesvd
                                2 * turns, blocks};
 }
 
-/* Of a sweep: its steps, times an item's share of a multiprocessor's warps, times their work in a step.  */
+/* Of a sweep: its steps, times an item's share of a multiprocessor's warps, times their work in a step. */
 static double cost_of(const batchlas_gpu *gpu, const batchlas_gesvd_task *task, batchlas_svd_plan plan) {
     const int warps = most_warps(gpu, task, plan.entries);
     const int64_t blocks = warps / batchlas_ceil_div((int64_t)plan.groups * plan.subgroups, WARP / plan.lanes);
