@@ -3,6 +3,19 @@
 #include "support/held.h"
 #include "support/routes.h"
 
+#if TEST_WITH_CUDA
+#include "device/gpu.h"
+#endif
+
+/* The largest order with vectors, as docs/eigen.md gives it for this card's shared memory. */
+static int64_t own_limit(batchlas_queue *queue, batchlas_type type) {
+#if TEST_WITH_CUDA
+    if (batchlas_gpu_of(queue)->card.shared_per_block <= 99 << 10)
+        return type == BATCHLAS_F64 ? 384 : type == BATCHLAS_C128 ? 256 : OWN_SYEV_LIMIT;
+#endif
+    return OWN_SYEV_LIMIT;
+}
+
 /* The tree gains a level, and a column takes twice the lanes, after each power of two. */
 DEVICE_TEST(syev_on_each_side_of_every_boundary) {
     static const int64_t orders[] = {97, 127, 128, 129, 193, 255, 256, 257, 385, 511, 512, 513};
@@ -15,7 +28,7 @@ DEVICE_TEST(syev_on_each_side_of_every_boundary) {
             e.values_only = false;
             eigenproblem_test(queue, e);
             assert_string_equal(batchlas_queue_last_route(queue),
-                                e.n > OWN_SYEV_LIMIT ? "cusolver" : "own_blocks");
+                                e.n > own_limit(queue, type) ? "cusolver" : "own_blocks");
         }
     }
 }
