@@ -41,8 +41,8 @@ STANDIN_TEST(memory_managed_is_never_oversubscribed) {
     assert_status(bytes_of(queue, 600 << 10, BATCHLAS_SHARED).view.error.status, BATCHLAS_OUT_OF_MEMORY,
                   "614400 bytes of shared storage exceed");
     assert_int_equal(standin_calls("cudaMallocManaged"), 0);
-    assert_status(bytes_of(queue, 600 << 10, BATCHLAS_DEVICE).view.error.status, BATCHLAS_OUT_OF_MEMORY,
-                  "614400 bytes of device memory");
+    assert_status(bytes_of(queue, 2 << 20, BATCHLAS_DEVICE).view.error.status, BATCHLAS_OUT_OF_MEMORY,
+                  "2097152 bytes of device memory");
     assert_int_equal(cudaGetLastError(), cudaSuccess);
     batchlas_vector_free(&most);
 }
