@@ -8,6 +8,7 @@
 #include <sanitizer/asan_interface.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
@@ -31,7 +32,7 @@ struct Thread {
     Fibre *fibre; // null until it starts
     Collective kind;
     unsigned mask;
-    int source_lane, copy_groups;
+    int source_lane, copy_groups, products;
     int64_t value, result;
 };
 
@@ -211,7 +212,7 @@ void run_block() {
         block.warps[w] = {~0U >> std::max(0, (w + 1) * lanes - threads), 0, 0};
     for (int t = 0; t < threads; t++) {
         block.threads[t].fibre = nullptr;
-        block.threads[t].copy_groups = 0;
+        block.threads[t].copy_groups = block.threads[t].products = 0;
     }
     memset(shared_base(), nan_byte, block.grid->shared_bytes);
     ready_all();
@@ -278,6 +279,23 @@ int64_t warp_collective(Collective kind, unsigned mask, int64_t value, int sourc
     complete_if_full(thread);
     resume(next_thread());
     return t.result;
+}
+
+// One wait serves all the operands. Calls take two sets of them in turn, since a lane may start its next
+// product while others still read this one.
+void warp_product(double (&c)[2], double a, double b) {
+    static double of_a[2][most_threads], of_b[2][most_threads];
+    const unsigned thread = threadIdx.x, first = thread / lanes * lanes, i = thread % lanes / 4, j = thread % 4;
+    const unsigned set = block.threads[thread].products++ % 2;
+    if (block.warps[thread / lanes].alive != ~0U)
+        fault("multiply_blocks needs a whole warp");
+    of_a[set][thread] = a;
+    of_b[set][thread] = b;
+    warp_collective(Collective::sync, ~0U, 0);
+    for (unsigned l = 0; l < 4; l++)
+        for (unsigned pair = 0; pair < 2; pair++)
+            c[pair] =
+                std::fma(of_a[set][first + 4 * i + l], of_b[set][first + 4 * (2 * j + pair) + l], c[pair]);
 }
 
 void *shared_base() { return shared + shared_guard; }

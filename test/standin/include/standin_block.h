@@ -26,6 +26,9 @@ enum class Collective { sync, shuffle, ballot, match, add, min, max, bit_or, bit
 // Waits for every lane of `mask` that has not exited, and combines their values.
 int64_t warp_collective(Collective kind, unsigned mask, int64_t value, int source_lane = 0);
 
+// The tensor cores' c += a b, as `multiply_blocks` describes it.
+void warp_product(double (&c)[2], double a, double b);
+
 void *shared_base();
 void start_copy(void *to, const void *from, int bytes);
 void commit_copies();

@@ -30,14 +30,7 @@ template <int Pending = 0> void wait_for_copies() { standin::finish_copies(Pendi
 // Reads the address, so that one outside an allocation is caught.
 inline void prefetch(const void *address) { (void)*static_cast<const volatile char *>(address); }
 
-inline void multiply_blocks(double (&c)[2], double a, double b) {
-    const int i = int(threadIdx.x) % 32 / 4, j = int(threadIdx.x) % 4;
-    for (int l = 0; l < 4; l++) {
-        const double of_a = __shfl_sync(~0U, a, 4 * i + l);
-        for (int pair = 0; pair < 2; pair++)
-            c[pair] = fma(of_a, __shfl_sync(~0U, b, 4 * (2 * j + pair) + l), c[pair]);
-    }
-}
+inline void multiply_blocks(double (&c)[2], double a, double b) { standin::warp_product(c, a, b); }
 
 template <class R> R flushed(R x) { return fpclassify(x) == FP_SUBNORMAL ? copysign(R(0), x) : x; }
 
