@@ -1,6 +1,6 @@
-/* Files whose names end in .typed.cu are compiled once for each scalar type, since their unrolled loops are slow to
- * compile. There, BATCHLAS_SCALAR is the type and BATCHLAS_TYPED(name) is name_f32, name_f64, name_c64 or
- * name_c128. */
+/* Files whose names end in .typed.cu are compiled once for each scalar type, since their unrolled loops are
+ * slow to compile. There, BATCHLAS_SCALAR is the type and BATCHLAS_TYPED(name) is name_f32, name_f64, name_c64
+ * or name_c128. */
 #pragma once
 
 #define BATCHLAS_JOIN_NOW(name, suffix) name##_##suffix

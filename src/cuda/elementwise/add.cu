@@ -1,6 +1,6 @@
 // Sums, transposes and mirrored triangles, as rules for map.cuh.
-#include "device/map.cuh"
 #include "cuda/operations.h"
+#include "device/map.cuh"
 
 namespace {
 

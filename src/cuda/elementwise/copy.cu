@@ -1,6 +1,6 @@
 // Copies and conversions, as a rule for map.cuh.
-#include "device/map.cuh"
 #include "cuda/operations.h"
+#include "device/map.cuh"
 
 namespace {
 
