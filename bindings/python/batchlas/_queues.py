@@ -1,5 +1,6 @@
 """Each thread's queues, since a queue serves one thread at a time."""
 
+import atexit
 import threading
 
 from . import _native
@@ -16,8 +17,9 @@ class _Recent(threading.local):
 
 _recent = _Recent()
 
-# A graph refers to its queue's workspace, and nothing says when the graph is gone. So these are never dropped.
+# A graph refers to its queue's workspace, and nothing says when the graph is gone. So these last until exit.
 _captured: set[_native.Queue] = set()
+atexit.register(_captured.clear)
 
 
 def current_queue(library: NumPy) -> _native.Queue:
