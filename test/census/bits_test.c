@@ -2,6 +2,7 @@
 #include "census/census.h"
 
 #include "core/backend.h"
+#include "support/routes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +17,7 @@ static uint64_t digest_of(census *c, census_case at, int64_t batch, int64_t item
 }
 
 DEVICE_TEST(bits_on_the_own_route_do_not_depend_on_the_batch) {
-    static const int64_t orders[] = {3, 8, 13, 24, 32, 47, 64, 90, 128, 200, 300};
+    static const int64_t orders[] = {3, 8, 13, 24, 32, 47, 64, 90, 128, 200, 256, 300};
     census *c = census_new(queue, (size_t)by_place(0, 2048, 32) << 20);
     int turn = 0;
     FOR_EACH_CENSUS_ROUTINE(routine) {
@@ -33,6 +34,8 @@ DEVICE_TEST(bits_on_the_own_route_do_not_depend_on_the_batch) {
                                     (int)random_int(0, 7),
                                     .seed = random_bits() >> 16,
                                     .step = 1};
+            if (routine->traits & CENSUS_ITERATIVE && n > own_syev_limit(queue, at.type))
+                continue;
             const int64_t most =
                 batchlas_min(by_place(0, n > 128 ? 140 : 3000, 9), census_capacity(c, &at) / 2);
             const uint64_t alone = digest_of(c, at, 1, 0);

@@ -242,7 +242,7 @@ GPU_TEST(graph_of_the_vendor_syev_replays_up_to_its_limit) {
 }
 
 GRAPH_TEST(graph_of_each_eigensolver_replays) {
-    const int64_t orders[] = {4, 9, 98, is_vendor(route) ? 100 : by_place(0, 300, 33)};
+    const int64_t orders[] = {4, 9, 98, is_vendor(route) ? 100 : by_place(0, 250, 33)};
     for (int i = 0; i < 3 * COUNT(orders); i++) {
         eigenproblem e = random_call((eigen_routine)(i % 3), type_for(i + i / 4), orders[i / 3], 2);
         replay(queue, captured(queue, &e));

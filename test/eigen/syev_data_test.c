@@ -39,15 +39,17 @@ static bool affordable(const eigen_file *s, eigen_routine routine, batchlas_type
     return test_place() != ON_STANDIN || s->n <= (routine == STEV ? 340 : type == BATCHLAS_F32 ? 64 : 32);
 }
 
-static void solve_every_way(batchlas_queue *queue, const eigen_file *s, eigen_routine routine,
-                            const char *form) {
+static void solve_every_way(batchlas_queue *queue, batchlas_route route, const eigen_file *s,
+                            eigen_routine routine, const char *form) {
     FOR_EACH_TYPE(type) {
         eigenproblem e = {.routine = routine, .type = type, .batch = 1, .with_info = true};
         if (routine == SYEVX) {
             e.k = (s->n + 7) / 8;
             e.first = random_int(0, s->n - e.k);
         }
-        for (int round = 0; eigen_file_fits(s, type) && affordable(s, routine, type) && round < 2; round++) {
+        const bool served = route != BATCHLAS_ROUTE_OWN || s->n <= own_syev_limit(queue, type);
+        for (int round = !served; eigen_file_fits(s, type) && affordable(s, routine, type) && round < 2;
+             round++) {
             e.values_only = round;
             solve(queue, s, e, form);
         }
@@ -69,7 +71,7 @@ static void test_files(batchlas_queue *queue, batchlas_route route, eigen_routin
         if (suits && !repeats(&file, route) && affordable(&file, routine, BATCHLAS_F32)) {
             if (hidden)
                 hide(&file);
-            solve_every_way(queue, &file, routine, hidden ? "hidden" : "plain");
+            solve_every_way(queue, route, &file, routine, hidden ? "hidden" : "plain");
             solved++;
         }
         test_release();

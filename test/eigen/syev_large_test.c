@@ -3,19 +3,6 @@
 #include "support/held.h"
 #include "support/routes.h"
 
-#if TEST_WITH_CUDA
-#include "device/gpu.h"
-#endif
-
-/* The largest order with vectors, as docs/eigen.md gives it for this card's shared memory. */
-static int64_t own_limit(batchlas_queue *queue, batchlas_type type) {
-#if TEST_WITH_CUDA
-    if (batchlas_gpu_of(queue)->card.shared_per_block <= 99 << 10)
-        return type == BATCHLAS_F64 ? 384 : type == BATCHLAS_C128 ? 256 : OWN_SYEV_LIMIT;
-#endif
-    return OWN_SYEV_LIMIT;
-}
-
 /* The tree gains a level, and a column takes twice the lanes, after each power of two. */
 DEVICE_TEST(syev_on_each_side_of_every_boundary) {
     static const int64_t orders[] = {97, 127, 128, 129, 193, 255, 256, 257, 385, 511, 512, 513};
@@ -28,7 +15,7 @@ DEVICE_TEST(syev_on_each_side_of_every_boundary) {
             e.values_only = false;
             eigenproblem_test(queue, e);
             assert_string_equal(batchlas_queue_last_route(queue),
-                                e.n > own_limit(queue, type) ? "cusolver" : "own_blocks");
+                                e.n > own_syev_limit(queue, type) ? "cusolver" : "own_blocks");
         }
     }
 }
@@ -100,10 +87,11 @@ TEST(syev_by_blocks_stays_within_every_cap) {
 
 /* A block for each item would otherwise leave half of an H100 idle. */
 DEVICE_TEST(syev_of_128_of_the_largest_items_takes_one_piece) {
+    const int64_t n = own_syev_limit(queue, BATCHLAS_C128);
     const batchlas_view a =
-        batchlas_view_packed(batchlas_ptr_as(NULL, BATCHLAS_C128), 512, 512, batchlas_batch(128));
+        batchlas_view_packed(batchlas_ptr_as(NULL, BATCHLAS_C128), n, n, batchlas_batch(128));
     const batchlas_vector_view w =
-        batchlas_vector_view_packed(batchlas_ptr_as(NULL, BATCHLAS_F64), 512, batchlas_batch(128));
+        batchlas_vector_view_packed(batchlas_ptr_as(NULL, BATCHLAS_F64), n, batchlas_batch(128));
     size_t bytes = 0;
     assert_ok(batchlas_queue_set_workspace_cap(queue, SIZE_MAX));
     assert_ok(batchlas_queue_begin_sizing(queue));
