@@ -39,6 +39,14 @@ static census_case new_case(const census_routine *routine, batchlas_type type, b
                          .step = 1};
 }
 
+static void run_cases(batchlas_queue *queue, const char *const *cases, int count) {
+    census *c = new_census(queue);
+    for (int i = 0; i < count; i++) {
+        census_run(c, census_parse(cases[i]));
+        census_report(c, true);
+    }
+}
+
 /* Runs so many items, in batches that fit. */
 static void run_items(census *c, census_case at, int64_t items) {
     for (; items > 0; items -= at.batch, at.seed += (uint64_t)at.batch * at.step) {
@@ -162,11 +170,20 @@ GPU_TEST(census_of_long_sums_of_equal_terms) {
         "syevx F32 auto m=600 n=600 k=300 variant=2 batch=16 seed=0 step=1",
         "gesvd F32 auto m=600 n=520 k=0 variant=0 batch=16 seed=0 step=1",
     };
-    census *c = new_census(queue);
-    for (int i = 0; i < COUNT(cases); i++) {
-        census_run(c, census_parse(cases[i]));
-        census_report(c, true);
-    }
+    run_cases(queue, cases, COUNT(cases));
+}
+
+/* Singular items, whose dependent columns shrink until their squares underflow. */
+GPU_TEST(census_of_items_that_underflow_in_the_vendors_routines) {
+    static const char *const cases[] = {
+        "geqrf C64 vendor m=160 n=160 k=2 variant=1 batch=16 seed=168496477892152 step=1",
+        "ortho F32 vendor m=64 n=64 k=17 variant=3 batch=255 seed=210251841810936 step=1",
+        "gesvd C64 vendor m=72 n=72 k=17 variant=7 batch=16 seed=140546717121128 step=1",
+        "gesvd C64 vendor m=4 n=5 k=1 variant=3 batch=37449 seed=116621209550193 step=1",
+        "gesvd F32 vendor m=5 n=5 k=40 variant=0 batch=31775 seed=230847696780785 step=1",
+        "gesvd F32 vendor m=7 n=7 k=1 variant=1 batch=18396 seed=32217063516305 step=1",
+    };
+    run_cases(queue, cases, COUNT(cases));
 }
 
 DEVICE_TEST(census_of_one_case) {

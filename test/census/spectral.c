@@ -3,6 +3,8 @@
 
 #include "core/backend.h"
 
+#include <float.h>
+
 static batchlas_vector_view real_output(census *c, int64_t size) {
     return output_vector(c, batchlas_real_type(c->at.type), size);
 }
@@ -130,11 +132,15 @@ static void gelss(census *c) {
         measure_least_squares(c, a.reference, widened(c, x, 0), b.reference);
 }
 
-/* a x a = a, where the error grows with the condition number of the part that is kept. */
+/* a x a = a, where the error grows with the condition number of the part that is kept. The cut-off is that of
+ * a square item: what the default rightly drops from a long one would pass for error in the 1-norm. */
 static void pinv(census *c) {
     const input a = family_input(c, CENSUS_GENERAL, c->m, c->n);
     const batchlas_view result = output(c, c->n, c->m);
-    if (!called(c, batchlas_pinv(c->queue, a.operand, result, &(batchlas_pinv_options){.info = c->info})))
+    const double epsilon = batchlas_is_single(c->at.type) ? FLT_EPSILON : DBL_EPSILON;
+    const batchlas_pinv_options options = {.cutoff = (double)batchlas_min(c->m, c->n) * epsilon,
+                                           .info = c->info};
+    if (!called(c, batchlas_pinv(c->queue, a.operand, result, &options)))
         return;
     const batchlas_view x = widened(c, result, -1), copy = widened(c, a.reference, 0);
     const double *size = norm(c, a.reference);

@@ -72,18 +72,16 @@ template <class T> struct Stream {
         });
     }
 
-    // Whether the vendor's reflector j is unitary, which is in doubt only if its norm may have underflowed.
+    // Whether the vendor's reflector j can be trusted, which it cannot if its norm may have underflowed.
     BATCHLAS_DEVICE_FUNCTION bool sound(int64_t j) const {
         const T diagonal = at(j, j), factor = tau(0, j, blockIdx.x);
         if (imaginary_part(diagonal) != 0 || !Scaling<R>::of(magnitude_of(diagonal)).finite)
             return false;
-        if (squared_modulus(diagonal) > Reflector<T>::least_squares)
-            return true;
-        R length = 1;
-        for (int64_t i = j + 1; i < a.rows; i++)
-            length = add_square(at(i, j), length);
-        return fabs(squared_modulus(factor) * length - 2 * real_part(factor)) * length <=
-               16 * R(a.rows) * epsilon<R>;
+        const bool is_identity = real_part(factor) == 0 && imaginary_part(factor) == 0;
+        bool finite = true;
+        for (int64_t i = j + 1; is_identity && i < a.rows; i++)
+            finite &= Scaling<R>::of(magnitude_of(at(i, j))).finite;
+        return is_identity ? finite : squared_modulus(diagonal) > Reflector<T>::least_squares;
     }
 };
 

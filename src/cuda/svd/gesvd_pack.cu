@@ -2,6 +2,8 @@
 #include "cuda/svd/operand.cuh"
 #include "device/group.cuh"
 
+#include <type_traits>
+
 namespace {
 
 constexpr int most_threads = 1024;
@@ -10,8 +12,9 @@ int threads_for(int64_t entries) {
     return int(batchlas_min(batchlas_round_up(batchlas_ceil_div(entries, 8), warp_size), most_threads));
 }
 
-template <class T> struct Packing {
-    AdjointBatch<T> from, to;
+template <class T, class To> struct Packing {
+    AdjointBatch<T> from;
+    AdjointBatch<To> to;
     int32_t *magnitudes;
 };
 
@@ -29,7 +32,8 @@ template <class T, class Body> BATCHLAS_DEVICE_FUNCTION void each_entry(const Ad
     }
 }
 
-template <class T> __global__ void __launch_bounds__(most_threads) pack(const __grid_constant__ Packing<T> p) {
+template <class T, class To>
+__global__ void __launch_bounds__(most_threads) pack(const __grid_constant__ Packing<T, To> p) {
     using R = Real<T>;
     const int64_t item = blockIdx.x;
     int magnitude = magnitude_of(R(1));
@@ -46,7 +50,8 @@ template <class T> __global__ void __launch_bounds__(most_threads) pack(const __
     each_entry(p.from, [&](int64_t row, int64_t col) {
         const T x = scaling(p.from.get(row, col, item));
         const bool kept = scaling.finite && magnitude_of(x) >= magnitude_of(epsilon<R> * epsilon<R>);
-        p.to.set(row, col, item, choose(kept, x, T{}));
+        p.to.set(row, col, item,
+                 choose(kept, number<To>(Real<To>(real_part(x)), Real<To>(imaginary_part(x))), To{}));
     });
 }
 
@@ -77,11 +82,14 @@ __global__ void __launch_bounds__(most_threads) unpack(const __grid_constant__ U
 
 batchlas_status batchlas_svd_pack(batchlas_gpu *gpu, const batchlas_svd_source *from, const batchlas_view *to,
                                   int32_t *magnitudes) {
-    return with_type(to->type, [&](auto zero) {
-        using T = decltype(zero);
-        return launch(gpu, pack<T>, to->batch, threads_for(to->rows * to->cols),
-                      most_threads / warp_size * sizeof(int),
-                      Packing<T>{AdjointBatch<T>::of(*from), AdjointBatch<T>::of(*to), magnitudes});
+    return with_type(from->view.type, [&](auto zero) {
+        return with_type(to->type, [&](auto other) {
+            using T = decltype(zero);
+            using To = std::conditional_t<is_complex<T> == is_complex<decltype(other)>, decltype(other), T>;
+            return launch(gpu, pack<T, To>, to->batch, threads_for(to->rows * to->cols),
+                          most_threads / warp_size * sizeof(int),
+                          Packing<T, To>{AdjointBatch<T>::of(*from), AdjointBatch<To>::of(*to), magnitudes});
+        });
     });
 }
 

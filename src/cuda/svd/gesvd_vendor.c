@@ -35,14 +35,18 @@ batchlas_status batchlas_svd_by_vendor(batchlas_queue *queue, const batchlas_svd
     const int64_t n = task->s.cols, count = task->s.batch;
     batchlas_svd_source x = problem->x;
     x.adjoint ^= problem->swapped;
-    batchlas_svd_items p = {.vectors = task->vectors};
-    p.a = batchlas_reserve_view(queue, task->a.type, n, n, count);
-    p.s = batchlas_reserve_view(queue, task->s.type, 1, n, count);
+    batchlas_svd_items p = {.a.rows = n, .vectors = task->vectors};
+    /* In single precision, gesvdjBatched now and then gives a singular item a U that is far from unitary. */
+    const batchlas_type wide = batchlas_is_complex(task->a.type) ? BATCHLAS_C128 : BATCHLAS_F64,
+                        type = batchlas_svd_is_batched(&p) ? wide : task->a.type;
+    p.a = batchlas_reserve_view(queue, type, n, n, count);
+    p.s = batchlas_reserve_view(queue, batchlas_real_type(type), 1, n, count);
+    const batchlas_view s = batchlas_reserve_view(queue, task->s.type, 1, n, count);
     p.info = batchlas_reserve(queue, (size_t)count * sizeof(int32_t));
     /* gesvdjBatched uses these even without vectors. */
     const int64_t columns = task->vectors || batchlas_svd_is_batched(&p) ? n : 1;
-    p.u = batchlas_reserve_view(queue, task->a.type, n, columns, count);
-    p.v = batchlas_reserve_view(queue, task->a.type, n, columns, count);
+    p.u = batchlas_reserve_view(queue, type, n, columns, count);
+    p.v = batchlas_reserve_view(queue, type, n, columns, count);
 
     batchlas_status status = batchlas_svd_pack(gpu, &x, &p.a, NULL);
     if (!status)
@@ -52,5 +56,7 @@ batchlas_status batchlas_svd_by_vendor(batchlas_queue *queue, const batchlas_svd
     if (!status && task->vectors)
         status = batchlas_svd_pack(gpu, &(batchlas_svd_source){p.v, .adjoint = batchlas_svd_is_batched(&p)},
                                    &task->vh, NULL);
-    return status ? status : batchlas_svd_unpack(gpu, problem, p.s.data, p.info);
+    if (!status)
+        status = batchlas_svd_pack(gpu, &(batchlas_svd_source){.view = p.s}, &s, NULL);
+    return status ? status : batchlas_svd_unpack(gpu, problem, s.data, p.info);
 }

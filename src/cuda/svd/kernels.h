@@ -26,8 +26,9 @@ typedef struct batchlas_svd_problem {
     const int32_t *magnitudes; /* if x comes from a scaled copy */
 } batchlas_svd_problem;
 
-/* Copies `from` to `to`, but for entries below epsilon^2. With `magnitudes`, each item is first scaled to
- * entries near 1, or zeroed if it is not finite, and the leading bits of its largest entry are noted there. */
+/* Copies `from` to `to`, which may differ in precision, but for entries below epsilon^2. With `magnitudes`,
+ * each item is first scaled to entries near 1, or zeroed if it is not finite, and the leading bits of its
+ * largest entry are noted there. */
 batchlas_status batchlas_svd_pack(batchlas_gpu *gpu, const batchlas_svd_source *from, const batchlas_view *to,
                                   int32_t *magnitudes);
 
