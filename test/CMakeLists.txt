@@ -41,6 +41,7 @@ if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/standin/CMakeLists.txt)
   file(CONFIGURE OUTPUT census_kernels.cpp CONTENT "#include \"census/kernels.cu\"\n")
   batchlas_test_program(batchlas_standin_tests batchlas_standin ON standin/heap.c ${standin_suite} ${census}
                         ${CMAKE_CURRENT_BINARY_DIR}/census_kernels.cpp)
+  set_target_properties(batchlas_standin_tests PROPERTIES CXX_EXTENSIONS OFF) # so that clang-tidy sees -std
   target_include_directories(batchlas_standin_tests BEFORE PRIVATE standin/include)
   target_link_options(batchlas_standin_tests PRIVATE
                       LINKER:--wrap=malloc,--wrap=calloc,--wrap=posix_memalign,--wrap=free)

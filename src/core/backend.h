@@ -32,7 +32,6 @@ typedef struct batchlas_failures {
     int32_t info; /* one of the two named codes, or any positive number */
 } batchlas_failures;
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): both arguments are names */
 #define BATCHLAS_BACKEND_ENTRY(name, task) batchlas_status (*name)(batchlas_queue *, const task *);
 
 typedef struct batchlas_backend {

@@ -52,25 +52,26 @@ static bool is_mixed(const batchlas_prescale_task *f) {
            batchlas_view_is_mixed(&f->values);
 }
 
-void batchlas_prescale_hermitian(batchlas_call *call, batchlas_prescale_task *f, bool upper) {
-    f->prescaled = upper ? BATCHLAS_PRESCALE_UPPER : BATCHLAS_PRESCALE_LOWER;
-    f->safe_range = batchlas_safe_range(f->from.type, 10);
-    f->scalings = batchlas_reserve_scalings(call->queue, f->from.batch);
-    f->orders = is_mixed(f) ? batchlas_reserve_infos(call->queue, f->from.batch).data : NULL;
-    batchlas_prescale(call, f);
+void batchlas_prescale_hermitian(batchlas_call *call, batchlas_prescale_task *prescaling, bool upper) {
+    prescaling->prescaled = upper ? BATCHLAS_PRESCALE_UPPER : BATCHLAS_PRESCALE_LOWER;
+    prescaling->safe_range = batchlas_safe_range(prescaling->from.type, 10);
+    prescaling->scalings = batchlas_reserve_scalings(call->queue, prescaling->from.batch);
+    prescaling->orders =
+        is_mixed(prescaling) ? batchlas_reserve_infos(call->queue, prescaling->from.batch).data : NULL;
+    batchlas_prescale(call, prescaling);
 }
 
-batchlas_view batchlas_row_at_orders(batchlas_view row, const batchlas_prescale_task *f) {
+batchlas_view batchlas_row_at_orders(batchlas_view row, const batchlas_prescale_task *prescaling) {
     /* While sizing there are no orders, but routes must still see mixed sizes. */
     static const int32_t never_read;
-    const int32_t *orders = f->orders ? f->orders : &never_read;
+    const int32_t *orders = prescaling->orders ? prescaling->orders : &never_read;
     row.active_rows = (batchlas_extent){0};
-    row.active_cols = is_mixed(f) ? (batchlas_extent){orders, 0, row.cols} : (batchlas_extent){0};
+    row.active_cols = is_mixed(prescaling) ? (batchlas_extent){orders, 0, row.cols} : (batchlas_extent){0};
     return row;
 }
 
-batchlas_view batchlas_at_orders(batchlas_view view, const batchlas_prescale_task *f) {
-    view.active_rows = view.active_cols = batchlas_row_at_orders(view, f).active_cols;
+batchlas_view batchlas_at_orders(batchlas_view view, const batchlas_prescale_task *prescaling) {
+    view.active_rows = view.active_cols = batchlas_row_at_orders(view, prescaling).active_cols;
     return view;
 }
 

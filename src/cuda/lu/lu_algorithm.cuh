@@ -11,7 +11,7 @@ namespace {
 // Without `Factors`, the rows hold factors already.
 template <class T, int N, bool Factors> struct RegisterLu {
     static constexpr int depth = N > warp_size ? 2 : 1; // rows of a lane
-    static constexpr int lanes = N > 16 ? warp_size : N == 12 ? 16 : N, wide = per_16_bytes<T>;
+    static constexpr int lanes = N > 16 ? warp_size : N + (N == 12 ? 4 : 0), wide = per_16_bytes<T>;
     using Vec16 = Vec<T, wide>;
 
     // The longest rows travel through shared memory, 16 bytes at a time. As shuffles of 4 bytes, their code
