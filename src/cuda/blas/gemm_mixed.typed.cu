@@ -22,6 +22,7 @@ struct Operand : Batch<T> {
     }
 
     // op(item), from the given entry on.
+    // Going through `matrix` instead costs the tensor-core kernel eight registers, and 8% of its speed.
     template <bool Plain>
     BATCHLAS_DEVICE_FUNCTION Matrix<T> from(int64_t row, int64_t col, int64_t item) const {
         const bool turned = !Plain && transposed;
