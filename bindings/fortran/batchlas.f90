@@ -12,7 +12,8 @@ module batchlas
     private :: vectors_f32, vectors_f64, vectors_c64, vectors_c128, vectors_i32, vectors_at
     private :: matrix_f32, matrix_f64, matrix_c64, matrix_c128, matrix_i32
     private :: numbers_f32, numbers_f64, numbers_c64, numbers_c128, numbers_i32
-    private :: matrices_in, first_row, string_at
+    private :: span_f32, span_f64, span_c64, span_c128, span_i32
+    private :: span_in, matrices_in, first_row, string_at
 
     ! A view of a(rows, cols, batch), or of any section of it that runs forwards and has adjacent rows. Nothing is
     ! copied, so the array needs the attribute TARGET or POINTER. a(rows, cols) is a batch of one.
@@ -29,6 +30,11 @@ module batchlas
     interface batchlas_vector_view_of
         module procedure vectors_f32, vectors_f64, vectors_c64, vectors_c128, vectors_i32, vectors_at
         module procedure numbers_f32, numbers_f64, numbers_c64, numbers_c128, numbers_i32
+    end interface
+
+    ! A span of x(:), whose entries must be adjacent: sizes, lds, or the entries that offsets count.
+    interface batchlas_span_of
+        module procedure span_f32, span_f64, span_c64, span_c128, span_i32
     end interface
 
 contains
@@ -234,5 +240,35 @@ contains
         integer(c_int32_t), pointer, intent(in) :: x(:)
         integer(c_int), parameter :: type = BATCHLAS_I32
         include "numbers.inc"
+    end function
+
+    type(batchlas_span) function span_in(vector) result(span)
+        type(batchlas_vector_view), intent(in) :: vector
+        span = batchlas_view_span(batchlas_as_column(vector))
+    end function
+
+    type(batchlas_span) function span_f32(x) result(span)
+        real(c_float), pointer, intent(in) :: x(:)
+        span = span_in(numbers_f32(x, 1))
+    end function
+
+    type(batchlas_span) function span_f64(x) result(span)
+        real(c_double), pointer, intent(in) :: x(:)
+        span = span_in(numbers_f64(x, 1))
+    end function
+
+    type(batchlas_span) function span_c64(x) result(span)
+        complex(c_float_complex), pointer, intent(in) :: x(:)
+        span = span_in(numbers_c64(x, 1))
+    end function
+
+    type(batchlas_span) function span_c128(x) result(span)
+        complex(c_double_complex), pointer, intent(in) :: x(:)
+        span = span_in(numbers_c128(x, 1))
+    end function
+
+    type(batchlas_span) function span_i32(x) result(span)
+        integer(c_int32_t), pointer, intent(in) :: x(:)
+        span = span_in(numbers_i32(x, 1))
     end function
 end module

@@ -158,6 +158,25 @@ module batchlas_c
         integer(c_int64_t) :: value = 0
     end type
 
+    ! indirection.h
+    type, bind(c) :: batchlas_indirection
+        integer(c_int64_t) :: inc = 0
+        type(c_ptr) :: pointers = c_null_ptr
+        type(c_ptr) :: offsets = c_null_ptr
+        type(c_ptr) :: base = c_null_ptr
+        integer(c_int64_t) :: length = 0
+        type(c_ptr) :: lds = c_null_ptr
+        integer(c_int64_t) :: skipped = 0
+        integer(c_int64_t) :: skipped_cols = 0
+        integer(c_int32_t) :: entry_bytes = 0
+        logical(c_bool) :: ld_is_listed = .false.
+    end type
+    type, bind(c) :: batchlas_ptrs
+        type(c_ptr) :: array = c_null_ptr
+        integer(c_int) :: type = 0
+        logical(c_bool) :: read_only = .false.
+    end type
+
     ! view.h
     type, bind(c) :: batchlas_view
         type(c_ptr) :: data = c_null_ptr
@@ -171,6 +190,7 @@ module batchlas_c
         type(batchlas_extent) :: active_rows = batchlas_extent()
         type(batchlas_extent) :: active_cols = batchlas_extent()
         type(batchlas_error) :: error = batchlas_error()
+        type(batchlas_indirection) :: indirection = batchlas_indirection()
     end type
     type, bind(c) :: batchlas_vector_view
         type(c_ptr) :: data = c_null_ptr
@@ -183,8 +203,21 @@ module batchlas_c
         type(batchlas_extent) :: active_size = batchlas_extent()
         type(batchlas_extent) :: active_across = batchlas_extent()
         type(batchlas_error) :: error = batchlas_error()
+        type(batchlas_indirection) :: indirection = batchlas_indirection()
     end type
     interface
+        function batchlas_view_with_lds(view, lds) bind(c, name="batchlas_view_with_lds")
+            import
+            type(batchlas_view), value :: view
+            type(batchlas_span), value :: lds
+            type(batchlas_view) :: batchlas_view_with_lds
+        end function
+        function batchlas_view_unpadded(view, rows, cols) bind(c, name="batchlas_view_unpadded")
+            import
+            type(batchlas_view), value :: view
+            type(batchlas_span), value :: rows, cols
+            type(batchlas_view) :: batchlas_view_unpadded
+        end function
         function batchlas_view_broadcast(item, batch) bind(c, name="batchlas_view_broadcast")
             import
             type(batchlas_view), value :: item
@@ -300,6 +333,33 @@ module batchlas_c
         module procedure batchlas_view_in_span_1, batchlas_view_in_span_2, batchlas_view_in_span_3
     end interface
     private :: batchlas_view_in_span_1, batchlas_view_in_span_2, batchlas_view_in_span_3
+    interface batchlas_view_of_pointers
+        function batchlas_view_of_pointers(pointers, rows, cols, batch, ld) bind(c, &
+            name="batchlas_view_of_pointers")
+            import
+            type(batchlas_ptrs), value :: pointers
+            integer(c_int64_t), value :: rows, cols
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_ld_tag), value :: ld
+            type(batchlas_view) :: batchlas_view_of_pointers
+        end function
+        module procedure batchlas_view_of_pointers_1, batchlas_view_of_pointers_2, batchlas_view_of_pointers_3
+    end interface
+    private :: batchlas_view_of_pointers_1, batchlas_view_of_pointers_2, batchlas_view_of_pointers_3
+    interface batchlas_view_of_offsets
+        function batchlas_view_of_offsets(entries, offsets, rows, cols, batch, ld) bind(c, &
+            name="batchlas_view_of_offsets")
+            import
+            type(batchlas_span), value :: entries
+            type(c_ptr), value :: offsets
+            integer(c_int64_t), value :: rows, cols
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_ld_tag), value :: ld
+            type(batchlas_view) :: batchlas_view_of_offsets
+        end function
+        module procedure batchlas_view_of_offsets_1, batchlas_view_of_offsets_2, batchlas_view_of_offsets_3
+    end interface
+    private :: batchlas_view_of_offsets_1, batchlas_view_of_offsets_2, batchlas_view_of_offsets_3
     interface batchlas_view_row
         function batchlas_view_row(view, row, cols) bind(c, name="batchlas_view_row")
             import
@@ -381,6 +441,33 @@ module batchlas_c
         module procedure batchlas_vector_view_packed_1
     end interface
     private :: batchlas_vector_view_packed_1
+    interface batchlas_vector_view_of_pointers
+        function batchlas_vector_view_of_pointers(pointers, size, batch, inc) bind(c, &
+            name="batchlas_vector_view_of_pointers")
+            import
+            type(batchlas_ptrs), value :: pointers
+            integer(c_int64_t), value :: size
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_inc_tag), value :: inc
+            type(batchlas_vector_view) :: batchlas_vector_view_of_pointers
+        end function
+        module procedure batchlas_vector_view_of_pointers_1
+    end interface
+    private :: batchlas_vector_view_of_pointers_1
+    interface batchlas_vector_view_of_offsets
+        function batchlas_vector_view_of_offsets(entries, offsets, size, batch, inc) bind(c, &
+            name="batchlas_vector_view_of_offsets")
+            import
+            type(batchlas_span), value :: entries
+            type(c_ptr), value :: offsets
+            integer(c_int64_t), value :: size
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_inc_tag), value :: inc
+            type(batchlas_vector_view) :: batchlas_vector_view_of_offsets
+        end function
+        module procedure batchlas_vector_view_of_offsets_1
+    end interface
+    private :: batchlas_vector_view_of_offsets_1
     interface batchlas_vector_view_item
         function batchlas_vector_view_item(view, item) bind(c, name="batchlas_vector_view_item")
             import
@@ -531,6 +618,15 @@ module batchlas_c
         integer(c_int64_t) :: stride = 0
     end type
     interface
+        function batchlas_matrix_create_unpadded(queue, type, rows, cols, options) bind(c, &
+            name="batchlas_matrix_create_unpadded")
+            import
+            type(c_ptr), value :: queue
+            integer(c_int), value :: type
+            type(batchlas_span), value :: rows, cols
+            type(batchlas_matrix_options), intent(in), optional :: options
+            type(batchlas_matrix) :: batchlas_matrix_create_unpadded
+        end function
         function batchlas_matrix_copy_of(queue, source, options) bind(c, name="batchlas_matrix_copy_of")
             import
             type(c_ptr), value :: queue
@@ -591,6 +687,15 @@ module batchlas_c
             import
             type(batchlas_matrix), intent(inout) :: matrix
         end subroutine
+        function batchlas_vector_create_unpadded(queue, type, sizes, options) bind(c, &
+            name="batchlas_vector_create_unpadded")
+            import
+            type(c_ptr), value :: queue
+            integer(c_int), value :: type
+            type(batchlas_span), value :: sizes
+            type(batchlas_vector_options), intent(in), optional :: options
+            type(batchlas_vector) :: batchlas_vector_create_unpadded
+        end function
         function batchlas_vector_copy_of(queue, source, options) bind(c, name="batchlas_vector_copy_of")
             import
             type(c_ptr), value :: queue
@@ -661,6 +766,8 @@ module batchlas_c
     ! elementwise.h
     type, bind(c) :: batchlas_add_options
         integer(c_int) :: trans_a = 0
+        type(batchlas_vector_view) :: alphas = batchlas_vector_view()
+        type(batchlas_vector_view) :: betas = batchlas_vector_view()
     end type
     enum, bind(c)
         enumerator :: BATCHLAS_NORM_FROBENIUS = 331
@@ -670,6 +777,9 @@ module batchlas_c
     end enum
     type, bind(c) :: batchlas_norm_options
         integer(c_int) :: kind = 0
+    end type
+    type, bind(c) :: batchlas_column_dots_options
+        logical(c_bool) :: unconjugated = .false.
     end type
     interface
         function batchlas_copy(queue, from, to) bind(c, name="batchlas_copy")
@@ -705,6 +815,32 @@ module batchlas_c
             type(batchlas_add_options), intent(in), optional :: options
             integer(c_int) :: batchlas_add
         end function
+        function batchlas_scale_rows(queue, factors, a) bind(c, name="batchlas_scale_rows")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_vector_view), value :: factors
+            type(batchlas_view), value :: a
+            integer(c_int) :: batchlas_scale_rows
+        end function
+        function batchlas_scale_columns(queue, factors, a) bind(c, name="batchlas_scale_columns")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_vector_view), value :: factors
+            type(batchlas_view), value :: a
+            integer(c_int) :: batchlas_scale_columns
+        end function
+        function batchlas_multiply_entries(queue, a, b, c) bind(c, name="batchlas_multiply_entries")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: a, b, c
+            integer(c_int) :: batchlas_multiply_entries
+        end function
+        function batchlas_divide_entries(queue, a, b, c) bind(c, name="batchlas_divide_entries")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: a, b, c
+            integer(c_int) :: batchlas_divide_entries
+        end function
         function batchlas_triangularize(queue, a, uplo, diag) bind(c, name="batchlas_triangularize")
             import
             type(c_ptr), value :: queue
@@ -733,6 +869,21 @@ module batchlas_c
             type(batchlas_vector_view), value :: norms
             type(batchlas_norm_options), intent(in), optional :: options
             integer(c_int) :: batchlas_norm
+        end function
+        function batchlas_column_norms(queue, a, norms) bind(c, name="batchlas_column_norms")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: a
+            type(batchlas_vector_view), value :: norms
+            integer(c_int) :: batchlas_column_norms
+        end function
+        function batchlas_column_dots(queue, a, b, dots, options) bind(c, name="batchlas_column_dots")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: a, b
+            type(batchlas_vector_view), value :: dots
+            type(batchlas_column_dots_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_column_dots
         end function
     end interface
 
@@ -807,10 +958,19 @@ module batchlas_c
         integer(c_int) :: trans_b = 0
         integer(c_int) :: order = 0
         type(batchlas_vector_view) :: info = batchlas_vector_view()
+        type(batchlas_vector_view) :: alphas = batchlas_vector_view()
+        type(batchlas_vector_view) :: betas = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_gemm_terms
+        type(batchlas_span) :: starts = batchlas_span()
+        type(batchlas_span) :: a_items = batchlas_span()
+        type(batchlas_span) :: b_items = batchlas_span()
     end type
     type, bind(c) :: batchlas_gemv_options
         integer(c_int) :: trans = 0
         type(batchlas_vector_view) :: info = batchlas_vector_view()
+        type(batchlas_vector_view) :: alphas = batchlas_vector_view()
+        type(batchlas_vector_view) :: betas = batchlas_vector_view()
     end type
     type, bind(c) :: batchlas_trmm_options
         integer(c_int) :: side = 0
@@ -857,6 +1017,16 @@ module batchlas_c
             type(batchlas_view), value :: a, b, c
             type(batchlas_gemm_options), intent(in), optional :: options
             integer(c_int) :: batchlas_gemm
+        end function
+        function batchlas_gemm_sum(queue, alpha, a, b, terms, beta, c, options) bind(c, &
+            name="batchlas_gemm_sum")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_scalar), value :: alpha, beta
+            type(batchlas_view), value :: a, b, c
+            type(batchlas_gemm_terms), value :: terms
+            type(batchlas_gemm_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_gemm_sum
         end function
         function batchlas_gemv(queue, alpha, a, x, beta, y, options) bind(c, name="batchlas_gemv")
             import
@@ -984,18 +1154,23 @@ module batchlas_c
     ! lu.h
     type, bind(c) :: batchlas_getrf_options
         type(batchlas_vector_view) :: info = batchlas_vector_view()
+        logical(c_bool) :: no_pivoting = .false.
     end type
     type, bind(c) :: batchlas_getri_options
         type(batchlas_vector_view) :: info = batchlas_vector_view()
+        logical(c_bool) :: no_pivoting = .false.
     end type
     type, bind(c) :: batchlas_gesv_options
         type(batchlas_vector_view) :: info = batchlas_vector_view()
+        logical(c_bool) :: no_pivoting = .false.
     end type
     type, bind(c) :: batchlas_inverse_options
         type(batchlas_vector_view) :: info = batchlas_vector_view()
+        logical(c_bool) :: no_pivoting = .false.
     end type
     type, bind(c) :: batchlas_logdet_options
         type(batchlas_vector_view) :: info = batchlas_vector_view()
+        logical(c_bool) :: no_pivoting = .false.
     end type
     type, bind(c) :: batchlas_getrs_options
         integer(c_int) :: trans = 0
@@ -1161,6 +1336,7 @@ module batchlas_c
     type, bind(c) :: batchlas_gesvd_options
         integer(c_int) :: job = 0
         type(batchlas_vector_view) :: info = batchlas_vector_view()
+        logical(c_bool) :: full = .false.
     end type
     type, bind(c) :: batchlas_gelss_options
         real(c_double) :: cutoff = 0
@@ -1256,6 +1432,214 @@ module batchlas_c
         end function
     end interface
 
+    ! csr.h
+    type, bind(c) :: batchlas_csr_view
+        type(c_ptr) :: values = c_null_ptr
+        type(c_ptr) :: offsets = c_null_ptr
+        type(c_ptr) :: columns = c_null_ptr
+        integer(c_int) :: type = 0
+        logical(c_bool) :: read_only = .false.
+        logical(c_bool) :: pattern_read_only = .false.
+        integer(c_int64_t) :: rows = 0
+        integer(c_int64_t) :: cols = 0
+        integer(c_int64_t) :: batch = 0
+        integer(c_int64_t) :: capacity = 0
+        integer(c_int64_t) :: value_stride = 0
+        integer(c_int64_t) :: offset_stride = 0
+        integer(c_int64_t) :: column_stride = 0
+        type(batchlas_error) :: error = batchlas_error()
+    end type
+    type, bind(c) :: batchlas_csr
+        type(batchlas_csr_view) :: view = batchlas_csr_view()
+        type(c_ptr) :: storage = c_null_ptr
+    end type
+    type, bind(c) :: batchlas_csr_layout
+        integer(c_int64_t) :: matrix_stride = 0
+        integer(c_int64_t) :: offset_stride = 0
+        logical(c_bool) :: shared_pattern = .false.
+    end type
+    type, bind(c) :: batchlas_csr_options
+        integer(c_int) :: memory = 0
+        type(batchlas_csr_layout) :: layout = batchlas_csr_layout()
+    end type
+    interface
+        function batchlas_csr_view_items(view, items) bind(c, name="batchlas_csr_view_items")
+            import
+            type(batchlas_csr_view), value :: view
+            type(batchlas_slice), value :: items
+            type(batchlas_csr_view) :: batchlas_csr_view_items
+        end function
+        function batchlas_csr_view_broadcast(item, batch) bind(c, name="batchlas_csr_view_broadcast")
+            import
+            type(batchlas_csr_view), value :: item
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_csr_view) :: batchlas_csr_view_broadcast
+        end function
+        function batchlas_csr_copy_of(queue, source, options) bind(c, name="batchlas_csr_copy_of")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_csr_view), value :: source
+            type(batchlas_csr_options), intent(in), optional :: options
+            type(batchlas_csr) :: batchlas_csr_copy_of
+        end function
+        function batchlas_csr_astype(queue, source, type, options) bind(c, name="batchlas_csr_astype")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_csr_view), value :: source
+            integer(c_int), value :: type
+            type(batchlas_csr_options), intent(in), optional :: options
+            type(batchlas_csr) :: batchlas_csr_astype
+        end function
+        function batchlas_csr_clone(queue, csr) bind(c, name="batchlas_csr_clone")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_csr), intent(in) :: csr
+            type(batchlas_csr) :: batchlas_csr_clone
+        end function
+        function batchlas_csr_copy(queue, from, to) bind(c, name="batchlas_csr_copy")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_csr_view), value :: from, to
+            integer(c_int) :: batchlas_csr_copy
+        end function
+        subroutine batchlas_csr_free(csr) bind(c, name="batchlas_csr_free")
+            import
+            type(batchlas_csr), intent(inout) :: csr
+        end subroutine
+        function batchlas_csr_validate(queue, view) bind(c, name="batchlas_csr_validate")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_csr_view), value :: view
+            integer(c_int) :: batchlas_csr_validate
+        end function
+        function batchlas_csr_view_counts(view) bind(c, name="batchlas_csr_view_counts")
+            import
+            type(batchlas_csr_view), value :: view
+            type(batchlas_vector_view) :: batchlas_csr_view_counts
+        end function
+    end interface
+    interface batchlas_csr_view_of
+        function batchlas_csr_view_of(values, offsets, columns, rows, cols, capacity, batch, layout) bind(c, &
+            name="batchlas_csr_view_of")
+            import
+            type(batchlas_ptr), value :: values, offsets, columns
+            integer(c_int64_t), value :: rows, cols
+            type(batchlas_nnz_tag), value :: capacity
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_csr_layout), intent(in), optional :: layout
+            type(batchlas_csr_view) :: batchlas_csr_view_of
+        end function
+        module procedure batchlas_csr_view_of_1, batchlas_csr_view_of_2, batchlas_csr_view_of_3
+    end interface
+    private :: batchlas_csr_view_of_1, batchlas_csr_view_of_2, batchlas_csr_view_of_3
+    interface batchlas_csr_view_item
+        function batchlas_csr_view_item(view, item) bind(c, name="batchlas_csr_view_item")
+            import
+            type(batchlas_csr_view), value :: view
+            integer(c_int64_t), value :: item
+            type(batchlas_csr_view) :: batchlas_csr_view_item
+        end function
+        module procedure batchlas_csr_view_item_1
+    end interface
+    private :: batchlas_csr_view_item_1
+    interface batchlas_csr_create
+        function batchlas_csr_create(queue, type, rows, cols, capacity, batch, options) bind(c, &
+            name="batchlas_csr_create")
+            import
+            type(c_ptr), value :: queue
+            integer(c_int), value :: type
+            integer(c_int64_t), value :: rows, cols
+            type(batchlas_nnz_tag), value :: capacity
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_csr_options), intent(in), optional :: options
+            type(batchlas_csr) :: batchlas_csr_create
+        end function
+        module procedure batchlas_csr_create_1, batchlas_csr_create_2, batchlas_csr_create_3
+    end interface
+    private :: batchlas_csr_create_1, batchlas_csr_create_2, batchlas_csr_create_3
+
+    ! sparse.h
+    type, bind(c) :: batchlas_spmm_options
+        integer(c_int) :: trans_a = 0
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+        type(batchlas_vector_view) :: alphas = batchlas_vector_view()
+        type(batchlas_vector_view) :: betas = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_sparsify_options
+        real(c_double) :: threshold = 0
+        logical(c_bool) :: keep_nonzeros = .false.
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_csr_random_options
+        real(c_double) :: boost = 0
+        integer(c_int64_t) :: first_item = 0
+    end type
+    interface
+        function batchlas_spmm(queue, alpha, a, b, beta, c, options) bind(c, name="batchlas_spmm")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_scalar), value :: alpha, beta
+            type(batchlas_csr_view), value :: a
+            type(batchlas_view), value :: b, c
+            type(batchlas_spmm_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_spmm
+        end function
+        function batchlas_csr_lookup(queue, a, rows, cols, items, values) bind(c, name="batchlas_csr_lookup")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_csr_view), value :: a
+            type(batchlas_span), value :: rows, cols, items, values
+            integer(c_int) :: batchlas_csr_lookup
+        end function
+        function batchlas_csr_from_dense(queue, dense, sparsify, options) bind(c, &
+            name="batchlas_csr_from_dense")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: dense
+            type(batchlas_sparsify_options), intent(in), optional :: sparsify
+            type(batchlas_csr_options), intent(in), optional :: options
+            type(batchlas_csr) :: batchlas_csr_from_dense
+        end function
+        function batchlas_sparsify(queue, dense, sparse, options) bind(c, name="batchlas_sparsify")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: dense
+            type(batchlas_csr_view), value :: sparse
+            type(batchlas_sparsify_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_sparsify
+        end function
+        function batchlas_matrix_from_csr(queue, sparse, options) bind(c, name="batchlas_matrix_from_csr")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_csr_view), value :: sparse
+            type(batchlas_matrix_options), intent(in), optional :: options
+            type(batchlas_matrix) :: batchlas_matrix_from_csr
+        end function
+        function batchlas_densify(queue, sparse, dense) bind(c, name="batchlas_densify")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_csr_view), value :: sparse
+            type(batchlas_view), value :: dense
+            integer(c_int) :: batchlas_densify
+        end function
+    end interface
+    interface batchlas_csr_random_hermitian
+        function batchlas_csr_random_hermitian(queue, type, n, density, batch, seed, random, options) bind(c, &
+            name="batchlas_csr_random_hermitian")
+            import
+            type(c_ptr), value :: queue
+            integer(c_int), value :: type
+            integer(c_int64_t), value :: n, seed
+            real(c_double), value :: density
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_csr_random_options), intent(in), optional :: random
+            type(batchlas_csr_options), intent(in), optional :: options
+            type(batchlas_csr) :: batchlas_csr_random_hermitian
+        end function
+        module procedure batchlas_csr_random_hermitian_1
+    end interface
+    private :: batchlas_csr_random_hermitian_1
+
     ! The inline functions
     interface batchlas_complex
         module procedure batchlas_complex
@@ -1296,6 +1680,14 @@ module batchlas_c
         module procedure batchlas_inc_1
     end interface
     private :: batchlas_inc_1
+    interface batchlas_nnz
+        module procedure batchlas_nnz
+        module procedure batchlas_nnz_1
+    end interface
+    private :: batchlas_nnz_1
+    interface batchlas_ptrs_as
+        module procedure batchlas_ptrs_as
+    end interface
 
 contains
 
@@ -1389,6 +1781,69 @@ contains
         type(batchlas_stride_tag), value :: stride
         batchlas_view_in_span_3 = batchlas_view_in_span(span, int(rows, c_int64_t), int(cols, c_int64_t), &
             batch, ld, stride)
+    end function
+
+    type(batchlas_view) function batchlas_view_of_pointers_1(pointers, rows, cols, batch, ld)
+        type(batchlas_ptrs), value :: pointers
+        integer(c_int64_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_ld_tag), value :: ld
+        batchlas_view_of_pointers_1 = batchlas_view_of_pointers(pointers, rows, int(cols, c_int64_t), batch, &
+            ld)
+    end function
+
+    type(batchlas_view) function batchlas_view_of_pointers_2(pointers, rows, cols, batch, ld)
+        type(batchlas_ptrs), value :: pointers
+        integer(c_int32_t), value :: rows
+        integer(c_int64_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_ld_tag), value :: ld
+        batchlas_view_of_pointers_2 = batchlas_view_of_pointers(pointers, int(rows, c_int64_t), cols, batch, &
+            ld)
+    end function
+
+    type(batchlas_view) function batchlas_view_of_pointers_3(pointers, rows, cols, batch, ld)
+        type(batchlas_ptrs), value :: pointers
+        integer(c_int32_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_ld_tag), value :: ld
+        batchlas_view_of_pointers_3 = batchlas_view_of_pointers(pointers, int(rows, c_int64_t), int(cols, &
+            c_int64_t), batch, ld)
+    end function
+
+    type(batchlas_view) function batchlas_view_of_offsets_1(entries, offsets, rows, cols, batch, ld)
+        type(batchlas_span), value :: entries
+        type(c_ptr), value :: offsets
+        integer(c_int64_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_ld_tag), value :: ld
+        batchlas_view_of_offsets_1 = batchlas_view_of_offsets(entries, offsets, rows, int(cols, c_int64_t), &
+            batch, ld)
+    end function
+
+    type(batchlas_view) function batchlas_view_of_offsets_2(entries, offsets, rows, cols, batch, ld)
+        type(batchlas_span), value :: entries
+        type(c_ptr), value :: offsets
+        integer(c_int32_t), value :: rows
+        integer(c_int64_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_ld_tag), value :: ld
+        batchlas_view_of_offsets_2 = batchlas_view_of_offsets(entries, offsets, int(rows, c_int64_t), cols, &
+            batch, ld)
+    end function
+
+    type(batchlas_view) function batchlas_view_of_offsets_3(entries, offsets, rows, cols, batch, ld)
+        type(batchlas_span), value :: entries
+        type(c_ptr), value :: offsets
+        integer(c_int32_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_ld_tag), value :: ld
+        batchlas_view_of_offsets_3 = batchlas_view_of_offsets(entries, offsets, int(rows, c_int64_t), &
+            int(cols, c_int64_t), batch, ld)
     end function
 
     type(batchlas_vector_view) function batchlas_view_row_1(view, row, cols)
@@ -1511,6 +1966,25 @@ contains
         integer(c_int32_t), value :: size
         type(batchlas_batch_tag), value :: batch
         batchlas_vector_view_packed_1 = batchlas_vector_view_packed(data, int(size, c_int64_t), batch)
+    end function
+
+    type(batchlas_vector_view) function batchlas_vector_view_of_pointers_1(pointers, size, batch, inc)
+        type(batchlas_ptrs), value :: pointers
+        integer(c_int32_t), value :: size
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_inc_tag), value :: inc
+        batchlas_vector_view_of_pointers_1 = batchlas_vector_view_of_pointers(pointers, int(size, c_int64_t), &
+            batch, inc)
+    end function
+
+    type(batchlas_vector_view) function batchlas_vector_view_of_offsets_1(entries, offsets, size, batch, inc)
+        type(batchlas_span), value :: entries
+        type(c_ptr), value :: offsets
+        integer(c_int32_t), value :: size
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_inc_tag), value :: inc
+        batchlas_vector_view_of_offsets_1 = batchlas_vector_view_of_offsets(entries, offsets, int(size, &
+            c_int64_t), batch, inc)
     end function
 
     type(batchlas_vector_view) function batchlas_vector_view_item_1(view, item)
@@ -1654,6 +2128,104 @@ contains
         batchlas_fill_diagonal_1 = batchlas_fill_diagonal(queue, a, values, int(offset, c_int64_t))
     end function
 
+    type(batchlas_csr_view) function batchlas_csr_view_of_1(values, offsets, columns, rows, cols, capacity, &
+            batch, layout)
+        type(batchlas_ptr), value :: values
+        type(batchlas_ptr), value :: offsets
+        type(batchlas_ptr), value :: columns
+        integer(c_int64_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_nnz_tag), value :: capacity
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_csr_layout), intent(in), optional :: layout
+        batchlas_csr_view_of_1 = batchlas_csr_view_of(values, offsets, columns, rows, int(cols, c_int64_t), &
+            capacity, batch, layout)
+    end function
+
+    type(batchlas_csr_view) function batchlas_csr_view_of_2(values, offsets, columns, rows, cols, capacity, &
+            batch, layout)
+        type(batchlas_ptr), value :: values
+        type(batchlas_ptr), value :: offsets
+        type(batchlas_ptr), value :: columns
+        integer(c_int32_t), value :: rows
+        integer(c_int64_t), value :: cols
+        type(batchlas_nnz_tag), value :: capacity
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_csr_layout), intent(in), optional :: layout
+        batchlas_csr_view_of_2 = batchlas_csr_view_of(values, offsets, columns, int(rows, c_int64_t), cols, &
+            capacity, batch, layout)
+    end function
+
+    type(batchlas_csr_view) function batchlas_csr_view_of_3(values, offsets, columns, rows, cols, capacity, &
+            batch, layout)
+        type(batchlas_ptr), value :: values
+        type(batchlas_ptr), value :: offsets
+        type(batchlas_ptr), value :: columns
+        integer(c_int32_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_nnz_tag), value :: capacity
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_csr_layout), intent(in), optional :: layout
+        batchlas_csr_view_of_3 = batchlas_csr_view_of(values, offsets, columns, int(rows, c_int64_t), &
+            int(cols, c_int64_t), capacity, batch, layout)
+    end function
+
+    type(batchlas_csr_view) function batchlas_csr_view_item_1(view, item)
+        type(batchlas_csr_view), value :: view
+        integer(c_int32_t), value :: item
+        batchlas_csr_view_item_1 = batchlas_csr_view_item(view, int(item, c_int64_t))
+    end function
+
+    type(batchlas_csr) function batchlas_csr_create_1(queue, type, rows, cols, capacity, batch, options)
+        type(c_ptr), value :: queue
+        integer(c_int), value :: type
+        integer(c_int64_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_nnz_tag), value :: capacity
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_csr_options), intent(in), optional :: options
+        batchlas_csr_create_1 = batchlas_csr_create(queue, type, rows, int(cols, c_int64_t), capacity, batch, &
+            options)
+    end function
+
+    type(batchlas_csr) function batchlas_csr_create_2(queue, type, rows, cols, capacity, batch, options)
+        type(c_ptr), value :: queue
+        integer(c_int), value :: type
+        integer(c_int32_t), value :: rows
+        integer(c_int64_t), value :: cols
+        type(batchlas_nnz_tag), value :: capacity
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_csr_options), intent(in), optional :: options
+        batchlas_csr_create_2 = batchlas_csr_create(queue, type, int(rows, c_int64_t), cols, capacity, batch, &
+            options)
+    end function
+
+    type(batchlas_csr) function batchlas_csr_create_3(queue, type, rows, cols, capacity, batch, options)
+        type(c_ptr), value :: queue
+        integer(c_int), value :: type
+        integer(c_int32_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_nnz_tag), value :: capacity
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_csr_options), intent(in), optional :: options
+        batchlas_csr_create_3 = batchlas_csr_create(queue, type, int(rows, c_int64_t), int(cols, c_int64_t), &
+            capacity, batch, options)
+    end function
+
+    type(batchlas_csr) function batchlas_csr_random_hermitian_1(queue, type, n, density, batch, seed, random, &
+            options)
+        type(c_ptr), value :: queue
+        integer(c_int), value :: type
+        integer(c_int32_t), value :: n
+        real(c_double), value :: density
+        type(batchlas_batch_tag), value :: batch
+        integer(c_int64_t), value :: seed
+        type(batchlas_csr_random_options), intent(in), optional :: random
+        type(batchlas_csr_options), intent(in), optional :: options
+        batchlas_csr_random_hermitian_1 = batchlas_csr_random_hermitian(queue, type, int(n, c_int64_t), &
+            density, batch, seed, random, options)
+    end function
+
     type(batchlas_scalar) function batchlas_complex(re, im)
         real(c_double), value :: re
         real(c_double), value :: im
@@ -1741,5 +2313,21 @@ contains
     type(batchlas_inc_tag) function batchlas_inc_1(entries)
         integer(c_int32_t), value :: entries
         batchlas_inc_1 = batchlas_inc(int(entries, c_int64_t))
+    end function
+
+    type(batchlas_nnz_tag) function batchlas_nnz(entries)
+        integer(c_int64_t), value :: entries
+        batchlas_nnz = batchlas_nnz_tag(entries)
+    end function
+
+    type(batchlas_nnz_tag) function batchlas_nnz_1(entries)
+        integer(c_int32_t), value :: entries
+        batchlas_nnz_1 = batchlas_nnz(int(entries, c_int64_t))
+    end function
+
+    type(batchlas_ptrs) function batchlas_ptrs_as(array, type)
+        type(c_ptr), value :: array
+        integer(c_int), value :: type
+        batchlas_ptrs_as = batchlas_ptrs(array, type)
     end function
 end module

@@ -15,9 +15,9 @@ INCLUDE = HERE.parent.parent / "include" / "batchlas"
 OUTPUT = HERE / "batchlas_c.f90"
 
 # In the order in which they depend on each other.
-HEADERS = """status version flags scalar slice span tags view queue owner elementwise fill blas triangular
-    cholesky lu qr eigen svd function ortho""".split()
-LEFT_OUT = "batchlas array csr sparse io factory pointers kernel_view linalg".split()
+HEADERS = """status version flags scalar slice span tags indirection view queue owner elementwise fill blas
+    triangular cholesky lu qr eigen svd function ortho csr sparse""".split()
+LEFT_OUT = "batchlas array io factory pointers kernel_view linalg".split()
 
 # Fortran has complex types, and cannot tell these names from the constants in upper case.
 SKIPPED_STRUCTS = {"batchlas_c64", "batchlas_c128"}
@@ -33,6 +33,8 @@ INLINE = {
     "batchlas_ld_tag batchlas_ld(int64_t entries)": "batchlas_ld_tag(entries)",
     "batchlas_stride_tag batchlas_stride(int64_t entries)": "batchlas_stride_tag(entries)",
     "batchlas_inc_tag batchlas_inc(int64_t entries)": "batchlas_inc_tag(entries)",
+    "batchlas_nnz_tag batchlas_nnz(int64_t entries)": "batchlas_nnz_tag(entries)",
+    "batchlas_ptrs batchlas_ptrs_as(const void *array, batchlas_type type)": "batchlas_ptrs(array, type)",
 }
 
 
@@ -66,7 +68,7 @@ class Variable(NamedTuple):
 
 def variables(text: str) -> list[Variable]:
     """Reads a declaration such as `const int32_t *rows, *cols`."""
-    match = re.fullmatch(r"(const )?(?:struct )?(\w+) ([\w\[\]*, ]+)", text.strip())
+    match = re.fullmatch(r"(const )?(?:struct )?(\w+) ([\w\[\]*, ]+)", text.replace("*const ", "*").strip())
     if not match:
         raise ValueError(f"the declaration `{text.strip()}`")
     const, base, names = match.groups()
@@ -136,10 +138,11 @@ class Translator:
         return [*lines, "    end type"]
 
     def dummy(self, argument: Variable) -> str:
-        if not argument.stars or (argument.stars == 1 and argument.base in OPAQUE_TYPES):
+        # An array of offsets may be in device memory, so it goes by its address.
+        if not argument.stars or (argument.stars == 1 and argument.base in OPAQUE_TYPES) or argument.name == "offsets":
             return f"{self.type_of(argument).name}, value"
         target = self.type_of(argument._replace(stars=argument.stars - 1)).name
-        optional = ", optional" if argument.base.endswith("_options") else ""
+        optional = ", optional" if argument.base.endswith(("_options", "_layout")) else ""
         return f"{target}, intent({'in' if argument.const else 'inout'}){optional}"
 
     def procedure(self, name: str, result: Variable, dummies: dict[str, str], value: str) -> None:

@@ -12,6 +12,7 @@
 #include <batchlas/fill.h>
 #include <batchlas/flags.h>
 #include <batchlas/function.h>
+#include <batchlas/indirection.h>
 #include <batchlas/io.h>
 #include <batchlas/kernel_view.h>
 #include <batchlas/linalg.h>

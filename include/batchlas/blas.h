@@ -13,6 +13,9 @@ typedef struct batchlas_gemm_options {
     batchlas_trans trans_a, trans_b;
     batchlas_order order;      /* BATCHLAS_ROW_MAJOR: all three views are as from batchlas_view_as_row_major */
     batchlas_vector_view info; /* optional: one I32 per item */
+    /* Optional strided vectors of size 1 and of c's type. Item b takes alpha * alphas[b], and beta * betas[b].
+     */
+    batchlas_vector_view alphas, betas;
 } batchlas_gemm_options;
 
 /* c = alpha op(a) op(b) + beta c, where op(a) is m x k, op(b) is k x n and c is m x n.
@@ -23,9 +26,25 @@ typedef struct batchlas_gemm_options {
 batchlas_status batchlas_gemm(batchlas_queue *queue, batchlas_scalar alpha, batchlas_view a, batchlas_view b,
                               batchlas_scalar beta, batchlas_view c, const batchlas_gemm_options *options);
 
+/* The products that each item of c sums. All three spans are I32, borrowed, and read by the queue. */
+typedef struct batchlas_gemm_terms {
+    batchlas_span starts; /* item i has the terms from starts[i] up to starts[i + 1], as a row of CSR */
+    batchlas_span a_items, b_items; /* each term's item of a, and of b; a zeroed span gives term t the item t */
+} batchlas_gemm_terms;
+
+/* c[i] = alpha sum(op(a[a_items[t]]) op(b[b_items[t]])) + beta c[i], over the terms t of item i.
+ *
+ * gemm's rules hold, but a, b and c may have different batches. The terms are added in their order, so every
+ * run gives the same bits. An item is flagged and left as it was if its range of terms, or one of their
+ * indices, is out of range, or if a term's shapes disagree. */
+batchlas_status batchlas_gemm_sum(batchlas_queue *queue, batchlas_scalar alpha, batchlas_view a,
+                                  batchlas_view b, batchlas_gemm_terms terms, batchlas_scalar beta,
+                                  batchlas_view c, const batchlas_gemm_options *options);
+
 typedef struct batchlas_gemv_options {
     batchlas_trans trans;
-    batchlas_vector_view info; /* optional: one I32 per item */
+    batchlas_vector_view info;          /* optional: one I32 per item */
+    batchlas_vector_view alphas, betas; /* optional: as in batchlas_gemm_options */
 } batchlas_gemv_options;
 
 /* y = alpha op(a) x + beta y, where op(a) is m x k, x has k entries and y has m.

@@ -12,7 +12,8 @@
  *   batchlas_f64_csr s = batchlas_f64_csr_of(csr_view), with batchlas_f64_get(s, i, j, b) and
  *   batchlas_f64_csr_item(s, b)
  *
- * They do not carry `read_only`: do not write through a view of const data. */
+ * They do not carry `read_only`: do not write through a view of const data. Of an indirect view `data` is NULL,
+ * but each of its items is a plain matrix, and is 0 x 0 if its pointer, offset or ld is bad. */
 #ifndef BATCHLAS_KERNEL_VIEW_H
 #define BATCHLAS_KERNEL_VIEW_H
 
@@ -27,6 +28,7 @@ extern "C" {
 typedef struct batchlas_shape {
     int64_t rows, cols, batch, ld, stride;
     batchlas_extent active_rows, active_cols;
+    batchlas_indirection indirection;
 } batchlas_shape;
 
 /* The pattern of a sparse batch, with the meanings of batchlas_csr_view. */
@@ -39,9 +41,45 @@ BATCHLAS_INLINE bool batchlas_is_heterogeneous(batchlas_shape shape) {
     return shape.active_rows.sizes || shape.active_cols.sizes;
 }
 
-/* An item's active extents; -1 where the stored one is not within the capacity. */
+/* The functions named batchlas_detail_* are not part of the interface. */
+
+BATCHLAS_INLINE int64_t batchlas_detail_ld(const batchlas_indirection *x, int64_t ld, int64_t item) {
+    return x->ld_is_listed ? x->lds[item] : ld;
+}
+
+/* Where an item of an indirect view begins. The arithmetic is unsigned, so that a bad item may be asked too. */
+BATCHLAS_INLINE uintptr_t batchlas_detail_start(const batchlas_indirection *x, int64_t stride, int64_t item) {
+    uint64_t entries = (uint64_t)(x->skipped + (x->skipped_cols ? x->skipped_cols * x->lds[item] : 0));
+    if (!x->pointers)
+        entries += (uint64_t)(x->offsets ? x->offsets[item] : item * stride);
+    return (uintptr_t)(x->pointers ? x->pointers[item] : x->base) + entries * (uint32_t)x->entry_bytes;
+}
+
+/* Whether the item's pointer, offset and ld allow so many rows and columns. */
+BATCHLAS_INLINE bool batchlas_detail_holds(const batchlas_shape *shape, int64_t rows, int64_t cols,
+                                           int64_t item) {
+    const batchlas_indirection *x = &shape->indirection;
+    if (!x->inc || rows <= 0 || cols <= 0)
+        return true;
+    const int64_t listed = x->lds ? x->lds[item] : 1, ld = x->ld_is_listed ? listed : shape->ld;
+    if (listed < (x->ld_is_listed ? x->skipped + rows : 1))
+        return false;
+    if (x->pointers)
+        return x->pointers[item] && !((uintptr_t)x->pointers[item] & (uint32_t)(x->entry_bytes - 1));
+    const int64_t start = x->offsets ? x->offsets[item] : item * shape->stride;
+    const int64_t last = x->skipped + x->skipped_cols * listed + (cols - 1) * ld + (rows - 1) * x->inc;
+    return start >= 0 && start < x->length - last && (x->offsets || ld <= shape->ld);
+}
+
+/* An item's active extents; -1 where the stored one is not within the capacity. The rows are also -1 where the
+ * item's pointer, offset or ld is bad. */
 BATCHLAS_INLINE int64_t batchlas_active_rows(batchlas_shape shape, int64_t item) {
-    return batchlas_extent_of(shape.active_rows, shape.rows, item);
+    const int64_t rows = batchlas_extent_of(shape.active_rows, shape.rows, item);
+    if (!shape.indirection.inc)
+        return rows;
+    return batchlas_detail_holds(&shape, rows, batchlas_extent_of(shape.active_cols, shape.cols, item), item)
+               ? rows
+               : -1;
 }
 
 BATCHLAS_INLINE int64_t batchlas_active_cols(batchlas_shape shape, int64_t item) {
@@ -60,10 +98,11 @@ BATCHLAS_INLINE int64_t batchlas_item_nnz(batchlas_pattern pattern, int64_t item
     return pattern.offsets[item * pattern.offset_stride + pattern.rows];
 }
 
-/* The functions named batchlas_detail_* serve the typed ones at the end, and are not part of the interface. */
+/* These serve the typed functions at the end. */
 
 BATCHLAS_INLINE batchlas_shape batchlas_detail_single(int64_t rows, int64_t cols, int64_t ld, int64_t stride) {
-    const batchlas_shape shape = {rows, cols, 1, ld, stride, {NULL, 0, 0}, {NULL, 0, 0}};
+    const batchlas_shape shape = {
+        rows, cols, 1, ld, stride, {NULL, 0, 0}, {NULL, 0, 0}, {0, NULL, NULL, NULL, 0, NULL, 0, 0, 0, false}};
     return shape;
 }
 
@@ -77,7 +116,8 @@ BATCHLAS_INLINE batchlas_shape batchlas_detail_strided(int64_t rows, int64_t col
 }
 
 static inline batchlas_shape batchlas_detail_shape(batchlas_view v, batchlas_type type) {
-    const batchlas_shape shape = {v.rows, v.cols, v.batch, v.ld, v.stride, v.active_rows, v.active_cols};
+    const batchlas_shape shape = {v.rows,   v.cols,        v.batch,       v.ld,
+                                  v.stride, v.active_rows, v.active_cols, v.indirection};
     return v.type == type && !v.error.status ? shape : batchlas_detail_single(0, 0, 0, 0);
 }
 
@@ -88,21 +128,49 @@ static inline batchlas_pattern batchlas_detail_pattern(batchlas_csr_view v, batc
     return v.type == type && !v.error.status ? pattern : none;
 }
 
-BATCHLAS_INLINE int64_t batchlas_detail_index(batchlas_shape shape, int64_t row, int64_t col, int64_t item) {
-    assert(row >= 0 && row < shape.rows && col >= 0 && col < shape.cols && item >= 0 && item < shape.batch);
-    return item * shape.stride + col * shape.ld + row;
+BATCHLAS_INLINE void *batchlas_detail_advance(void *data, int64_t entries, size_t entry_bytes) {
+    return entries ? (char *)data + entries * (int64_t)entry_bytes : data;
 }
 
-/* Each of the next four narrows *shape or *pattern, and returns how far the data moves. */
-BATCHLAS_INLINE int64_t batchlas_detail_item(batchlas_shape *shape, int64_t item) {
+BATCHLAS_INLINE void *batchlas_detail_entry(void *data, size_t entry_bytes, const batchlas_shape *shape,
+                                            int64_t row, int64_t col, int64_t item) {
+    const batchlas_indirection *x = &shape->indirection;
+    if (!x->inc)
+        return (char *)data + (item * shape->stride + col * shape->ld + row) * (int64_t)entry_bytes;
+    const int64_t within = col * batchlas_detail_ld(x, shape->ld, item) + row * x->inc;
+    return (void *)(batchlas_detail_start(x, shape->stride, item) + (uint64_t)within * entry_bytes);
+}
+
+BATCHLAS_INLINE void *batchlas_detail_at(void *data, size_t entry_bytes, batchlas_shape shape, int64_t row,
+                                         int64_t col, int64_t item) {
+    assert(row >= 0 && row < shape.rows && col >= 0 && col < shape.cols && item >= 0 && item < shape.batch);
+    return batchlas_detail_entry(data, entry_bytes, &shape, row, col, item);
+}
+
+/* Narrows *shape to one item, and returns where that begins. */
+BATCHLAS_INLINE void *batchlas_detail_item(void *data, size_t entry_bytes, batchlas_shape *shape,
+                                           int64_t item) {
     const bool inside = item >= 0 && item < shape->batch;
     const int64_t rows = inside ? batchlas_active_rows(*shape, item) : -1;
     const int64_t cols = inside ? batchlas_active_cols(*shape, item) : -1;
     const bool valid = rows >= 0 && cols >= 0;
-    *shape = batchlas_detail_single(valid ? rows : 0, valid ? cols : 0, shape->ld, shape->stride);
-    return inside ? item * shape->stride : 0;
+    const int64_t ld = valid ? batchlas_detail_ld(&shape->indirection, shape->ld, item) : shape->ld;
+    data = inside ? batchlas_detail_entry(data, entry_bytes, shape, 0, 0, item) : data;
+    *shape = batchlas_detail_single(valid ? rows : 0, valid ? cols : 0, ld, shape->stride);
+    return data;
 }
 
+/* Moves the corner of every item to (row, col). Returns how far the data moves, which is 0 if it is indirect.
+ */
+BATCHLAS_INLINE int64_t batchlas_detail_skip(batchlas_indirection *x, int64_t ld, int64_t row, int64_t col) {
+    if (!x->inc)
+        return col * ld + row;
+    x->skipped += row * x->inc + (x->ld_is_listed ? 0 : col * ld);
+    x->skipped_cols += x->ld_is_listed ? col : 0;
+    return 0;
+}
+
+/* Each of the next three narrows *shape or *pattern, and returns how far the data moves. */
 BATCHLAS_INLINE int64_t batchlas_detail_block(batchlas_shape *shape, batchlas_slice rows, batchlas_slice cols) {
     const int64_t row_end = rows.to_end ? shape->rows : rows.end,
                   col_end = cols.to_end ? shape->cols : cols.end;
@@ -112,14 +180,21 @@ BATCHLAS_INLINE int64_t batchlas_detail_block(batchlas_shape *shape, batchlas_sl
     shape->cols = col_end - cols.begin;
     shape->active_rows.first += rows.begin;
     shape->active_cols.first += cols.begin;
-    return cols.begin * shape->ld + rows.begin;
+    return batchlas_detail_skip(&shape->indirection, shape->ld, rows.begin, cols.begin);
 }
 
 BATCHLAS_INLINE int64_t batchlas_detail_column(batchlas_shape *shape, batchlas_slice rows, int64_t col) {
     const int64_t offset = batchlas_detail_block(shape, rows, batchlas_range(col, col + 1));
-    const batchlas_shape row = {
-        1, shape->rows, shape->batch, 1, shape->stride, shape->active_cols, shape->active_rows};
+    const batchlas_shape row = {1,
+                                shape->rows,
+                                shape->batch,
+                                1,
+                                shape->stride,
+                                shape->active_cols,
+                                shape->active_rows,
+                                shape->indirection};
     *shape = row;
+    shape->indirection.ld_is_listed = false;
     return offset;
 }
 
@@ -184,17 +259,17 @@ BATCHLAS_INLINE double batchlas_detail_get(batchlas_pattern pattern, const void 
         return typed;                                                                                          \
     }                                                                                                          \
     BATCHLAS_INLINE T *name##_at(name##_view v, int64_t row, int64_t col, int64_t item) {                      \
-        return v.data + batchlas_detail_index(v.shape, row, col, item);                                        \
+        return (T *)batchlas_detail_at(v.data, sizeof(T), v.shape, row, col, item);                            \
     }                                                                                                          \
     BATCHLAS_INLINE T *name##_entry(name##_vector v, int64_t index, int64_t item) {                            \
-        return v.data + batchlas_detail_index(v.shape, 0, index, item);                                        \
+        return (T *)batchlas_detail_at(v.data, sizeof(T), v.shape, 0, index, item);                            \
     }                                                                                                          \
     BATCHLAS_INLINE name##_view name##_item(name##_view v, int64_t item) {                                     \
-        v.data += batchlas_detail_item(&v.shape, item);                                                        \
+        v.data = (T *)batchlas_detail_item(v.data, sizeof(T), &v.shape, item);                                 \
         return v;                                                                                              \
     }                                                                                                          \
     BATCHLAS_INLINE name##_view name##_block(name##_view v, batchlas_slice rows, batchlas_slice cols) {        \
-        v.data += batchlas_detail_block(&v.shape, rows, cols);                                                 \
+        v.data = (T *)batchlas_detail_advance(v.data, batchlas_detail_block(&v.shape, rows, cols), sizeof(T)); \
         return v;                                                                                              \
     }                                                                                                          \
     BATCHLAS_INLINE name##_vector name##_row(name##_view v, int64_t row, batchlas_slice cols) {                \
@@ -203,7 +278,7 @@ BATCHLAS_INLINE double batchlas_detail_get(batchlas_pattern pattern, const void 
         return vector;                                                                                         \
     }                                                                                                          \
     BATCHLAS_INLINE name##_vector name##_column(name##_view v, batchlas_slice rows, int64_t col) {             \
-        v.data += batchlas_detail_column(&v.shape, rows, col);                                                 \
+        v.data = (T *)batchlas_detail_advance(v.data, batchlas_detail_column(&v.shape, rows, col), sizeof(T)); \
         const name##_vector vector = {v.data, v.shape};                                                        \
         return vector;                                                                                         \
     }                                                                                                          \

@@ -47,7 +47,7 @@ batchlas_tensor batchlas_tensor_strided(batchlas_ptr data, int64_t rows, int64_t
 batchlas_tensor batchlas_tensor_packed(batchlas_ptr data, int64_t rows, int64_t cols, batchlas_batch_tag batch,
                                        batchlas_order order);
 
-/* The same entries as a view, which must have no active extents. */
+/* The same entries as a view, which must be strided and have no active extents. */
 batchlas_tensor batchlas_tensor_of_view(batchlas_view view);
 
 /* The tensor, for a call to overwrite and to return as a result. Whoever had to free its memory still does. */

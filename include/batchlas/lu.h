@@ -17,6 +17,9 @@ extern "C" {
 
 typedef struct batchlas_getrf_options {
     batchlas_vector_view info; /* optional: one I32 per item */
+    /* For getrf, gesv and the inverse: rows keep their order, and pivots are 1, 2, 3... It is as accurate as
+     * |L| |U| is small, as in diagonally dominant items. A zero pivot is flagged, and its multipliers are 0. */
+    bool no_pivoting;
 } batchlas_getrf_options;
 
 typedef batchlas_getrf_options batchlas_getri_options, batchlas_gesv_options, batchlas_inverse_options,

@@ -18,7 +18,8 @@ typedef struct batchlas_ortho_options {
  * where n + k <= m. Together with `against`, the first j of them span the first j of a, as in Gram-Schmidt. The
  * result is orthonormal at any condition number and any rank.
  *
- * An item that is not finite is flagged, and its a is unspecified. */
+ * An item that is not finite is flagged, and its a is unspecified. On mixed sizes, one with n + k > m is
+ * flagged and left alone. */
 batchlas_status batchlas_ortho(batchlas_queue *queue, batchlas_view a, const batchlas_ortho_options *options);
 
 #ifdef __cplusplus

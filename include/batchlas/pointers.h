@@ -19,7 +19,8 @@ batchlas_status batchlas_matrix_pointers(batchlas_queue *queue, batchlas_matrix 
 
 /* Copies between a view and separate items of the same type and shape. Every item has the same ld, and ld = 0
  * means the view's rows. On mixed sizes that is the capacity, not an item's active rows: the separate items
- * must be padded to it, or a scatter overwrites what follows them. */
+ * must be padded to it, or a scatter overwrites what follows them. These are batchlas_copy with a view from
+ * batchlas_view_of_pointers, which other routines take with no copy. */
 batchlas_status batchlas_gather(batchlas_queue *queue, void *const *from, batchlas_ld_tag ld, batchlas_view to);
 batchlas_status batchlas_scatter(batchlas_queue *queue, batchlas_view from, void *const *to,
                                  batchlas_ld_tag ld);

@@ -1,8 +1,9 @@
 /* The QR factorisation, and least squares.
  *
  * Factors have LAPACK's form: Q = H(0) H(1) ... H(k - 1), where H(j) = I - tau[j] v v^H, and v is 0 above row
- * j, 1 there, and column j of a below it. Columns near the ends of the floating-point range are scaled. None of
- * these routines takes mixed sizes. */
+ * j, 1 there, and column j of a below it. Columns near the ends of the floating-point range are scaled. On
+ * mixed sizes each item must have the shapes that its routine asks for, or is flagged and left alone. A tau
+ * without active extents lends its leading entries, up to the item's smaller side. */
 #ifndef BATCHLAS_QR_H
 #define BATCHLAS_QR_H
 

@@ -10,11 +10,15 @@ extern "C" {
 
 typedef struct batchlas_spmm_options {
     batchlas_trans trans_a;
+    batchlas_vector_view info;          /* optional: one I32 per item */
+    batchlas_vector_view alphas, betas; /* optional: as in batchlas_gemm_options */
 } batchlas_spmm_options;
 
 /* c = alpha op(a) b + beta c, where op(a) is sparse and m x k, b is k x n and c is m x n. n = 1 is the
  * matrix-vector product. All three have the same type and batch; a broadcast repeats a or b. With beta = 0, c
- * is not read; with alpha = 0, a and b are not. Active extents are unsupported. */
+ * is not read; with alpha = 0, a and b are not. On mixed sizes the active rows of c and b
+ * give an item's m and k, and entries of a outside that block are ignored. An item in which b and c disagree on
+ * n is flagged and left as it was. */
 batchlas_status batchlas_spmm(batchlas_queue *queue, batchlas_scalar alpha, batchlas_csr_view a,
                               batchlas_view b, batchlas_scalar beta, batchlas_view c,
                               const batchlas_spmm_options *options);

@@ -21,7 +21,8 @@ typedef enum batchlas_status {
 /* Per-item info is 0 for success, has LAPACK's meaning where it is positive, or is one of these. */
 enum {
     BATCHLAS_INFO_NOT_FINITE = -2001,     /* the item holds a NaN or an Inf */
-    BATCHLAS_INFO_SHAPES_DISAGREE = -2002 /* its active extents fit neither each other nor the capacity */
+    BATCHLAS_INFO_SHAPES_DISAGREE = -2002 /* its active extents fit neither each other nor the capacity, or
+ its pointer, offset or ld is bad */
 };
 
 /* Why a view or an owner could not be made. The first operation that is given it returns this status. */

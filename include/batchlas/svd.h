@@ -12,6 +12,7 @@ extern "C" {
 typedef struct batchlas_gesvd_options {
     batchlas_job job;
     batchlas_vector_view info; /* optional: one I32 per item */
+    bool full; /* u and vh are square in every item; needed only on mixed sizes whose capacity is square */
 } batchlas_gesvd_options;
 
 /* a = U diag(s) V^H, for m x n items, which are only read. With k = min(m, n), s has k entries of a's real
@@ -21,8 +22,8 @@ typedef struct batchlas_gesvd_options {
  * The vectors are orthonormal at any rank. With BATCHLAS_VALUES_ONLY, u and vh are ignored.
  *
  * An item that is not finite, or that does not converge (info > 0), gets NaN in s, and its u and vh are
- * unspecified. Mixed sizes are refused. Above k = 512 a GPU queue calls cuSOLVER, which may wait, and cannot be
- * captured in a graph. */
+ * unspecified. On mixed sizes every item takes the form, thin or full, that the capacity has. Above k = 512 a
+ * GPU queue calls cuSOLVER, which may wait, cannot be captured in a graph, and refuses mixed sizes. */
 batchlas_status batchlas_gesvd(batchlas_queue *queue, batchlas_view a, batchlas_vector_view s, batchlas_view u,
                                batchlas_view vh, const batchlas_gesvd_options *options);
 

@@ -81,6 +81,7 @@ struct batchlas_queue {
     batchlas_route route;
     const char *last_route;
     bool sizing;
+    bool in_size_class;     /* see core/tasks/size_classes.h */
     batchlas_order order;   /* for the linalg layer, where no operand has a preference */
     int64_t operand_copies; /* that the linalg layer has made */
     batchlas_workspace workspace;

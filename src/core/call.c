@@ -73,12 +73,10 @@ void batchlas_check_address(batchlas_call *call, const char *name, const void *a
     check_place(call, name, address, false);
 }
 
-static void check_extents(batchlas_call *call, const char *name, batchlas_extent extent) {
-    if (!call->status && extent.sizes && !call->queue->sizing)
-        batchlas_require(call,
-                         call->queue->backend->locate(call->queue, extent.sizes) <= BATCHLAS_PLACE_PAGEABLE,
-                         "the active extents of %s (%p) are in memory that the GPU cannot reach", name,
-                         (const void *)extent.sizes);
+static void check_array(batchlas_call *call, const char *what, const char *name, const void *array) {
+    if (!call->status && array && !call->queue->sizing)
+        batchlas_require(call, call->queue->backend->locate(call->queue, array) <= BATCHLAS_PLACE_PAGEABLE,
+                         "the %s of %s (%p) are in memory that the GPU cannot reach", what, name, array);
 }
 
 void batchlas_check_given(batchlas_call *call, const char *name, const batchlas_error *error,
@@ -106,16 +104,21 @@ void batchlas_check_view(batchlas_call *call, const char *name, const batchlas_v
     }
     if (call->status || !view->batch)
         return;
-    check_extents(call, name, view->active_rows);
-    check_extents(call, name, view->active_cols);
-    if (batchlas_view_is_empty(view))
+    const batchlas_indirection *x = &view->indirection;
+    check_array(call, "active extents", name, view->active_rows.sizes);
+    check_array(call, "active extents", name, view->active_cols.sizes);
+    check_array(call, "pointers", name, x->pointers);
+    check_array(call, "offsets", name, x->offsets);
+    check_array(call, "lds", name, x->lds);
+    if (batchlas_view_is_empty(view) || x->pointers || (x->offsets && !x->length))
         return;
+    const void *data = x->inc ? x->base : view->data;
     const bool on_gpu =
-        check_place(call, name, view->data, use & BATCHLAS_ALLOW_HOST) && call->queue->device >= 0;
+        check_place(call, name, data, (use & BATCHLAS_ALLOW_HOST) && !x->inc) && call->queue->device >= 0;
     const size_t alignment =
         batchlas_type_size(view->type) / (batchlas_is_complex(view->type) && !on_gpu ? 2 : 1);
-    batchlas_require(call, (uintptr_t)view->data % alignment == 0, "%s (%p) is not aligned to %zu bytes", name,
-                     view->data, alignment);
+    batchlas_require(call, (uintptr_t)data % alignment == 0, "%s (%p) is not aligned to %zu bytes", name, data,
+                     alignment);
 }
 
 void batchlas_check_type(batchlas_call *call, const char *name, batchlas_type type, batchlas_type wanted) {
@@ -129,6 +132,14 @@ void batchlas_check_equal(batchlas_call *call, const char *name, int64_t count, 
                      count, unit, other, other_count, other_unit);
 }
 
+void batchlas_check_smaller_side(batchlas_call *call, const char *name, batchlas_axis axis, const char *unit,
+                                 const char *a_name, const batchlas_view *a) {
+    const int64_t side = batchlas_min(a->rows, a->cols);
+    if (!axis.active.sizes || !batchlas_view_is_mixed(a) || axis.length > side)
+        batchlas_check_equal(call, name, axis.length, unit, a_name, side,
+                             a->rows <= a->cols ? "rows" : "columns");
+}
+
 void batchlas_check_alike(batchlas_call *call, const char *name, const batchlas_view *view,
                           const char *other_name, const batchlas_view *other) {
     batchlas_require(call, view->type == other->type, "%s is %s, but %s is %s", name,
@@ -139,7 +150,7 @@ void batchlas_check_alike(batchlas_call *call, const char *name, const batchlas_
 void batchlas_check_distinct(batchlas_call *call, const char *name, const batchlas_view *output,
                              const char *other, const batchlas_view *input) {
     batchlas_require(call,
-                     !output->data || output->data != input->data || batchlas_view_is_empty(output) ||
+                     !batchlas_same_start(output, input) || batchlas_view_is_empty(output) ||
                          batchlas_view_is_empty(input),
                      "%s and %s are the same memory", name, other);
 }
@@ -158,7 +169,7 @@ batchlas_scalar batchlas_check_scalar(batchlas_call *call, const char *name, bat
 
 batchlas_report batchlas_check_info(batchlas_call *call, const batchlas_vector_view *info, int64_t batch,
                                     batchlas_routine routine) {
-    if (info->type || info->data || info->error.status) {
+    if (batchlas_is_given(info)) {
         const batchlas_view row = batchlas_as_row(*info);
         batchlas_check_view(call, "info", &row, BATCHLAS_WRITE | BATCHLAS_ALLOW_I32);
         batchlas_check_type(call, "info", info->type, BATCHLAS_I32);
@@ -166,6 +177,24 @@ batchlas_report batchlas_check_info(batchlas_call *call, const batchlas_vector_v
                          "info has %" PRId64 " items of size %" PRId64 ", but needs %" PRId64
                          " of size 1, without active extents",
                          info->batch, info->size, batch);
+        if (batchlas_view_is_indirect(&row))
+            batchlas_refuse(call, BATCHLAS_UNSUPPORTED, "info is an indirect view, but must be a strided one");
     }
-    return (batchlas_report){info->data, info->stride, routine, 0};
+    return (batchlas_report){.info = info->data, .stride = info->stride, .routine = routine};
+}
+
+batchlas_view batchlas_check_item_scalars(batchlas_call *call, const char *name,
+                                          const batchlas_vector_view *scalars, const char *output_name,
+                                          const batchlas_view *output) {
+    if (!batchlas_is_given(scalars))
+        return (batchlas_view){0};
+    const batchlas_view row = batchlas_as_row(*scalars);
+    batchlas_check_view(call, name, &row, BATCHLAS_READ);
+    batchlas_check_alike(call, name, &row, output_name, output);
+    batchlas_check_distinct(call, output_name, output, name, &row);
+    batchlas_require(call, row.cols == 1 && !batchlas_view_is_mixed(&row),
+                     "%s has size %" PRId64 ", but needs size 1, without active extents", name, row.cols);
+    if (batchlas_view_is_indirect(&row))
+        batchlas_refuse(call, BATCHLAS_UNSUPPORTED, "%s is an indirect view, but must be a strided one", name);
+    return row;
 }

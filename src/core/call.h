@@ -67,14 +67,13 @@ void batchlas_check_type(batchlas_call *call, const char *name, batchlas_type ty
 void batchlas_check_equal(batchlas_call *call, const char *name, int64_t count, const char *unit,
                           const char *other, int64_t other_count, const char *other_unit);
 
+/* The same for an axis that follows the smaller side of a's items. On mixed sizes it may be shorter than that
+ * of a's capacity, as it is in an unpadded owner. */
+void batchlas_check_smaller_side(batchlas_call *call, const char *name, batchlas_axis axis, const char *unit,
+                                 const char *a_name, const batchlas_view *a);
+
 static inline void batchlas_check_square(batchlas_call *call, const char *name, int64_t rows, int64_t cols) {
     batchlas_require(call, rows == cols, "%s is %" PRId64 " x %" PRId64 ", not square", name, rows, cols);
-}
-
-/* For routines that take items of one size alone. */
-static inline void batchlas_refuse_mixed(batchlas_call *call, const char *name, const batchlas_view *view) {
-    if (batchlas_view_is_mixed(view))
-        batchlas_refuse(call, BATCHLAS_UNSUPPORTED, "%s has mixed sizes", name);
 }
 
 /* Checks that `view` has the type and the batch of `other`. */
@@ -90,6 +89,16 @@ void batchlas_check_distinct(batchlas_call *call, const char *name, const batchl
 batchlas_scalar batchlas_check_scalar(batchlas_call *call, const char *name, batchlas_scalar value,
                                       batchlas_type type);
 
-/* The report for an `info` option, which is absent if it is all zero. */
+/* An optional operand is absent if it is all zero. */
+static inline bool batchlas_is_given(const batchlas_vector_view *v) {
+    return v->type || v->data || v->error.status;
+}
+
+/* An optional vector of one factor for each item of `output`, as a row; all zero if it is absent. */
+batchlas_view batchlas_check_item_scalars(batchlas_call *call, const char *name,
+                                          const batchlas_vector_view *scalars, const char *output_name,
+                                          const batchlas_view *output);
+
+/* The report for an `info` option. */
 batchlas_report batchlas_check_info(batchlas_call *call, const batchlas_vector_view *info, int64_t batch,
                                     batchlas_routine routine);

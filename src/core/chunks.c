@@ -30,6 +30,12 @@ batchlas_view batchlas_reserve_view(batchlas_queue *queue, batchlas_type type, i
     return batchlas_view_packed(batchlas_ptr_as(data, type), rows, cols, batchlas_batch(batch));
 }
 
+batchlas_view batchlas_reserve_items(batchlas_queue *queue, batchlas_type type, batchlas_axis rows,
+                                     batchlas_axis cols, int64_t batch) {
+    return batchlas_leading_block(batchlas_reserve_view(queue, type, rows.length, cols.length, batch), rows,
+                                  cols);
+}
+
 /* The bytes for chunks of `count` items, where no inner routine has to cut them again. A shorter last chunk may
  * take another route, so it is measured too. */
 static batchlas_status measure(const job *j, int64_t count, size_t *bytes) {

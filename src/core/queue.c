@@ -34,7 +34,7 @@ static batchlas_status report_failures(batchlas_queue *queue) {
         return status;
     const char *why = failures.info == BATCHLAS_INFO_NOT_FINITE ? "is not finite"
                       : failures.info == BATCHLAS_INFO_SHAPES_DISAGREE
-                          ? "has shapes that disagree"
+                          ? "has shapes that disagree, or a bad pointer, offset or ld"
                           : routines[failures.routine].positive_info;
     return batchlas_fail(BATCHLAS_NUMERICAL_FAILURE,
                          "%" PRId64 " item%s failed; the first, item %" PRId64 " of %s, %s", failures.count,

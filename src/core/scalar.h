@@ -3,6 +3,8 @@
 
 #include <batchlas/scalar.h>
 
+#include <float.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -20,6 +22,10 @@ static inline bool batchlas_is_single(batchlas_type type) {
 
 static inline batchlas_type batchlas_real_type(batchlas_type type) {
     return batchlas_is_single(type) ? BATCHLAS_F32 : BATCHLAS_F64;
+}
+
+static inline double batchlas_epsilon(batchlas_type type) {
+    return batchlas_is_single(type) ? FLT_EPSILON : DBL_EPSILON;
 }
 
 static inline bool batchlas_is_zero(batchlas_scalar x) { return x.re == 0 && x.im == 0; }

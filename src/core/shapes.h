@@ -4,7 +4,8 @@
 #include <batchlas/kernel_view.h>
 
 BATCHLAS_INLINE batchlas_shape batchlas_shape_of(const batchlas_view *v) {
-    const batchlas_shape shape = {v->rows, v->cols, v->batch, v->ld, v->stride, v->active_rows, v->active_cols};
+    const batchlas_shape shape = {v->rows,   v->cols,        v->batch,       v->ld,
+                                  v->stride, v->active_rows, v->active_cols, v->indirection};
     return shape;
 }
 
@@ -32,9 +33,21 @@ BATCHLAS_INLINE batchlas_product batchlas_product_of(const batchlas_shape *a, bo
     return agree && product.m >= 0 && product.n >= 0 && product.k >= 0 ? product : none;
 }
 
+/* Whether an operand has rows x cols active entries or, having no active extents, can lend so many. */
+BATCHLAS_INLINE bool batchlas_has_block(const batchlas_shape *s, int64_t rows, int64_t cols, int64_t item) {
+    if (batchlas_is_heterogeneous(*s))
+        return batchlas_active_rows(*s, item) == rows && batchlas_active_cols(*s, item) == cols;
+    return batchlas_detail_holds(s, rows, cols, item);
+}
+
+/* The same for a vector. */
+BATCHLAS_INLINE bool batchlas_has_size(const batchlas_shape *vector, int64_t size, int64_t item) {
+    return batchlas_is_heterogeneous(*vector) ? batchlas_active_size(*vector, item) == size
+                                              : batchlas_detail_holds(vector, 1, size, item);
+}
+
 /* The order of a square item that has one value in `w` per row; -1 where the shapes disagree. */
 BATCHLAS_INLINE int64_t batchlas_order_of(const batchlas_shape *a, const batchlas_shape *w, int64_t item) {
     const int64_t n = batchlas_active_rows(*a, item);
-    const bool w_agrees = !batchlas_is_heterogeneous(*w) || batchlas_active_size(*w, item) == n;
-    return n == batchlas_active_cols(*a, item) && w_agrees ? n : -1;
+    return n == batchlas_active_cols(*a, item) && batchlas_has_size(w, n, item) ? n : -1;
 }

@@ -35,12 +35,7 @@ static batchlas_view block(const char *name, batchlas_view view, batchlas_slice 
         view.error = batchlas_resolve_slice(name, "columns", view.cols, false, &cols);
     if (view.error.status)
         return (batchlas_view){.error = view.error};
-    view.data = batchlas_entry(&view, rows.begin, cols.begin, 0);
-    view.rows = rows.end - rows.begin;
-    view.cols = cols.end - cols.begin;
-    view.active_rows.first += rows.begin;
-    view.active_cols.first += cols.begin;
-    return view;
+    return batchlas_block_at(view, rows.begin, cols.begin, rows.end - rows.begin, cols.end - cols.begin);
 }
 
 batchlas_view batchlas_view_block(batchlas_view view, batchlas_slice rows, batchlas_slice cols) {
@@ -60,6 +55,7 @@ batchlas_vector_view batchlas_view_column(batchlas_view view, batchlas_slice row
     batchlas_vector_view vector = batchlas_row_as_vector(column);
     vector.size = column.rows;
     vector.inc = 1;
+    vector.indirection.ld_is_listed = false;
     vector.active_size = column.active_rows;
     vector.active_across = column.active_cols;
     return vector;
@@ -74,7 +70,19 @@ batchlas_view batchlas_view_chunk(const batchlas_view *view, int64_t first, int6
     part.batch = count;
     if (!count)
         return part;
-    part.data = batchlas_entry(view, 0, 0, first);
+    batchlas_indirection *x = &part.indirection;
+    if (x->pointers) {
+        x->pointers += first;
+    } else if (x->offsets) {
+        x->offsets += first;
+    } else if (x->inc) {
+        x->base = batchlas_advance(x->base, view->type, first * view->stride);
+        x->length -= first * view->stride;
+    } else {
+        part.data = batchlas_entry(view, 0, 0, first);
+    }
+    if (x->lds)
+        x->lds += first;
     if (part.active_rows.sizes)
         part.active_rows.sizes += first;
     if (part.active_cols.sizes)

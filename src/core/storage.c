@@ -137,7 +137,9 @@ void *batchlas_matrix_at(const batchlas_matrix *matrix, int64_t row, int64_t col
         return NULL;
     }
     const batchlas_span none = {0};
-    return batchlas_view_at(batchlas_view_with_active(matrix->view, none, none), row, col, item);
+    const bool unpadded = batchlas_view_is_indirect(&matrix->view);
+    return batchlas_view_at(unpadded ? matrix->view : batchlas_view_with_active(matrix->view, none, none), row,
+                            col, item);
 }
 
 batchlas_matrix_options batchlas_row_options(const batchlas_vector_options *o) {

@@ -7,7 +7,7 @@ typedef struct batchlas_storage {
     batchlas_memory memory;
     bool host_reaches;
     batchlas_block entries;
-    batchlas_block indices;  /* the active extents, or the CSR pattern */
+    batchlas_block indices;  /* the active extents and any offsets, or the CSR pattern */
     batchlas_block pointers; /* one per item, made on first use */
 } batchlas_storage;
 

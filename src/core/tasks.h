@@ -14,11 +14,13 @@
 #include "core/tasks/elementwise.h"
 #include "core/tasks/lu.h"
 #include "core/tasks/qr.h"
+#include "core/tasks/size_classes.h"
 #include "core/tasks/sparse.h"
 #include "core/tasks/svd.h"
 #include "core/tasks/triangular.h"
 
 #define BATCHLAS_TABLE(OPERATION, ROUTINE)                                                                     \
+    BATCHLAS_SIZE_CLASSES_TABLE(OPERATION, ROUTINE)                                                            \
     BATCHLAS_ELEMENTWISE_TABLE(OPERATION, ROUTINE)                                                             \
     BATCHLAS_BLAS_TABLE(OPERATION, ROUTINE)                                                                    \
     BATCHLAS_TRIANGULAR_TABLE(OPERATION, ROUTINE)                                                              \

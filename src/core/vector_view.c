@@ -13,7 +13,8 @@ batchlas_view batchlas_as_row(batchlas_vector_view v) {
                            .ld = v.inc,
                            .stride = v.stride,
                            .active_rows = v.active_across,
-                           .active_cols = v.active_size};
+                           .active_cols = v.active_size,
+                           .indirection = v.indirection};
 }
 
 batchlas_vector_view batchlas_row_as_vector(batchlas_view row) {
@@ -26,7 +27,8 @@ batchlas_vector_view batchlas_row_as_vector(batchlas_view row) {
                                   .stride = row.stride,
                                   .active_size = row.active_cols,
                                   .active_across = row.active_rows,
-                                  .error = row.error};
+                                  .error = row.error,
+                                  .indirection = row.indirection};
 }
 
 batchlas_view batchlas_as_column(batchlas_vector_view v) {
@@ -35,6 +37,9 @@ batchlas_view batchlas_as_column(batchlas_vector_view v) {
     if (v.inc != 1 && v.size > 1)
         return (batchlas_view){
             .error = batchlas_refusal(__func__, BATCHLAS_INVALID_ARGUMENT, "inc is %" PRId64 ", not 1", v.inc)};
+    if (v.indirection.ld_is_listed && v.size > 1)
+        return (batchlas_view){
+            .error = batchlas_refusal(__func__, BATCHLAS_INVALID_ARGUMENT, "each item has an inc of its own")};
     return (batchlas_view){.data = v.data,
                            .type = v.type,
                            .read_only = v.read_only,
@@ -44,16 +49,22 @@ batchlas_view batchlas_as_column(batchlas_vector_view v) {
                            .ld = v.size,
                            .stride = v.stride,
                            .active_rows = v.active_size,
-                           .active_cols = v.active_across};
+                           .active_cols = v.active_across,
+                           .indirection = v.indirection};
+}
+
+batchlas_error batchlas_vector_fault(const char *name, int64_t size, int64_t inc) {
+    if (size >= 0 && inc >= 0)
+        return (batchlas_error){0};
+    return batchlas_refusal(name, BATCHLAS_INVALID_ARGUMENT, "%s is %" PRId64 ", and must not be negative",
+                            size < 0 ? "size" : "inc", size < 0 ? size : inc);
 }
 
 static batchlas_vector_view make(const char *name, batchlas_ptr data, int64_t size, batchlas_batch_tag batch,
                                  int64_t inc, batchlas_stride_tag stride) {
-    if (size < 0 || inc < 0)
-        return (batchlas_vector_view){.error =
-                                          batchlas_refusal(name, BATCHLAS_INVALID_ARGUMENT,
-                                                           "%s is %" PRId64 ", and must not be negative",
-                                                           size < 0 ? "size" : "inc", size < 0 ? size : inc)};
+    const batchlas_error error = batchlas_vector_fault(name, size, inc);
+    if (error.status)
+        return (batchlas_vector_view){.error = error};
     return batchlas_row_as_vector(batchlas_view_make(name, data, 1, size, batch.value, inc, stride.value));
 }
 
@@ -67,6 +78,11 @@ batchlas_vector_view batchlas_vector_view_packed(batchlas_ptr data, int64_t size
 }
 
 batchlas_span batchlas_view_span(batchlas_view v) {
+    if (v.indirection.pointers)
+        return (batchlas_span){
+            .error = batchlas_refusal(__func__, BATCHLAS_INVALID_ARGUMENT, "a view over pointers has no span")};
+    if (batchlas_view_is_indirect(&v))
+        return (batchlas_span){v.indirection.base, v.type, v.read_only, v.indirection.length, v.error};
     return (batchlas_span){v.data, v.type, v.read_only, batchlas_view_length(&v), v.error};
 }
 

@@ -26,7 +26,7 @@ batchlas_error batchlas_view_fault(const char *name, const batchlas_view *v) {
         if (values[k] < 0)
             return batchlas_refusal(name, BATCHLAS_INVALID_ARGUMENT,
                                     "%s is %" PRId64 ", and must not be negative", names[k], values[k]);
-    if (v->ld < v->rows)
+    if (v->ld < v->rows && !batchlas_view_is_interleaved(v))
         return batchlas_refusal(name, BATCHLAS_INVALID_ARGUMENT,
                                 "ld is %" PRId64 ", below the %" PRId64 " rows", v->ld, v->rows);
     int64_t item = 0, entries = 0;
@@ -40,7 +40,10 @@ batchlas_error batchlas_view_fault(const char *name, const batchlas_view *v) {
 }
 
 bool batchlas_items_overlap(const batchlas_view *v) {
-    if (v->batch <= 1 || batchlas_view_is_empty(v) || v->stride >= (v->cols - 1) * v->ld + v->rows)
+    const bool by_stride =
+        !v->indirection.pointers && !v->indirection.offsets && !batchlas_view_is_interleaved(v);
+    if (!by_stride || v->batch <= 1 || batchlas_view_is_empty(v) ||
+        v->stride >= (v->cols - 1) * v->ld + v->rows)
         return false;
     if (v->stride < v->rows)
         return true;
@@ -53,6 +56,31 @@ bool batchlas_items_overlap(const batchlas_view *v) {
             return true;
     }
     return false;
+}
+
+bool batchlas_same_start(const batchlas_view *a, const batchlas_view *b) {
+    const batchlas_indirection *x = &a->indirection, *y = &b->indirection;
+    const void *first = x->inc ? x->base : a->data, *second = y->inc ? y->base : b->data;
+    return (first || x->pointers) && first == second && x->pointers == y->pointers &&
+           x->offsets == y->offsets && x->skipped == y->skipped && x->skipped_cols == y->skipped_cols;
+}
+
+bool batchlas_same_items(const batchlas_view *a, const batchlas_view *b) {
+    const batchlas_indirection *x = &a->indirection, *y = &b->indirection;
+    const bool same_ld = x->ld_is_listed || y->ld_is_listed
+                             ? x->ld_is_listed == y->ld_is_listed && x->lds == y->lds
+                             : a->ld == b->ld;
+    const bool same_stride = x->pointers || x->offsets || a->stride == b->stride;
+    return batchlas_same_start(a, b) && (a->cols <= 1 || same_ld) && (a->batch <= 1 || same_stride);
+}
+
+batchlas_view batchlas_packed_at(batchlas_view v, void *data) {
+    v.data = data;
+    v.read_only = false;
+    v.ld = v.rows;
+    v.stride = v.rows * v.cols;
+    v.indirection = (batchlas_indirection){0};
+    return v;
 }
 
 batchlas_view batchlas_view_make(const char *name, batchlas_ptr data, int64_t rows, int64_t cols, int64_t batch,
@@ -107,6 +135,8 @@ batchlas_view batchlas_view_broadcast(batchlas_view item, batchlas_batch_tag bat
                                                          "the view has %" PRId64 " items, not 1", item.batch)};
     if (batchlas_view_is_mixed(&item))
         return invalid(__func__, "the view has active extents");
+    if (batchlas_view_is_indirect(&item))
+        return invalid(__func__, "the view is indirect; make a strided view of the item");
     item.batch = batch.value;
     item.stride = 0;
     item.read_only = true;
@@ -116,8 +146,6 @@ batchlas_view batchlas_view_broadcast(batchlas_view item, batchlas_batch_tag bat
 
 static batchlas_view layout_with(const char *name, const batchlas_view *v, int64_t rows, int64_t cols,
                                  int64_t ld, int64_t stride, int64_t room) {
-    if (batchlas_view_is_mixed(v))
-        return invalid(name, "a view with active extents cannot take another layout");
     batchlas_view view = *v;
     view.rows = rows;
     view.cols = cols;
@@ -138,13 +166,30 @@ batchlas_view batchlas_view_leading(batchlas_view view, int64_t rows, int64_t co
                   new_stride = stride.value > 0 ? stride.value : view.stride;
     if (view.error.status || (new_ld == view.ld && new_stride == view.stride))
         return batchlas_view_block(view, batchlas_range(0, rows), batchlas_range(0, cols));
+    if (batchlas_view_is_irregular(&view))
+        return invalid(__func__, "an indirect view, or one with active extents, cannot take another layout");
     return layout_with(__func__, &view, rows, cols, new_ld, new_stride, batchlas_view_length(&view));
 }
 
+static batchlas_view with_extents_swapped(batchlas_view view) {
+    const batchlas_extent rows = view.active_rows;
+    view.active_rows = view.active_cols;
+    view.active_cols = rows;
+    return view;
+}
+
 batchlas_view batchlas_row_major_within(const char *name, const batchlas_view *v, int64_t pitch, int64_t room) {
+    const batchlas_indirection *x = &v->indirection;
     if (v->error.status)
         return *v;
-    if (!pitch && !batchlas_view_is_packed(v))
+    if (x->skipped || x->skipped_cols)
+        return invalid(name, "a block of an indirect view cannot be read as row-major");
+    if (x->ld_is_listed && (pitch || !batchlas_view_is_unpadded(v)))
+        return invalid(
+            name,
+            "of views with an ld for each item, only unpadded ones are read as row-major, with a pitch of 0");
+    const bool by_stride = !x->pointers && !x->offsets;
+    if (!pitch && !x->ld_is_listed && (by_stride ? !batchlas_view_is_packed(v) : v->ld != v->rows))
         return (batchlas_view){.error =
                                    batchlas_refusal(name, BATCHLAS_INVALID_ARGUMENT,
                                                     "the pitch is 0, but the matrix is not packed (ld %" PRId64
@@ -154,21 +199,27 @@ batchlas_view batchlas_row_major_within(const char *name, const batchlas_view *v
         return (batchlas_view){.error = batchlas_refusal(
                                    name, BATCHLAS_INVALID_ARGUMENT,
                                    "the pitch is %" PRId64 ", below the %" PRId64 " columns", pitch, v->cols)};
-    const batchlas_view view =
-        layout_with(name, v, v->cols, v->rows, pitch ? pitch : v->cols, v->stride, INT64_MAX);
+    batchlas_view view = with_extents_swapped(
+        layout_with(name, v, v->cols, v->rows, pitch ? pitch : v->cols, v->stride, INT64_MAX));
+    if (view.indirection.ld_is_listed)
+        view.indirection.lds = view.active_rows.sizes;
+    if (!by_stride)
+        return view;
     if (view.batch > 1 && view.stride && (view.cols - 1) * view.ld + view.rows > view.stride)
         return (batchlas_view){.error = batchlas_refusal(name, BATCHLAS_INVALID_ARGUMENT,
                                                          "a pitch of %" PRId64
                                                          " runs into the next item, at stride %" PRId64,
                                                          pitch, view.stride)};
-    return view.error.status ? view : layout_with(name, v, view.rows, view.cols, view.ld, view.stride, room);
+    return view.error.status ? view
+                             : layout_with(name, &view, view.rows, view.cols, view.ld, view.stride, room);
 }
 
 batchlas_view batchlas_view_as_row_major(batchlas_view view, batchlas_ld_tag pitch) {
     return batchlas_row_major_within(__func__, &view, pitch.value, batchlas_view_length(&view));
 }
 
-static batchlas_view with_active(const char *name, batchlas_view view, batchlas_span rows, batchlas_span cols) {
+batchlas_view batchlas_with_active(const char *name, batchlas_view view, batchlas_span rows,
+                                   batchlas_span cols) {
     if (view.error.status)
         return view;
     if (rows.error.status || cols.error.status)
@@ -190,12 +241,12 @@ static batchlas_view with_active(const char *name, batchlas_view view, batchlas_
 }
 
 batchlas_view batchlas_view_with_active(batchlas_view view, batchlas_span rows, batchlas_span cols) {
-    return with_active(__func__, view, rows, cols);
+    return batchlas_with_active(__func__, view, rows, cols);
 }
 
 /* The vector is the first row of a square block, so an item of size 0 has no rows either. */
 batchlas_vector_view batchlas_vector_view_with_active(batchlas_vector_view view, batchlas_span sizes) {
-    batchlas_view row = with_active(__func__, batchlas_as_row(view), sizes, sizes);
+    batchlas_view row = batchlas_with_active(__func__, batchlas_as_row(view), sizes, sizes);
     row.active_rows = row.active_cols;
     return batchlas_row_as_vector(row);
 }

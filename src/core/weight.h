@@ -92,9 +92,7 @@ BATCHLAS_INLINE batchlas_weight batchlas_logarithm_weight(double x, int exponent
 }
 
 /* How far below 0 rounding may put an eigenvalue of a semi-definite item, relative to the largest. */
-BATCHLAS_INLINE double batchlas_noise_level(int64_t n, bool single) {
-    return 4 * (double)n * (single ? FLT_EPSILON : DBL_EPSILON);
-}
+BATCHLAS_INLINE double batchlas_noise_level(int64_t n, double epsilon) { return 4 * (double)n * epsilon; }
 
 /* f(x 2^exponent), where x is one of a spectrum whose largest magnitude is `largest`. */
 BATCHLAS_INLINE batchlas_weight batchlas_weight_of(const batchlas_function *f, double x, int exponent,

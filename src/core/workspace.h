@@ -48,6 +48,10 @@ size_t batchlas_workspace_limit(batchlas_queue *queue);
 
 /* The report for the items from `first` on. */
 static inline batchlas_report batchlas_report_from(batchlas_report report, int64_t first) {
+    if (report.items) {
+        report.items += first;
+        return report;
+    }
     report.info = (int32_t *)batchlas_advance(report.info, BATCHLAS_I32, first * report.stride);
     report.first_item += first;
     return report;

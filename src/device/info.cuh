@@ -12,20 +12,28 @@ struct Reporter {
     batchlas_record *record;
     volatile int *dirty;
     unsigned long long first_key;
+    const int32_t *items;
 
-    // Items count from report.first_item, and so does report.info.
+    // Items count from report.first_item, and so does report.info. The steps within a size class find its
+    // vacant slots to be bad items, so only the class's own report reaches the queue's record.
     static Reporter of(const batchlas_gpu *gpu, const batchlas_report &report) {
         using Key = unsigned long long;
-        return {report.info, report.stride, gpu->record, gpu->dirty,
+        return {report.info,
+                report.stride,
+                gpu->base.in_size_class && !report.items ? nullptr : gpu->record,
+                gpu->dirty,
                 Key(gpu->serial) << BATCHLAS_KEY_SERIAL | Key(report.routine) << BATCHLAS_KEY_ROUTINE |
-                    Key(report.first_item) << BATCHLAS_KEY_ITEM};
+                    Key(report.first_item) << BATCHLAS_KEY_ITEM,
+                report.items};
     }
 
     // One thread calls this once for each item.
     BATCHLAS_DEVICE_FUNCTION void operator()(int64_t item, int32_t outcome) const {
+        if (items && (item = items[item]) < 0)
+            return;
         if (info) {
             info[item * stride] = outcome;
-        } else if (outcome) {
+        } else if (outcome && record) {
             const int kind = outcome == BATCHLAS_INFO_NOT_FINITE        ? BATCHLAS_KIND_NOT_FINITE
                              : outcome == BATCHLAS_INFO_SHAPES_DISAGREE ? BATCHLAS_KIND_SHAPES_DISAGREE
                                                                         : BATCHLAS_KIND_POSITIVE;

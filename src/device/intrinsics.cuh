@@ -31,6 +31,11 @@ template <class T = char> __device__ __forceinline__ T *shared_memory() {
     return reinterpret_cast<T *>(bytes);
 }
 
+// A number as a pointer that the compiler knows to be in global memory, for which it has faster loads.
+template <class T> __device__ __forceinline__ T *global_address(uintptr_t address) {
+    return static_cast<T *>(__cvta_global_to_generic(address));
+}
+
 // Starts a copy of 4, 8 or 16 aligned bytes from global to shared memory.
 template <int Bytes> __device__ __forceinline__ void copy_async(void *to, const void *from) {
     __pipeline_memcpy_async(to, from, Bytes);
@@ -60,6 +65,20 @@ __device__ __forceinline__ void multiply_blocks(double (&c)[2], double a, double
     asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
                  : "+d"(c[0]), "+d"(c[1])
                  : "d"(a), "d"(b));
+}
+
+// The same for two blocks of a and c at once, which is twice as fast from sm_90 on.
+__device__ __forceinline__ void multiply_block_pair(double (&c)[2], double (&d)[2], double of_c, double of_d,
+                                                    double b) {
+#if __CUDA_ARCH__ >= 900
+    asm volatile(
+        "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+        : "+d"(c[0]), "+d"(c[1]), "+d"(d[0]), "+d"(d[1])
+        : "d"(of_c), "d"(of_d), "d"(b));
+#else
+    multiply_blocks(c, of_c, b);
+    multiply_blocks(d, of_d, b);
+#endif
 }
 
 #endif

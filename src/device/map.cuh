@@ -1,9 +1,9 @@
 // to(i, j, b) = rule(place, from(i, j, b), to(i, j, b)), on the tiles of map_tiles.cuh, with `from` as it is or
-// transposed.
+// transposed. Mixed sizes and indirect views take map_items.cuh.
 #pragma once
 
 #include "device/async.cuh"
-#include "device/map_tiles.cuh"
+#include "device/map_items.cuh"
 
 namespace {
 
@@ -16,6 +16,10 @@ template <class ToType, class FromType = ToType> struct Rule {
     BATCHLAS_ANYWHERE bool reads_from() const { return false; }
     BATCHLAS_ANYWHERE bool reads_to() const { return false; }
     BATCHLAS_DEVICE_FUNCTION bool writes(const Place &) const { return true; }
+
+    // For a rule with an operand of its own.
+    bool is_irregular() const { return false; }
+    BATCHLAS_DEVICE_FUNCTION void narrow(ActiveBlock &) const {}
 };
 
 template <class R> struct Map {
@@ -80,7 +84,7 @@ template <class R> __global__ void __launch_bounds__(tile_threads) map_packed(Ma
                          m.rule.reads_to() ? to[odd] : To{});
 }
 
-// For any layout. Consecutive threads own consecutive entries down the columns.
+// For any strides. Consecutive threads own consecutive entries down the columns.
 template <class R> __global__ void __launch_bounds__(tile_threads) map_strided(Map<R> m) {
     const Tile tile = m.tiling.tile();
 #pragma unroll 1
@@ -90,9 +94,9 @@ template <class R> __global__ void __launch_bounds__(tile_threads) map_strided(M
 #pragma unroll
         for (int k = 0; k < map_depth; k++) {
             const Place p = m.tiling.down(tile, first + k * tile_threads);
-            to[k] = m.touches(p) ? m.to.at(p) : nullptr;
+            to[k] = p.in_tile() && m.rule.writes(p) ? m.to.strided(p) : nullptr;
             if (to[k] && m.rule.reads_from())
-                x[k] = *m.from.at(p);
+                x[k] = *m.from.strided(p);
             if (to[k] && m.rule.reads_to())
                 y[k] = *to[k];
         }
@@ -144,20 +148,22 @@ template <class T> Tiling tiling_for(const batchlas_view &to, int capacity, int 
 }
 
 template <class R>
-batchlas_status map(batchlas_queue *queue, const batchlas_copy_task &views, const Limits &limits, R rule) {
+batchlas_status map(batchlas_queue *queue, const batchlas_view &from, const batchlas_view &to, R rule) {
+    if (batchlas_view_is_irregular(&from) || batchlas_view_is_irregular(&to) || rule.is_irregular())
+        return map_by_items(queue, from, to, false, rule);
     constexpr int width = map_width<R>, capacity = tile_threads * map_depth * width;
-    const Map<R> m = {tiling_for<typename R::To>(views.to, capacity, capacity),
-                      Operand<typename R::To>::of(views.to, views.to_pointers),
-                      Operand<typename R::From>::of(views.from, views.from_pointers),
-                      limits,
-                      limits.any(),
+    const Map<R> m = {tiling_for<typename R::To>(to, capacity, capacity),
+                      Operand<typename R::To>::of(to),
+                      Operand<typename R::From>::of(from),
+                      {},
+                      false,
                       rule};
     void (*kernel)(Map<R>) = map_strided<R>;
     if constexpr (R::writes_all) {
         const bool from_fits =
-            !rule.reads_from() || (batchlas_view_is_packed(&views.from) && !m.from.pointers &&
+            !rule.reads_from() || (batchlas_view_is_packed(&from) &&
                                    skew_of<width>(m.from.batch.data) == skew_of<width>(m.to.batch.data));
-        if (from_fits && batchlas_view_is_packed(&views.to) && !m.to.pointers && !m.mixed)
+        if (from_fits && batchlas_view_is_packed(&to))
             kernel = map_packed<R>;
     }
     return launch(batchlas_gpu_of(queue), kernel, m.tiling.blocks(), tile_threads, 0, m);
@@ -165,7 +171,7 @@ batchlas_status map(batchlas_queue *queue, const batchlas_copy_task &views, cons
 
 // For a rule with no `from`.
 template <class R> batchlas_status map(batchlas_queue *queue, const batchlas_view &to, R rule) {
-    return map(queue, {to, to, nullptr, nullptr}, Limits::of(to), rule);
+    return map(queue, to, to, rule);
 }
 
 template <class R>
@@ -174,9 +180,11 @@ batchlas_status map_transpose(batchlas_queue *queue, const batchlas_view &from, 
     // Eight such tiles fit in a multiprocessor of an H100.
     constexpr int tile_bytes = 24 * 1024, height = 128;
     using T = typename R::To;
-    const Limits limits = Limits::of(to, from, true);
+    if (batchlas_view_is_indirect(&from) || batchlas_view_is_indirect(&to))
+        return map_by_items(queue, from, to, true, rule);
+    const bool mixed = batchlas_view_is_mixed(&from) || batchlas_view_is_mixed(&to);
     const Tiling tiling = tiling_for<T>(to, tile_bytes / sizeof(T), height);
-    const Map<R> m = {tiling, Operand<T>::of(to), Operand<T>::of(from), limits, limits.any(), rule};
+    const Map<R> m = {tiling, Operand<T>::of(to), Operand<T>::of(from), Limits::of(to, from), mixed, rule};
     const int rows = tiling.tile_rows.value, cols = tiling.tile_cols.value, items = tiling.tile_items;
     const bool plain = !m.mixed && m.to.is_compact(rows, cols, items) && m.from.is_compact(cols, rows, items);
     return launch(batchlas_gpu_of(queue), plain ? map_transposed<R, true> : map_transposed<R, false>,

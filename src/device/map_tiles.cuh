@@ -100,16 +100,13 @@ struct Tiling {
     }
 };
 
-// A batch, addressed by tiles. With `pointers`, as in gather and scatter, item b starts at pointers[b].
+// A strided batch, addressed by tiles.
 template <class T> struct Operand {
     Batch<T> batch;
-    void *const *pointers;
 
-    static Operand of(const batchlas_view &v, void *const *pointers = nullptr) {
-        return {Batch<T>::of(v), pointers};
-    }
+    static Operand of(const batchlas_view &v) { return {Batch<T>::of(v)}; }
 
-    BATCHLAS_DEVICE_FUNCTION T *corner(const Tile &t) const { return batch.at(t.row, t.col, t.item); }
+    BATCHLAS_DEVICE_FUNCTION T *corner(const Tile &t) const { return batch.strided_at(t.row, t.col, t.item); }
 
     BATCHLAS_DEVICE_FUNCTION T *strided(const Place &p) const {
         return corner(p.tile) + (p.b * batch.shape.stride + p.j * batch.shape.ld + p.i);
@@ -124,26 +121,14 @@ template <class T> struct Operand {
     BATCHLAS_DEVICE_FUNCTION T *near(const Place &p) const {
         return corner(p.tile) + (p.b * unsigned(batch.shape.stride) + p.j * unsigned(batch.shape.ld) + p.i);
     }
-
-    BATCHLAS_DEVICE_FUNCTION T *at(const Place &p) const {
-        return pointers ? static_cast<T *>(pointers[p.item()]) + (p.col() * batch.shape.ld + p.row())
-                        : strided(p);
-    }
 };
 
-// The active extents that an entry must lie within. A diagonal has three along its length.
+// The active extents that an entry of a transpose must lie within.
 struct Limits {
-    batchlas_extent rows[2], cols[3];
+    batchlas_extent rows[2], cols[2];
 
-    static Limits of(const batchlas_view &a) { return {{a.active_rows}, {a.active_cols}}; }
-
-    static Limits of(const batchlas_view &a, const batchlas_view &other, bool transposed) {
-        return {{a.active_rows, transposed ? other.active_cols : other.active_rows},
-                {a.active_cols, transposed ? other.active_rows : other.active_cols}};
-    }
-
-    bool any() const {
-        return rows[0].sizes || rows[1].sizes || cols[0].sizes || cols[1].sizes || cols[2].sizes;
+    static Limits of(const batchlas_view &to, const batchlas_view &from) {
+        return {{to.active_rows, from.active_cols}, {to.active_cols, from.active_rows}};
     }
 
     BATCHLAS_DEVICE_FUNCTION bool contain(const Place &p) const {
@@ -151,7 +136,7 @@ struct Limits {
             return batchlas_extent_of(extent, INT64_MAX, p.item()) > index;
         };
         return within(rows[0], p.row()) && within(rows[1], p.row()) && within(cols[0], p.col()) &&
-               within(cols[1], p.col()) && within(cols[2], p.col());
+               within(cols[1], p.col());
     }
 };
 

@@ -9,7 +9,7 @@ namespace {
 // Shared memory needs only an `Index` of int.
 template <class T, class Index = int64_t> struct Matrix {
     T *data;
-    Index down, across; // one of them is 1 or -1
+    Index down, across; // one of them is 1 or -1, except in an interleaved batch
 
     BATCHLAS_DEVICE_FUNCTION T &operator()(Index row, Index col) const {
         return data[row * down + col * across];

@@ -1,4 +1,4 @@
-// Substitution with a triangle, for trsm and the Cholesky kernels.
+// Substitution with a triangle, for trsm and the kernels of Cholesky and LU.
 #pragma once
 
 #include "device/group.cuh"
@@ -34,6 +34,22 @@ template <class T> struct Inverse {
 
     BATCHLAS_DEVICE_FUNCTION T operator()(T x) const { return scale * (fraction * x); }
 };
+
+// Division by a pivot anywhere in the range. Unlike Inverse it scales x first, which keeps a subnormal
+// column's digits. A zero pivot gives 0, so that a singular item stays finite, and an infinite one gives NaN.
+template <class T> struct PivotDivider {
+    Real<T> scale;
+    T inverse;
+
+    BATCHLAS_DEVICE_FUNCTION static PivotDivider of(T pivot) {
+        const Real<T> scale = Scaling<Real<T>>::of(magnitude_of(pivot)).scale;
+        return {is_zero(pivot) ? 0 : scale, reciprocal(choose(is_zero(pivot), number<T>(1), scale * pivot))};
+    }
+    BATCHLAS_DEVICE_FUNCTION T operator()(T x) const { return (scale * x) * inverse; }
+};
+
+// Where `row` is after rows k and p are exchanged.
+BATCHLAS_DEVICE_FUNCTION int exchanged(int row, int k, int p) { return row == k ? p : row == p ? k : row; }
 
 // Forward substitution in a group of `lanes`, where a lane holds one row of x and divides by its diagonal
 // entry. entry(j) is column j of the lane's row. All lanes of `mask` take the same number of steps.

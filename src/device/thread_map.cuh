@@ -77,6 +77,28 @@ struct ThreadMap {
             }
         }
     }
+
+    // The same for items that start `skipped` entries past the given pointers. The offset is added to an
+    // integer, since nvcc 13.0 never finishes if it is added to the pointer.
+    template <class T, class Body>
+    BATCHLAS_DEVICE_FUNCTION void each_pointed(T *shared, void *const *pointers, int64_t skipped, int count,
+                                               Extent stored, Body body) const {
+        const int group = vecs.quotient(int(threadIdx.x)), item = columns.quotient(group);
+        if (item >= items)
+            return;
+#pragma unroll 1
+        for (int row = (int(threadIdx.x) - group * vecs.value) * width; row < stored.rows;
+             row += vecs.value * width)
+#pragma unroll 1
+            for (int col = group - item * columns.value; col < stored.cols; col += columns.value) {
+                const int64_t within = skipped + col * ld + row;
+                T *near = shared + (item * shared_item + col * shared_col + row * shared_row);
+#pragma unroll 1
+                for (int slot = item; slot < count; slot += items, near += items * shared_item)
+                    body(row, near,
+                         global_address<T>(reinterpret_cast<uintptr_t>(pointers[slot]) + within * sizeof(T)));
+            }
+    }
 };
 
 } // namespace

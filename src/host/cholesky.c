@@ -23,7 +23,8 @@ int32_t batchlas_host_factor(const batchlas_view *a, bool upper, int64_t item, i
         if (!batchlas_host_column_is_finite(a, upper ? 0 : j, upper ? j + 1 : n, j, item))
             return BATCHLAS_INFO_NOT_FINITE;
     }
-    const int info = potrf(a->type, upper ? 'U' : 'L', (int)n, batchlas_entry(a, 0, 0, item), (int)a->ld);
+    const int info = potrf(a->type, upper ? 'U' : 'L', (int)n, batchlas_entry(a, 0, 0, item),
+                           (int)batchlas_item_ld(a, item));
     /* OpenBLAS lets a pivot pass that overflow has made NaN. */
     for (int64_t j = 0; j < (info ? info : n); j++)
         if (isnan(creal(batchlas_host_get(a, j, j, item))))

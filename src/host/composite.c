@@ -30,8 +30,8 @@ static batchlas_scaling measure(const batchlas_prescale_task *f, block u) {
                 return (batchlas_scaling){0, BATCHLAS_INFO_NOT_FINITE};
             largest = fmax(largest, fmax(fabs(creal(x)), fabs(cimag(x))));
         }
-        if (f->divides)
-            divisor = fmin(divisor, fabs(creal(batchlas_host_get(&f->peer, j, j, u.item))));
+        if (f->divisor.type)
+            divisor = fmin(divisor, fabs(creal(batchlas_host_get(&f->divisor, j, j, u.item))));
     }
     return (batchlas_scaling){
         batchlas_prescaled_exponent(exponent_of(largest), exponent_of(divisor), f->safe_range), 0};
@@ -48,26 +48,22 @@ static batchlas_scaling prescale_block(const batchlas_prescale_task *f, block u)
 }
 
 static void prescale(const batchlas_prescale_task *f, int64_t item) {
-    const batchlas_shape from = batchlas_shape_of(&f->from), peer = batchlas_shape_of(&f->peer),
-                         values = batchlas_shape_of(&f->values);
-    if (f->prescaled == BATCHLAS_PRESCALE_COLUMNS) {
-        for (int64_t j = 0; j < from.cols; j++)
-            f->scalings[item * from.cols + j] = prescale_block(f, (block){item, from.rows, j, j + 1});
-    } else if (f->orders) {
-        const int64_t n = batchlas_prescaled_order(&from, &peer, &values, item);
-        f->orders[item] = (int32_t)batchlas_max(n, 0);
-        f->scalings[item] = n < 0 ? (batchlas_scaling){0, BATCHLAS_INFO_SHAPES_DISAGREE}
-                                  : prescale_block(f, (block){item, n, 0, n});
-    } else {
-        f->scalings[item] = prescale_block(f, (block){item, from.rows, 0, from.cols});
-    }
+    const batchlas_view *from = &f->from;
+    if (f->prescaled != BATCHLAS_PRESCALE_COLUMNS)
+        f->scalings[item] = prescale_block(f, (block){item, from->rows, 0, from->cols});
+    for (int64_t j = 0; f->prescaled == BATCHLAS_PRESCALE_COLUMNS && j < from->cols; j++)
+        f->scalings[item * from->cols + j] = prescale_block(f, (block){item, from->rows, j, j + 1});
+}
+
+static double value_at(const batchlas_find_weights_task *s, int64_t j, int64_t item) {
+    return creal(batchlas_host_get(&s->spectrum, s->of_diagonal ? j : 0, j, item));
 }
 
 static batchlas_weight weight_at(const batchlas_find_weights_task *s, int64_t j, int64_t item, double largest) {
+    const batchlas_function function = batchlas_function_of_item(s->function, s->cutoff_times, item);
     return batchlas_weight_of(
-        &s->function, creal(batchlas_host_get(&s->spectrum, 0, j, item)),
-        s->of_spectrum ? s->of_spectrum[item].exponent : 0, largest,
-        batchlas_noise_level(batchlas_item_cols(&s->spectrum, item), batchlas_is_single(s->spectrum.type)));
+        &function, value_at(s, j, item), s->of_spectrum ? s->of_spectrum[item].exponent : 0, largest,
+        batchlas_noise_level(batchlas_item_cols(&s->spectrum, item), batchlas_epsilon(s->spectrum.type)));
 }
 
 static void find_weights(const batchlas_find_weights_task *s, int64_t item) {
@@ -75,7 +71,7 @@ static void find_weights(const batchlas_find_weights_task *s, int64_t item) {
     double largest = 0;
     int top = -BATCHLAS_FAR_EXPONENT, outside = 0, rank = 0;
     for (int64_t j = 0; j < n; j++)
-        largest = fmax(largest, cabs(batchlas_host_get(&s->spectrum, 0, j, item)));
+        largest = fmax(largest, fabs(value_at(s, j, item)));
     for (int64_t j = 0; j < n; j++)
         top = (int)batchlas_max(top, weight_at(s, j, item, largest).exponent);
     const int exponent = batchlas_weights_exponent(top, s->safe_range);
@@ -91,14 +87,6 @@ static void find_weights(const batchlas_find_weights_task *s, int64_t item) {
         *(int32_t *)batchlas_entry(&s->rank, 0, 0, item) = rank;
 }
 
-static void scale_columns(const batchlas_scale_columns_task *w, int64_t item) {
-    for (int64_t j = 0; j < batchlas_item_cols(&w->to, item); j++)
-        for (int64_t i = 0; i < batchlas_item_rows(&w->to, item); i++)
-            batchlas_host_set(&w->to, i, j, item,
-                              creal(batchlas_host_get(&w->weights, 0, w->rows ? i : j, item)) *
-                                  batchlas_host_get(&w->from, i, j, item));
-}
-
 batchlas_status batchlas_host_prescale(batchlas_queue *queue, const batchlas_prescale_task *t) {
     for (int64_t item = 0; item < t->from.batch; item++)
         prescale(t, item);
@@ -108,12 +96,6 @@ batchlas_status batchlas_host_prescale(batchlas_queue *queue, const batchlas_pre
 batchlas_status batchlas_host_find_weights(batchlas_queue *queue, const batchlas_find_weights_task *t) {
     for (int64_t item = 0; item < t->spectrum.batch; item++)
         find_weights(t, item);
-    return BATCHLAS_OK;
-}
-
-batchlas_status batchlas_host_scale_columns(batchlas_queue *queue, const batchlas_scale_columns_task *t) {
-    for (int64_t item = 0; item < t->to.batch; item++)
-        scale_columns(t, item);
     return BATCHLAS_OK;
 }
 

@@ -5,15 +5,54 @@
 #include <math.h>
 #include <string.h>
 
-/* A position in the entries that are active in `a`, and in `other` if there is one. */
+/* A position in the entries that are active in `a`, and in the operands that follow it, which may be NULL. */
 typedef struct cursor {
+    batchlas_queue *queue;
     const batchlas_view *a, *other;
     bool other_is_transposed;
+    const batchlas_view *third, *of_rows, *of_cols; /* a matrix, and two vectors */
     int64_t item, i, j, rows, cols;
 } cursor;
 
-static cursor entries_of(const batchlas_view *a, const batchlas_view *other, bool other_is_transposed) {
-    return (cursor){a, other, other_is_transposed, .item = -1};
+static cursor entries_of(batchlas_queue *queue, const batchlas_view *a, const batchlas_view *other,
+                         bool other_is_transposed) {
+    return (cursor){queue, a, other, other_is_transposed, .item = -1};
+}
+
+static void report_misplaced(batchlas_queue *queue, int64_t item) {
+    batchlas_host_report(queue, &(batchlas_report)BATCHLAS_ELEMENTWISE_REPORT, item,
+                         BATCHLAS_INFO_SHAPES_DISAGREE);
+}
+
+/* Each of these two narrows the cursor's item to an operand's, and returns whether that is misplaced. */
+static bool narrow_to_matrix(cursor *c, const batchlas_view *v, bool transposed) {
+    if (!v)
+        return false;
+    const batchlas_shape shape = batchlas_shape_of(v);
+    const int64_t extents[] = {batchlas_item_rows(v, c->item), batchlas_item_cols(v, c->item)};
+    c->rows = batchlas_min(c->rows, extents[transposed]);
+    c->cols = batchlas_min(c->cols, extents[!transposed]);
+    return batchlas_is_misplaced(&shape, c->item);
+}
+
+static bool narrow_to_vector(int64_t *length, const batchlas_view *v, int64_t item) {
+    if (!v || *length < 0)
+        return false;
+    const batchlas_shape shape = batchlas_shape_of(v);
+    *length = batchlas_entries_within(&shape, *length, item);
+    return *length < 0 && batchlas_view_is_indirect(v);
+}
+
+/* Finds the extents of the cursor's item. Returns whether all its operands are sound. */
+static bool enter_item(cursor *c) {
+    c->rows = c->cols = INT64_MAX;
+    const bool misplaced =
+        narrow_to_matrix(c, c->a, false) || narrow_to_matrix(c, c->other, c->other_is_transposed) ||
+        narrow_to_matrix(c, c->third, false) || narrow_to_vector(&c->rows, c->of_rows, c->item) ||
+        narrow_to_vector(&c->cols, c->of_cols, c->item);
+    if (misplaced)
+        report_misplaced(c->queue, c->item);
+    return c->rows >= 0 && c->cols >= 0;
 }
 
 static bool next(cursor *c) {
@@ -22,15 +61,17 @@ static bool next(cursor *c) {
     c->i = 0;
     if (++c->j < c->cols)
         return true;
-    for (c->j = 0; ++c->item < c->a->batch;) {
-        const batchlas_view *other = c->other ? c->other : c->a;
-        const int64_t extents[] = {batchlas_item_rows(other, c->item), batchlas_item_cols(other, c->item)};
-        c->rows = batchlas_min(batchlas_item_rows(c->a, c->item), extents[c->other_is_transposed]);
-        c->cols = batchlas_min(batchlas_item_cols(c->a, c->item), extents[!c->other_is_transposed]);
-        if (c->rows > 0 && c->cols > 0)
+    for (c->j = 0; ++c->item < c->a->batch;)
+        if (enter_item(c) && c->rows && c->cols)
             return true;
-    }
     return false;
+}
+
+batchlas_scalar batchlas_host_item_scalar(batchlas_scalar factor, const batchlas_view *scalars, int64_t item) {
+    if (!scalars->type)
+        return factor;
+    const double complex x = batchlas_host_times(factor, batchlas_host_get(scalars, 0, 0, item));
+    return batchlas_complex(creal(x), cimag(x));
 }
 
 double complex batchlas_host_times(batchlas_scalar factor, double complex x) {
@@ -40,7 +81,7 @@ double complex batchlas_host_times(batchlas_scalar factor, double complex x) {
 }
 
 batchlas_status batchlas_host_fill(batchlas_queue *queue, const batchlas_fill_task *t) {
-    for (cursor c = entries_of(&t->a, NULL, false); next(&c);)
+    for (cursor c = entries_of(queue, &t->a, NULL, false); next(&c);)
         batchlas_store(t->a.type, batchlas_entry(&t->a, c.i, c.j, c.item),
                        t->diagonals[2 + batchlas_max(-2, batchlas_min(2, c.j - c.i))]);
     return BATCHLAS_OK;
@@ -59,7 +100,7 @@ double complex batchlas_host_random(batchlas_type type, uint64_t key, int64_t ro
 }
 
 batchlas_status batchlas_host_fill_random(batchlas_queue *queue, const batchlas_random_task *t) {
-    for (cursor c = entries_of(&t->a, NULL, false); next(&c);) {
+    for (cursor c = entries_of(queue, &t->a, NULL, false); next(&c);) {
         double complex value =
             batchlas_host_random(t->a.type, t->key, c.i, c.j, c.item, t->structure == BATCHLAS_HERMITIAN);
         if (t->structure == BATCHLAS_TRIANGULAR && (t->upper ? c.i > c.j : c.i < c.j))
@@ -71,22 +112,20 @@ batchlas_status batchlas_host_fill_random(batchlas_queue *queue, const batchlas_
 
 batchlas_status batchlas_host_fill_diagonal(batchlas_queue *queue, const batchlas_diagonal_task *t) {
     const int64_t row = batchlas_max(0, -t->offset), col = batchlas_max(0, t->offset);
-    for (cursor c = entries_of(&t->values, NULL, false); next(&c);)
-        if (row + c.j < batchlas_item_rows(&t->a, c.item) && col + c.j < batchlas_item_cols(&t->a, c.item))
-            batchlas_host_set(&t->a, row + c.j, col + c.j, c.item,
-                              batchlas_host_get(&t->values, 0, c.j, c.item));
+    for (cursor c = entries_of(queue, &t->a, NULL, false); ++c.item < t->a.batch;) {
+        int64_t length = enter_item(&c) ? batchlas_max(batchlas_min(c.rows - row, c.cols - col), 0) : 0;
+        if (narrow_to_vector(&length, &t->values, c.item))
+            report_misplaced(queue, c.item);
+        for (int64_t k = 0; k < length; k++)
+            batchlas_host_set(&t->a, row + k, col + k, c.item, batchlas_host_get(&t->values, 0, k, c.item));
+    }
     return BATCHLAS_OK;
 }
 
-static void *entry_of(const batchlas_view *v, void *const *pointers, const cursor *c) {
-    return pointers ? batchlas_advance(pointers[c->item], v->type, c->j * v->ld + c->i)
-                    : batchlas_entry(v, c->i, c->j, c->item);
-}
-
 batchlas_status batchlas_host_copy(batchlas_queue *queue, const batchlas_copy_task *t) {
-    for (cursor c = entries_of(&t->to, &t->from, false); next(&c);) {
-        const void *from = entry_of(&t->from, t->from_pointers, &c);
-        void *to = entry_of(&t->to, t->to_pointers, &c);
+    for (cursor c = entries_of(queue, &t->to, &t->from, false); next(&c);) {
+        const void *from = batchlas_entry(&t->from, c.i, c.j, c.item);
+        void *to = batchlas_entry(&t->to, c.i, c.j, c.item);
         if (t->from.type == t->to.type) {
             memmove(to, from, (size_t)c.rows * batchlas_type_size(t->to.type));
             c.i = c.rows;
@@ -99,20 +138,48 @@ batchlas_status batchlas_host_copy(batchlas_queue *queue, const batchlas_copy_ta
 
 batchlas_status batchlas_host_add(batchlas_queue *queue, const batchlas_add_task *t) {
     const bool transposed = t->trans != BATCHLAS_NO_TRANS;
-    for (cursor c = entries_of(&t->b, &t->a, transposed); next(&c);) {
+    for (cursor c = entries_of(queue, &t->b, &t->a, transposed); next(&c);) {
         const double complex x =
             batchlas_host_get(&t->a, transposed ? c.j : c.i, transposed ? c.i : c.j, c.item);
-        double complex sum = batchlas_host_times(t->alpha, t->trans == BATCHLAS_CONJ_TRANS ? conj(x) : x);
-        if (!batchlas_is_zero(t->beta))
-            sum += batchlas_host_times(t->beta, batchlas_host_get(&t->b, c.i, c.j, c.item));
+        const batchlas_scalar alpha = batchlas_host_item_scalar(t->alpha, &t->alphas, c.item),
+                              beta = batchlas_host_item_scalar(t->beta, &t->betas, c.item);
+        double complex sum = batchlas_host_times(alpha, t->trans == BATCHLAS_CONJ_TRANS ? conj(x) : x);
+        if (!batchlas_is_zero(beta))
+            sum += batchlas_host_times(beta, batchlas_host_get(&t->b, c.i, c.j, c.item));
         batchlas_host_set(&t->b, c.i, c.j, c.item, sum);
     }
     return BATCHLAS_OK;
 }
 
+/* Real numbers stay real, so that an infinity does not bring a NaN. */
+static double complex combined(double complex x, double complex y, bool complex_y, bool divides) {
+    return complex_y ? (divides ? x / y : x * y) : divides ? x / creal(y) : x * creal(y);
+}
+
+batchlas_status batchlas_host_scale_lines(batchlas_queue *queue, const batchlas_scale_lines_task *t) {
+    cursor c = entries_of(queue, &t->to, &t->from, false);
+    *(t->rows ? &c.of_rows : &c.of_cols) = &t->factors;
+    while (next(&c))
+        batchlas_host_set(&t->to, c.i, c.j, c.item,
+                          combined(batchlas_host_get(&t->from, c.i, c.j, c.item),
+                                   batchlas_host_get(&t->factors, 0, t->rows ? c.i : c.j, c.item),
+                                   batchlas_is_complex(t->factors.type), false));
+    return BATCHLAS_OK;
+}
+
+batchlas_status batchlas_host_entrywise(batchlas_queue *queue, const batchlas_entrywise_task *t) {
+    cursor c = entries_of(queue, &t->c, &t->a, false);
+    for (c.third = &t->b; next(&c);)
+        batchlas_host_set(&t->c, c.i, c.j, c.item,
+                          combined(batchlas_host_get(&t->a, c.i, c.j, c.item),
+                                   batchlas_host_get(&t->b, c.i, c.j, c.item), batchlas_is_complex(t->b.type),
+                                   t->divides));
+    return BATCHLAS_OK;
+}
+
 batchlas_status batchlas_host_mirror(batchlas_queue *queue, const batchlas_mirror_task *t) {
     const bool copies = t->kind >= BATCHLAS_MIRROR_PLAIN, conjugates = t->kind == BATCHLAS_MIRROR_CONJUGATE;
-    for (cursor c = entries_of(&t->a, copies ? &t->a : NULL, copies); next(&c);) {
+    for (cursor c = entries_of(queue, &t->a, copies ? &t->a : NULL, copies); next(&c);) {
         if (t->keep_upper ? c.i > c.j : c.i < c.j) {
             const double complex x = copies ? batchlas_host_get(&t->a, c.j, c.i, c.item) : 0;
             batchlas_host_set(&t->a, c.i, c.j, c.item, conjugates ? conj(x) : x);
@@ -146,7 +213,34 @@ static long double item_norm(const batchlas_view *a, int64_t item, batchlas_norm
 }
 
 batchlas_status batchlas_host_norm(batchlas_queue *queue, const batchlas_norm_task *t) {
-    for (int64_t item = 0; item < t->a.batch; item++)
-        batchlas_host_set(&t->norms, 0, 0, item, (double)item_norm(&t->a, item, t->kind));
+    const batchlas_shape a = batchlas_shape_of(&t->a), norms = batchlas_shape_of(&t->norms);
+    for (int64_t item = 0; item < t->a.batch; item++) {
+        if (batchlas_is_misplaced(&a, item) || batchlas_is_misplaced(&norms, item))
+            report_misplaced(queue, item);
+        else
+            batchlas_host_set(&t->norms, 0, 0, item, (double)item_norm(&t->a, item, t->kind));
+    }
+    return BATCHLAS_OK;
+}
+
+static double complex column_sum(const batchlas_column_sums_task *t, const cursor *c, int64_t col) {
+    if (!t->b.type) {
+        const batchlas_view column = batchlas_block_at(t->a, 0, col, t->a.rows, 1);
+        return (double)item_norm(&column, c->item, BATCHLAS_NORM_FROBENIUS);
+    }
+    long double complex sum = 0;
+    for (int64_t i = 0; i < c->rows; i++) {
+        const long double complex x = batchlas_host_get(&t->a, i, col, c->item),
+                                  y = batchlas_host_get(&t->b, i, col, c->item);
+        sum += batchlas_is_complex(t->a.type) ? (t->conjugates ? conjl(x) : x) * y : creall(x) * creall(y);
+    }
+    return (double complex)sum;
+}
+
+batchlas_status batchlas_host_column_sums(batchlas_queue *queue, const batchlas_column_sums_task *t) {
+    cursor c = entries_of(queue, &t->a, t->b.type ? &t->b : NULL, false);
+    for (c.of_cols = &t->sums; ++c.item < t->a.batch;)
+        for (int64_t j = 0, cols = enter_item(&c) ? c.cols : 0; j < cols; j++)
+            batchlas_host_set(&t->sums, 0, j, c.item, column_sum(t, &c, j));
     return BATCHLAS_OK;
 }

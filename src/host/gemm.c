@@ -1,37 +1,82 @@
 #include "host/blas.h"
 
-static void multiply(const batchlas_gemm_task *t, int64_t item, int m, int n, int k) {
-    const void *a = batchlas_entry(&t->a, 0, 0, item), *b = batchlas_entry(&t->b, 0, 0, item);
-    void *c = batchlas_entry(&t->c, 0, 0, item);
-    const int lda = (int)t->a.ld, ldb = (int)t->b.ld, ldc = (int)t->c.ld;
+/* One product, with the items of its factors and its own scalars. */
+typedef struct term {
+    int64_t of_a, of_b, of_c;
+    batchlas_product size;
+    batchlas_scalar alpha, beta;
+} term;
+
+static void multiply(const batchlas_gemm_task *t, const term *x) {
+    const int m = (int)x->size.m, n = (int)x->size.n, k = (int)x->size.k;
+    const void *a = batchlas_entry(&t->a, 0, 0, x->of_a), *b = batchlas_entry(&t->b, 0, 0, x->of_b);
+    void *c = batchlas_entry(&t->c, 0, 0, x->of_c);
+    const int lda = (int)batchlas_item_ld(&t->a, x->of_a), ldb = (int)batchlas_item_ld(&t->b, x->of_b),
+              ldc = (int)batchlas_item_ld(&t->c, x->of_c);
     const enum CBLAS_TRANSPOSE ta = batchlas_cblas_trans(t->trans_a), tb = batchlas_cblas_trans(t->trans_b);
-    const batchlas_cblas_factor alpha = batchlas_cblas_factor_of(t->c.type, t->alpha),
-                                beta = batchlas_cblas_factor_of(t->c.type, t->beta);
+    const batchlas_cblas_factor alpha = batchlas_cblas_factor_of(t->c.type, x->alpha),
+                                beta = batchlas_cblas_factor_of(t->c.type, x->beta);
     switch (t->c.type) {
     case BATCHLAS_F32:
         cblas_sgemm(CblasColMajor, ta, tb, m, n, k, alpha.singles[0], a, lda, b, ldb, beta.singles[0], c, ldc);
         break;
     case BATCHLAS_F64:
-        cblas_dgemm(CblasColMajor, ta, tb, m, n, k, t->alpha.re, a, lda, b, ldb, t->beta.re, c, ldc);
+        cblas_dgemm(CblasColMajor, ta, tb, m, n, k, x->alpha.re, a, lda, b, ldb, x->beta.re, c, ldc);
         break;
     case BATCHLAS_C64:
         cblas_cgemm(CblasColMajor, ta, tb, m, n, k, &alpha, a, lda, b, ldb, &beta, c, ldc);
         break;
     default:
-        cblas_zgemm(CblasColMajor, ta, tb, m, n, k, &t->alpha, a, lda, b, ldb, &t->beta, c, ldc);
+        cblas_zgemm(CblasColMajor, ta, tb, m, n, k, &alpha, a, lda, b, ldb, &beta, c, ldc);
     }
+}
+
+static void update(const batchlas_gemm_task *t, const term *x) {
+    if (!x->size.k || batchlas_is_zero(x->alpha))
+        for (int64_t j = 0; j < x->size.n; j++)
+            batchlas_host_scale(&t->c, 0, x->size.m, j, x->of_c, x->beta);
+    else if (x->size.m && x->size.n)
+        multiply(t, x);
+}
+
+static term term_of(const batchlas_gemm_task *t, int64_t item, batchlas_product size) {
+    return (term){item,
+                  item,
+                  item,
+                  size,
+                  batchlas_host_item_scalar(t->alpha, &t->alphas, item),
+                  batchlas_host_item_scalar(t->beta, &t->betas, item)};
 }
 
 batchlas_status batchlas_host_gemm(batchlas_queue *queue, const batchlas_gemm_task *t) {
     const batchlas_status status = batchlas_cblas_takes(&t->a, &t->b, &t->c);
     for (int64_t item = 0; !status && item < t->c.batch; item++) {
-        const batchlas_product p = batchlas_host_product(t, item);
-        batchlas_host_report(queue, &t->report, item, p.info);
-        if (!p.k || batchlas_is_zero(t->alpha))
-            for (int64_t j = 0; j < p.n; j++)
-                batchlas_host_scale(&t->c, 0, p.m, j, item, t->beta);
-        else if (p.m && p.n)
-            multiply(t, item, (int)p.m, (int)p.n, (int)p.k);
+        const term x = term_of(t, item, batchlas_host_product(t, item));
+        batchlas_host_report(queue, &t->report, item, x.size.info);
+        update(t, &x);
+    }
+    return status;
+}
+
+batchlas_status batchlas_host_gemm_sum(batchlas_queue *queue, const batchlas_gemm_sum_task *task) {
+    const batchlas_gemm_task *t = &task->product;
+    const batchlas_terms *terms = &task->terms;
+    const batchlas_shape a = batchlas_shape_of(&t->a), b = batchlas_shape_of(&t->b),
+                         c = batchlas_shape_of(&t->c);
+    const bool ta = t->trans_a != BATCHLAS_NO_TRANS, tb = t->trans_b != BATCHLAS_NO_TRANS;
+    const batchlas_status status = batchlas_cblas_takes(&t->a, &t->b, &t->c);
+    for (int64_t item = 0; !status && item < t->c.batch; item++) {
+        term x = term_of(t, item, batchlas_sum_of(&a, ta, &b, tb, &c, terms, item));
+        batchlas_host_report(queue, &t->report, item, x.size.info);
+        x.size.k = 0;
+        update(t, &x);
+        x.beta = batchlas_real(1);
+        for (int64_t k = terms->starts[item]; !x.size.info && k < terms->starts[item + 1]; k++) {
+            x.of_a = batchlas_term_item(terms->a_items, k);
+            x.of_b = batchlas_term_item(terms->b_items, k);
+            x.size.k = batchlas_term_depth(&a, ta, x.of_a, &b, tb, x.of_b, x.size.m, x.size.n);
+            update(t, &x);
+        }
     }
     return status;
 }

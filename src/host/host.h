@@ -38,6 +38,9 @@ static inline void batchlas_host_set(const batchlas_view *v, int64_t row, int64_
 /* factor * x, which is 0 for a factor of 0 and x itself for a factor of 1, whatever x is. */
 double complex batchlas_host_times(batchlas_scalar factor, double complex x);
 
+/* `factor` times the item's entry of `scalars`, if there are any. */
+batchlas_scalar batchlas_host_item_scalar(batchlas_scalar factor, const batchlas_view *scalars, int64_t item);
+
 /* The entry of a random general or Hermitian batch. */
 double complex batchlas_host_random(batchlas_type type, uint64_t key, int64_t row, int64_t col, int64_t item,
                                     bool hermitian);

@@ -37,19 +37,36 @@ static batchlas_view packed(void *data, batchlas_type type, int64_t rows, int64_
 /* rows x cols entries of an item, from column `first` on. */
 static batchlas_view chunk_of(const batchlas_view *v, int64_t item, int64_t rows, int64_t first, int64_t cols) {
     batchlas_view part = packed(batchlas_entry(v, 0, first, item), v->type, rows, cols);
-    part.ld = v->ld;
+    part.ld = batchlas_item_ld(v, item);
     return part;
 }
 
-/* By getrf2, since optimised versions of getrf overflow on the reciprocal of a subnormal pivot. */
-static int32_t factor(const copies *c) {
-    const int m = (int)c->a.rows, n = (int)c->a.cols;
-    if (!all_finite(&c->a)) {
-        for (int k = 0; k < m && k < n; k++)
-            c->pivots[k] = k + 1;
-        return BATCHLAS_INFO_NOT_FINITE;
+/* LAPACK has no such routine. Each entry is an inner product, as in Doolittle's method. */
+static int factor_in_order(const batchlas_view *a) {
+    int info = 0;
+    for (int64_t j = 0; j < a->cols; j++) {
+        for (int64_t i = 0; i < a->rows; i++) {
+            long double complex x = batchlas_host_get(a, i, j, 0);
+            for (int64_t k = 0; k < batchlas_min(i, j); k++)
+                x -= (long double complex)batchlas_host_get(a, i, k, 0) * batchlas_host_get(a, k, j, 0);
+            const double complex pivot = i > j ? batchlas_host_get(a, j, j, 0) : 1;
+            batchlas_host_set(a, i, j, 0, (double complex)(pivot == 0 ? 0 * x : x / pivot));
+        }
+        if (!info && j < a->rows && batchlas_host_get(a, j, j, 0) == 0)
+            info = (int)j + 1;
     }
-    const int info = LAPACK(c->a.type, getrf2, m, n, c->a.data, m, c->pivots);
+    return info;
+}
+
+/* By getrf2, since optimised versions of getrf overflow on the reciprocal of a subnormal pivot. */
+static int32_t factor(const copies *c, bool no_pivoting) {
+    const int m = (int)c->a.rows, n = (int)c->a.cols;
+    for (int k = 0; k < m && k < n; k++)
+        c->pivots[k] = k + 1;
+    if (!all_finite(&c->a))
+        return BATCHLAS_INFO_NOT_FINITE;
+    const int info =
+        no_pivoting ? factor_in_order(&c->a) : LAPACK(c->a.type, getrf2, m, n, c->a.data, m, c->pivots);
     return all_finite(&c->a) ? info : BATCHLAS_INFO_NOT_FINITE;
 }
 
@@ -150,7 +167,7 @@ static int32_t run_item(const batchlas_lu_task *t, int64_t item, batchlas_lu_siz
         copy(a, c.a);
     if (!t->factors)
         copy(chunk_of(&t->pivots, item, 1, 0, pivots.cols), pivots);
-    int32_t info = t->factors ? factor(&c) : check_factors(&c);
+    int32_t info = t->factors ? factor(&c, t->no_pivoting) : check_factors(&c);
     if (t->factors && !t->inverts) {
         copy(c.a, a);
         copy(pivots, chunk_of(&t->pivots, item, 1, 0, pivots.cols));
@@ -200,9 +217,10 @@ static int32_t logdet_item(const batchlas_logdet_task *t, int64_t item, int64_t 
 }
 
 batchlas_status batchlas_host_logdet(batchlas_queue *queue, const batchlas_logdet_task *t) {
-    const batchlas_shape factors = batchlas_shape_of(&t->factors), pivots = batchlas_shape_of(&t->pivots);
+    const batchlas_shape factors = batchlas_shape_of(&t->factors), pivots = batchlas_shape_of(&t->pivots),
+                         log_modulus = batchlas_shape_of(&t->log_modulus), sign = batchlas_shape_of(&t->sign);
     for (int64_t item = 0; item < factors.batch; item++) {
-        const int64_t n = batchlas_order_of(&factors, &pivots, item);
+        const int64_t n = batchlas_logdet_order(&factors, &pivots, &log_modulus, &sign, item);
         batchlas_host_report(queue, &t->report, item,
                              n < 0 ? BATCHLAS_INFO_SHAPES_DISAGREE : logdet_item(t, item, n));
     }

@@ -175,7 +175,7 @@ static int solve(const job *q) {
             store(&q->c, i, j, q->item, q->c.exponents[j] - (!wide && i < q->n ? q->a.exponents[i] : 0));
     for (int j = 0; j < q->n; j++)
         if (size_of(b->type, batchlas_entry(&q->a.packed, j, j, 0)) <=
-            batchlas_rank_tolerance(&q->a.packed) * largest[j])
+            batchlas_rank_tolerance(q->m, batchlas_epsilon(b->type)) * largest[j])
             return spoil(q->c.source, q->item, j + 1);
     return 0;
 }

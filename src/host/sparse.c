@@ -15,22 +15,33 @@ batchlas_status batchlas_host_spmm(batchlas_queue *queue, const batchlas_spmm_ta
     batchlas_block block = {0};
     const batchlas_status status = batchlas_host_block((size_t)t->c.rows * sizeof(double complex), &block);
     double complex *sums = block.data;
+    const batchlas_shape b = batchlas_shape_of(&t->b), c = batchlas_shape_of(&t->c);
     for (int64_t item = 0; !status && item < t->c.batch; item++) {
         const batchlas_csr_view a = batchlas_csr_chunk(&t->a, item, 1);
-        for (int64_t j = 0; j < t->c.cols; j++) {
+        const batchlas_product size = batchlas_spmm_of(&b, &c, item);
+        const batchlas_scalar alpha = batchlas_host_item_scalar(t->alpha, &t->alphas, item),
+                              beta = batchlas_host_item_scalar(t->beta, &t->betas, item);
+        const int64_t rows = batchlas_is_zero(alpha) ? 0
+                             : transposed            ? size.k
+                                                     : size.m,
+                      cols = transposed ? size.m : size.k;
+        batchlas_host_report(queue, &t->report, item, size.info);
+        for (int64_t j = 0; j < size.n; j++) {
             memset(sums, 0, block.bytes);
-            for (int64_t row = 0; row < a.rows; row++) {
+            for (int64_t row = 0; row < rows; row++) {
                 for (int64_t k = a.offsets[row]; k < a.offsets[row + 1]; k++) {
+                    if (a.columns[k] >= cols)
+                        continue;
                     const double complex x =
                         t->trans == BATCHLAS_CONJ_TRANS ? conj(value_at(&a, k)) : value_at(&a, k);
                     sums[transposed ? a.columns[k] : row] +=
                         x * batchlas_host_get(&t->b, transposed ? row : a.columns[k], j, item);
                 }
             }
-            for (int64_t i = 0; i < t->c.rows; i++)
+            for (int64_t i = 0; i < size.m; i++)
                 batchlas_host_set(&t->c, i, j, item,
-                                  batchlas_host_times(t->alpha, sums[i]) +
-                                      batchlas_host_times(t->beta, batchlas_host_get(&t->c, i, j, item)));
+                                  batchlas_host_times(alpha, sums[i]) +
+                                      batchlas_host_times(beta, batchlas_host_get(&t->c, i, j, item)));
         }
     }
     batchlas_block_free(&block);

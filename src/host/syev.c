@@ -130,8 +130,10 @@ static batchlas_status solve_item(batchlas_queue *queue, const batchlas_syevx_ta
         return BATCHLAS_OK;
     z.data = batchlas_entry(&z, 0, t->first, 0);
     z.cols = pairs.k;
-    return batchlas_host_copy(queue,
-                              &(batchlas_copy_task){.from = z, .to = batchlas_view_chunk(&t->v, item, 1)});
+    return batchlas_host_copy(
+        queue, &(batchlas_copy_task){.from = z,
+                                     .to = batchlas_leading_block(batchlas_view_chunk(&t->v, item, 1),
+                                                                  batchlas_rows_of(&z), batchlas_cols_of(&z))});
 }
 
 batchlas_status batchlas_host_syevx(batchlas_queue *queue, const batchlas_syevx_task *t) {

@@ -20,8 +20,9 @@ void batchlas_host_substitute(const batchlas_trsm_task *t, int64_t item, int64_t
 #define SOLVE(routine, alpha)                                                                                  \
     routine(CblasColMajor, batchlas_cblas_side(t->right), batchlas_cblas_uplo(t->upper),                       \
             batchlas_cblas_trans(t->trans), batchlas_cblas_diag(t->unit), (int)(t->right ? count : n),         \
-            (int)(t->right ? n : count), alpha, batchlas_entry(&t->a, 0, 0, item), (int)t->a.ld,               \
-            batchlas_entry(&t->b, 0, 0, item), (int)t->b.ld)
+            (int)(t->right ? n : count), alpha, batchlas_entry(&t->a, 0, 0, item),                             \
+            (int)batchlas_item_ld(&t->a, item), batchlas_entry(&t->b, 0, 0, item),                             \
+            (int)batchlas_item_ld(&t->b, item))
     switch (t->b.type) {
     case BATCHLAS_F32:
         SOLVE(cblas_strsm, alpha.singles[0]);

@@ -22,10 +22,10 @@ static void factor_and_sum(batchlas_layer *layer, const batchlas_tensor *a, batc
     const batchlas_view lu = batchlas_view_in(&factors, order);
     /* A singular item is no failure here, so getrf keeps quiet. One that is not finite gets a NaN on its
      * diagonal, which is all that logdet reads. */
-    BATCHLAS_STEP(call, batchlas_getrf(call->queue, lu, pivots, &(batchlas_getrf_options){info}));
+    BATCHLAS_STEP(call, batchlas_getrf(call->queue, lu, pivots, &(batchlas_getrf_options){.info = info}));
     scale_items(call, corner, corner, (batchlas_item_factors){.info = info.data});
     BATCHLAS_STEP(call, batchlas_logdet(call->queue, lu, pivots, log_modulus, sign,
-                                        &(batchlas_logdet_options){layer->options.info}));
+                                        &(batchlas_logdet_options){.info = layer->options.info}));
 }
 
 batchlas_status batchlas_linalg_logdet(batchlas_queue *queue, batchlas_tensor a, batchlas_tensor *log_modulus,

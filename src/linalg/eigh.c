@@ -18,6 +18,16 @@ static batchlas_status run(batchlas_queue *queue, const char *name, batchlas_ten
     if (!batchlas_layer_settle(&layer, !batchlas_tensor_is_empty(&a)))
         return batchlas_layer_finish(&layer);
 
+    /* syevx leaves a alone, so it needs no copy of it. */
+    if (!b && vectors && layer.interleaves && batchlas_is_interleaved(&a) && a.data != vectors->tensor.data) {
+        const batchlas_order order = BATCHLAS_COLUMN_MAJOR;
+        const batchlas_view result = batchlas_layer_writable_view(&layer, vectors, order);
+        const batchlas_vector_view spectrum = batchlas_layer_writable_vectors(&layer, values);
+        BATCHLAS_STEP(&layer.call, batchlas_syevx(queue, batchlas_view_in(&a, order), spectrum, result,
+                                                  &(batchlas_syevx_options){.uplo = layer.options.uplo,
+                                                                            .info = layer.options.info}));
+        return batchlas_layer_finish(&layer);
+    }
     const bool b_in_place = b && b->given_up && batchlas_fits(b, layer.order);
     const batchlas_order order = vectors || b_in_place ? layer.order : batchlas_layer_order_for(&layer, &a);
     const bool transposed = order == BATCHLAS_ROW_MAJOR && a.rows > 1;

@@ -25,6 +25,11 @@ static bool start_together(const batchlas_tensor *a, const batchlas_tensor *b) {
     return a->data && a->data == b->data && !batchlas_tensor_is_empty(a) && !batchlas_tensor_is_empty(b);
 }
 
+static bool is_small(const batchlas_tensor *t) {
+    enum { LARGEST_INTERLEAVED = 8 };
+    return t->rows <= LARGEST_INTERLEAVED && t->cols <= LARGEST_INTERLEAVED;
+}
+
 void batchlas_layer_begin(batchlas_layer *layer, batchlas_queue *queue, const char *name, batchlas_tensor *a,
                           batchlas_tensor *b, const batchlas_linalg_options *options) {
     static const batchlas_linalg_options defaults;
@@ -47,6 +52,9 @@ void batchlas_layer_begin(batchlas_layer *layer, batchlas_queue *queue, const ch
     layer->options.form = BATCHLAS_FLAG(call, options->form, BATCHLAS_THIN, BATCHLAS_REFLECTORS);
     batchlas_require(call, isfinite(options->cutoff), "the cutoff is %g", options->cutoff);
     batchlas_check_info(call, &options->info, a->batch, BATCHLAS_ROUTINE_GEMM);
+    layer->interleaves = !call->status && queue->device >= 0 &&
+                         (queue->route == BATCHLAS_ROUTE_AUTO || queue->route == BATCHLAS_ROUTE_OWN) &&
+                         is_small(a) && (!b || is_small(b));
     /* What cannot safely be overwritten counts as borrowed. */
     for (int k = 0; k < layer->input_count && !call->status; k++) {
         batchlas_tensor *t = layer->inputs[k];

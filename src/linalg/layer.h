@@ -17,6 +17,7 @@ typedef struct batchlas_layer {
     batchlas_call call;
     batchlas_linalg_options options; /* with every default resolved */
     batchlas_order order;
+    bool interleaves; /* the items are small enough for the GPU kernels that take interleaved operands */
     batchlas_tensor *inputs[2];
     batchlas_output outputs[4];
     void *scratch[12];
@@ -75,6 +76,12 @@ batchlas_vector_view batchlas_layer_writable_vectors(batchlas_layer *layer, batc
 /* Fills an output with one value, or with ones on the diagonal. Both pass over NULL. */
 void batchlas_layer_fill(batchlas_layer *layer, batchlas_output *output, double value);
 void batchlas_layer_fill_identity(batchlas_layer *layer, batchlas_output *output);
+
+/* Whether this call's routines can take the tensor as it is, in that order. */
+static inline bool batchlas_layer_takes(const batchlas_layer *layer, const batchlas_tensor *t,
+                                        batchlas_order order) {
+    return batchlas_fits(t, order) || (layer->interleaves && batchlas_is_interleaved(t));
+}
 
 /* For routines that take either order: the other one where only that spares a copy, and else the call's. */
 static inline batchlas_order batchlas_layer_order_for(const batchlas_layer *layer, const batchlas_tensor *t) {

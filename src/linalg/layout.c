@@ -53,6 +53,11 @@ bool batchlas_fits(const batchlas_tensor *t, batchlas_order order) {
     return batchlas_tensor_is_empty(t) || (items_fit(t, order) && axis_of(t, 2).stride >= 0);
 }
 
+bool batchlas_is_interleaved(const batchlas_tensor *t) {
+    return t->batch > 1 && t->strides.item == 1 && (t->rows == 1 || t->strides.row > 1) &&
+           (t->cols == 1 || t->strides.col > 1);
+}
+
 batchlas_order batchlas_preference(const batchlas_tensor *t) {
     if (t->rows <= 1 || t->cols <= 1 || !t->batch)
         return 0;
@@ -65,14 +70,20 @@ batchlas_view batchlas_view_in(const batchlas_tensor *t, batchlas_order order) {
     const bool by_rows = order == BATCHLAS_ROW_MAJOR, empty = batchlas_tensor_is_empty(t);
     const axis inner = axis_of(t, by_rows), outer = axis_of(t, !by_rows);
     const int64_t ld = outer.length > 1 && !empty ? outer.stride : inner.length;
-    return (batchlas_view){.data = t->data,
-                           .type = t->type,
-                           .read_only = t->read_only,
-                           .rows = inner.length,
-                           .cols = outer.length,
-                           .batch = t->batch,
-                           .ld = ld,
-                           .stride = t->batch > 1 && !empty ? t->strides.item : ld * outer.length};
+    batchlas_view view = {.data = t->data,
+                          .type = t->type,
+                          .read_only = t->read_only,
+                          .rows = inner.length,
+                          .cols = outer.length,
+                          .batch = t->batch,
+                          .ld = ld,
+                          .stride = t->batch > 1 && !empty ? t->strides.item : ld * outer.length};
+    if (!empty && inner.stride > 1) {
+        view = batchlas_as_indirect(view);
+        view.indirection.inc = inner.stride;
+        view.indirection.length += (inner.length - 1) * (inner.stride - 1);
+    }
+    return view;
 }
 
 batchlas_vector_view batchlas_vectors_of(const batchlas_tensor *t) {

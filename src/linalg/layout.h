@@ -27,10 +27,13 @@ batchlas_tensor batchlas_leading(batchlas_tensor t, int64_t rows, int64_t cols);
 /* Whether the routines can take the tensor as it is, in that order. Some tensors fit both, and some neither. */
 bool batchlas_fits(const batchlas_tensor *t, batchlas_order order);
 
+/* Whether neighbouring addresses belong to neighbouring items, as in Kokkos's default layout on a GPU. */
+bool batchlas_is_interleaved(const batchlas_tensor *t);
+
 /* The order that the tensor's items vote for, or 0. */
 batchlas_order batchlas_preference(const batchlas_tensor *t);
 
-/* The view of a tensor that fits `order`. In row-major order it holds the transposes. */
+/* The view of a tensor that fits `order`, or is interleaved. In row-major order it holds the transposes. */
 batchlas_view batchlas_view_in(const batchlas_tensor *t, batchlas_order order);
 
 /* A tensor of one column that fits column-major order, as vectors. */

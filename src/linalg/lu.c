@@ -7,7 +7,7 @@
 static void factor_then_solve(batchlas_layer *layer, batchlas_view a, batchlas_vector_view pivots,
                               batchlas_view x, batchlas_trans trans) {
     batchlas_queue *queue = layer->call.queue;
-    const batchlas_getrf_options quiet = {batchlas_layer_vectors(layer, BATCHLAS_I32, 1, a.batch)};
+    const batchlas_getrf_options quiet = {.info = batchlas_layer_vectors(layer, BATCHLAS_I32, 1, a.batch)};
     BATCHLAS_STEP(&layer->call, batchlas_getrf(queue, a, pivots, &quiet));
     if (a.batch != x.batch) {
         a.batch = pivots.batch = x.batch;
@@ -26,6 +26,14 @@ batchlas_status batchlas_linalg_solve(batchlas_queue *queue, batchlas_tensor a, 
     batchlas_output *solution = batchlas_layer_output(&layer, "x", x, b.type, b.rows, b.cols, &b);
     if (!batchlas_layer_settle(&layer, !batchlas_tensor_is_empty(&b)))
         return batchlas_layer_finish(&layer);
+    if (layer.interleaves && batchlas_is_interleaved(&a)) {
+        const batchlas_order order = BATCHLAS_COLUMN_MAJOR;
+        const batchlas_view result = batchlas_layer_writable_view(&layer, solution, order),
+                            rhs = batchlas_layer_readable(&layer, &b, order);
+        BATCHLAS_STEP(&layer.call,
+                      batchlas_solve_into(queue, batchlas_view_in(&a, order), rhs, result, layer.options.info));
+        return batchlas_layer_finish(&layer);
+    }
     const bool transposed = a.given_up && batchlas_preference(&a) == BATCHLAS_ROW_MAJOR;
     const batchlas_order a_order = transposed ? BATCHLAS_ROW_MAJOR : BATCHLAS_COLUMN_MAJOR;
     a.batch = a.strides.item ? a.batch : 1;
@@ -38,8 +46,8 @@ batchlas_status batchlas_linalg_solve(batchlas_queue *queue, batchlas_tensor a, 
     if (transposed || a.batch != b.batch)
         factor_then_solve(&layer, lu, pivots, rhs, transposed ? BATCHLAS_TRANS : BATCHLAS_NO_TRANS);
     else
-        BATCHLAS_STEP(&layer.call,
-                      batchlas_gesv(queue, lu, pivots, rhs, &(batchlas_gesv_options){layer.options.info}));
+        BATCHLAS_STEP(&layer.call, batchlas_gesv(queue, lu, pivots, rhs,
+                                                 &(batchlas_gesv_options){.info = layer.options.info}));
     return batchlas_layer_finish(&layer);
 }
 
@@ -52,12 +60,12 @@ batchlas_status batchlas_linalg_inverse(batchlas_queue *queue, batchlas_tensor a
     if (!batchlas_layer_settle(&layer, !batchlas_tensor_is_empty(&a)))
         return batchlas_layer_finish(&layer);
     const batchlas_tensor work = batchlas_layer_writable(&layer, output, layer.order);
-    if (!batchlas_fits(&a, layer.order)) {
+    if (!batchlas_layer_takes(&layer, &a, layer.order)) {
         batchlas_layer_copy(&layer, a, work, false);
         a = work;
     }
     BATCHLAS_STEP(&layer.call, batchlas_inverse_in(layer.order, queue, batchlas_view_in(&a, layer.order),
                                                    batchlas_view_in(&work, layer.order),
-                                                   &(batchlas_inverse_options){layer.options.info}));
+                                                   &(batchlas_inverse_options){.info = layer.options.info}));
     return batchlas_layer_finish(&layer);
 }

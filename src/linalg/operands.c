@@ -69,7 +69,7 @@ static batchlas_tensor clone(batchlas_layer *layer, const batchlas_tensor *t, ba
 batchlas_view batchlas_layer_readable(batchlas_layer *layer, const batchlas_tensor *input,
                                       batchlas_order order) {
     batchlas_tensor t = *input;
-    if (!batchlas_fits(&t, order)) {
+    if (!batchlas_layer_takes(layer, &t, order)) {
         /* One clone of a repeated item serves for all. */
         t.batch = input->strides.item ? t.batch : 1;
         t = clone(layer, &t, order);
@@ -81,12 +81,12 @@ batchlas_view batchlas_layer_readable(batchlas_layer *layer, const batchlas_tens
 
 batchlas_tensor batchlas_layer_overwritable(batchlas_layer *layer, const batchlas_tensor *input,
                                             batchlas_order order) {
-    return input->given_up && batchlas_fits(input, order) ? *input : clone(layer, input, order);
+    return input->given_up && batchlas_layer_takes(layer, input, order) ? *input : clone(layer, input, order);
 }
 
 batchlas_tensor batchlas_layer_writable(batchlas_layer *layer, batchlas_output *output, batchlas_order order) {
     const batchlas_tensor *t = &output->tensor;
-    if (batchlas_fits(t, order))
+    if (batchlas_layer_takes(layer, t, order))
         return *t;
     output->bridge = batchlas_layer_scratch(layer, t->type, t->rows, t->cols, t->batch, order);
     return output->bridge;

@@ -31,7 +31,7 @@ batchlas_status batchlas_linalg_svd(batchlas_queue *queue, batchlas_tensor a, ba
     const batchlas_view matrix =
         batchlas_layer_readable(&layer, &a, vectors ? layer.order : batchlas_layer_order_for(&layer, &a));
     const batchlas_gesvd_options flags = {vectors ? BATCHLAS_VECTORS : BATCHLAS_VALUES_ONLY,
-                                          layer.options.info};
+                                          .info = layer.options.info};
     BATCHLAS_STEP(&layer.call, batchlas_gesvd(queue, matrix, spectrum, factors[0], factors[1], &flags));
     return batchlas_layer_finish(&layer);
 }

@@ -33,9 +33,9 @@ batchlas_tensor batchlas_tensor_packed(batchlas_ptr data, int64_t rows, int64_t 
 batchlas_tensor batchlas_tensor_of_view(batchlas_view view) {
     if (view.error.status)
         return (batchlas_tensor){.error = view.error};
-    if (batchlas_view_is_mixed(&view))
-        return (batchlas_tensor){
-            .error = batchlas_refusal(__func__, BATCHLAS_UNSUPPORTED, "the view has active extents")};
+    if (batchlas_view_is_irregular(&view))
+        return (batchlas_tensor){.error = batchlas_refusal(__func__, BATCHLAS_UNSUPPORTED,
+                                                           "the view has active extents, or is indirect")};
     return make(__func__, (batchlas_ptr){view.data, view.type, view.read_only}, view.rows, view.cols,
                 view.batch, (batchlas_strides){1, view.ld, view.stride});
 }

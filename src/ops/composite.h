@@ -3,29 +3,33 @@
 
 #include "core/call.h"
 #include "core/chunks.h"
+#include "core/size_classes.h"
 
-/* Runs the chunks of a checked call, and ends it. */
-batchlas_status batchlas_end_in_chunks(batchlas_call *call, int64_t batch, batchlas_chunk_function *chunk,
-                                       const void *context);
+/* A routine whose operands and report are fields of `context`. */
+typedef struct batchlas_composite {
+    batchlas_chunk_function *run_chunk;
+    const void *context;
+    batchlas_size_classes_task classes; /* its rules alone; the first operand gives the batch */
+} batchlas_composite;
 
-/* Checks a view, and refuses mixed sizes. */
-void batchlas_check_uniform(batchlas_call *call, const char *name, const batchlas_view *view, int use);
+/* Runs the chunks of a checked call, in size classes if it needs them, and ends it. */
+batchlas_status batchlas_end_in_chunks(batchlas_call *call, batchlas_composite routine);
 
 /* Workspace for an inner call's infos, and for a step's scalings. */
 batchlas_vector_view batchlas_reserve_infos(batchlas_queue *queue, int64_t count);
 batchlas_scaling *batchlas_reserve_scalings(batchlas_queue *queue, int64_t count);
 
-/* Completes a prescaling of Hermitian items, with workspace for its scalings and any orders, and runs it. */
+/* Completes a prescaling of Hermitian items, with workspace for its scalings, and runs it. */
 void batchlas_prescale_hermitian(batchlas_call *call, batchlas_prescale_task *prescaling, bool upper);
 
-/* Square items or rows, at the orders that a prescaling found. An item whose shapes disagree is then empty, so
- * no later step touches it. */
-batchlas_view batchlas_at_orders(batchlas_view view, const batchlas_prescale_task *prescaling);
-batchlas_view batchlas_row_at_orders(batchlas_view row, const batchlas_prescale_task *prescaling);
+/* Workspace for items like those of a view. */
+static inline batchlas_view batchlas_reserve_like(batchlas_queue *queue, const batchlas_view *v) {
+    return batchlas_reserve_items(queue, v->type, batchlas_rows_of(v), batchlas_cols_of(v), v->batch);
+}
 
 void batchlas_prescale(batchlas_call *call, const batchlas_prescale_task *task);
 void batchlas_find_weights(batchlas_call *call, const batchlas_find_weights_task *task);
-void batchlas_scale_columns(batchlas_call *call, const batchlas_scale_columns_task *task);
+void batchlas_scale_lines(batchlas_call *call, const batchlas_scale_lines_task *task);
 
 /* The last step of a chunk. `route` is that of its chief inner call. Returns the call's status. */
 batchlas_status batchlas_finalise(batchlas_call *call, const batchlas_finalise_task *task, const char *route);

@@ -38,7 +38,7 @@ static batchlas_status move(batchlas_queue *q, const batchlas_view *host, void *
 static void copy_staged(batchlas_call *call, const batchlas_view *from, bool stage_from,
                         const batchlas_view *to, bool stage_to) {
     batchlas_queue *q = call->queue;
-    const bool mixed = batchlas_view_is_mixed(from) || batchlas_view_is_mixed(to);
+    const bool mixed = batchlas_view_is_irregular(from) || batchlas_view_is_irregular(to);
     batchlas_check_may_wait(call);
     if (call->status)
         return;
@@ -85,7 +85,7 @@ batchlas_status batchlas_copy(batchlas_queue *queue, batchlas_view from, batchla
     batchlas_check_equal(&call, "to", to.cols, "columns", "from", from.cols, "columns");
     batchlas_check_equal(&call, "to", to.batch, "items", "from", from.batch, "items");
     batchlas_check_conversion(&call, from.type, to.type);
-    if (from.type != to.type || from.ld != to.ld || from.stride != to.stride)
+    if (from.type != to.type || !batchlas_same_items(&from, &to))
         batchlas_check_distinct(&call, "to", &to, "from", &from);
     if (batchlas_ready(&call, !batchlas_view_is_empty(&to))) {
         const bool stage_from = is_plain_host_memory(queue, &from), stage_to = is_plain_host_memory(queue, &to);

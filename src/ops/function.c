@@ -11,32 +11,28 @@ typedef struct problem {
 static batchlas_status run_chunk(batchlas_queue *queue, const void *context, int64_t first, int64_t count) {
     const problem *p = context;
     const batchlas_type type = p->a.type, real = batchlas_real_type(type);
-    const int64_t n = p->a.rows;
     batchlas_call call = {.queue = queue};
-    batchlas_prescale_task prescaling = {.from = batchlas_view_chunk(&p->a, first, count),
-                                         .to = batchlas_reserve_view(queue, type, n, n, count),
-                                         .peer = batchlas_view_chunk(&p->result, first, count)};
+    const batchlas_view a = batchlas_view_chunk(&p->a, first, count),
+                        result = batchlas_view_chunk(&p->result, first, count);
+    const batchlas_view v = batchlas_reserve_like(queue, &a);
+    batchlas_prescale_task prescaling = {.from = a, .to = v};
     batchlas_prescale_hermitian(&call, &prescaling, p->uplo == BATCHLAS_UPPER);
 
-    const batchlas_view v = batchlas_at_orders(prescaling.to, &prescaling),
-                        result = batchlas_at_orders(prescaling.peer, &prescaling);
-    const batchlas_view w =
-        batchlas_row_at_orders(batchlas_reserve_view(queue, real, 1, n, count), &prescaling);
+    const batchlas_view w = batchlas_reserve_rows(queue, real, batchlas_cols_of(&a), count);
     const batchlas_syev_options options = {.uplo = p->uplo, .info = batchlas_reserve_infos(queue, count)};
     BATCHLAS_STEP(&call, batchlas_syev(queue, v, batchlas_row_as_vector(w), &options));
     const char *route = queue->last_route;
 
     const batchlas_find_weights_task spectrum = {.spectrum = w,
-                                                 .weights = batchlas_reserve_view(queue, real, 1, n, count),
+                                                 .weights = batchlas_reserve_like(queue, &w),
                                                  .function = p->function,
                                                  .safe_range = batchlas_safe_range(type, 15),
                                                  .of_spectrum = prescaling.scalings,
                                                  .of_weights = batchlas_reserve_scalings(queue, count)};
     batchlas_find_weights(&call, &spectrum);
-    const batchlas_view scaled =
-        batchlas_at_orders(batchlas_reserve_view(queue, type, n, n, count), &prescaling);
-    batchlas_scale_columns(
-        &call, &(batchlas_scale_columns_task){.from = v, .to = scaled, .weights = spectrum.weights});
+    const batchlas_view scaled = batchlas_reserve_like(queue, &a);
+    batchlas_scale_lines(&call,
+                         &(batchlas_scale_lines_task){.from = v, .to = scaled, .factors = spectrum.weights});
     batchlas_multiply(&call, 1, batchlas_plain(scaled), batchlas_adjoint(v), 0, result);
     BATCHLAS_STEP(&call, batchlas_hermitize(queue, result, BATCHLAS_LOWER));
 
@@ -68,7 +64,11 @@ static batchlas_status run(batchlas_call call, batchlas_routine routine, batchla
                      "the floor is %g, but must be finite and not negative", options->floor);
     p.function.floor = options->floor;
     p.report = batchlas_check_info(&call, &options->info, a.batch, routine);
-    return batchlas_end_in_chunks(&call, a.batch, run_chunk, &p);
+    const batchlas_size_classes_task classes = {
+        .report = &p.report,
+        .operands = {{&p.result, BATCHLAS_DIM_M, BATCHLAS_DIM_M}, {&p.a, BATCHLAS_DIM_M, BATCHLAS_DIM_M}},
+        .writes_first = true};
+    return batchlas_end_in_chunks(&call, (batchlas_composite){run_chunk, &p, classes});
 }
 
 batchlas_status batchlas_hermitian_power(batchlas_queue *queue, batchlas_view a, double exponent,

@@ -17,6 +17,8 @@ batchlas_status batchlas_gemv(batchlas_queue *queue, batchlas_scalar alpha, batc
                          "rows");
     task.alpha = batchlas_check_scalar(&call, "alpha", alpha, a.type);
     task.beta = batchlas_check_scalar(&call, "beta", beta, a.type);
+    task.alphas = batchlas_check_item_scalars(&call, "alphas", &options->alphas, "y", &task.y);
+    task.betas = batchlas_check_item_scalars(&call, "betas", &options->betas, "y", &task.y);
     task.report = batchlas_check_info(&call, &options->info, a.batch, BATCHLAS_ROUTINE_GEMV);
     if (batchlas_product_is_ready(&call, &a, &task.x, &task.y, &task.report))
         call.status = queue->backend->gemv(queue, &task);

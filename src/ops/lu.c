@@ -21,8 +21,7 @@ static void check_pivots(batchlas_call *call, const batchlas_view *pivots, int u
                          const batchlas_view *a) {
     batchlas_check_view(call, "pivots", pivots, use | BATCHLAS_ALLOW_I32);
     batchlas_check_type(call, "pivots", pivots->type, BATCHLAS_I32);
-    batchlas_check_equal(call, "pivots", pivots->cols, "entries", name, batchlas_min(a->rows, a->cols),
-                         a->rows <= a->cols ? "rows" : "columns");
+    batchlas_check_smaller_side(call, "pivots", batchlas_cols_of(pivots), "entries", name, a);
     batchlas_check_equal(call, "pivots", pivots->batch, "items", name, a->batch, "items");
     batchlas_check_distinct(call, "pivots", pivots, name, a);
 }
@@ -58,7 +57,10 @@ static batchlas_status run(batchlas_call *call, batchlas_lu_task *t, const batch
 batchlas_status batchlas_getrf(batchlas_queue *queue, batchlas_view a, batchlas_vector_view pivots,
                                const batchlas_getrf_options *options) {
     batchlas_call call = batchlas_begin(queue, __func__);
-    batchlas_lu_task task = {.a = a, .pivots = batchlas_as_row(pivots), .factors = true};
+    batchlas_lu_task task = {.a = a,
+                             .pivots = batchlas_as_row(pivots),
+                             .factors = true,
+                             .no_pivoting = options && options->no_pivoting};
     check_matrix(&call, "a", &a, BATCHLAS_WRITE, false);
     check_pivots(&call, &task.pivots, BATCHLAS_WRITE, "a", &a);
     return run(&call, &task, info_of(options), BATCHLAS_ROUTINE_GETRF);
@@ -88,10 +90,21 @@ batchlas_status batchlas_getri(batchlas_queue *queue, batchlas_view a, batchlas_
 batchlas_status batchlas_gesv(batchlas_queue *queue, batchlas_view a, batchlas_vector_view pivots,
                               batchlas_view b, const batchlas_gesv_options *options) {
     batchlas_call call = batchlas_begin(queue, __func__);
-    batchlas_lu_task task = {
-        .a = a, .pivots = batchlas_as_row(pivots), .b = b, .factors = true, .solves = true};
+    batchlas_lu_task task = {.a = a,
+                             .pivots = batchlas_as_row(pivots),
+                             .b = b,
+                             .factors = true,
+                             .solves = true,
+                             .no_pivoting = options && options->no_pivoting};
     check_system(&call, &task);
     return run(&call, &task, info_of(options), BATCHLAS_ROUTINE_GESV);
+}
+
+batchlas_status batchlas_solve_into(batchlas_queue *queue, batchlas_view a, batchlas_view b, batchlas_view x,
+                                    batchlas_vector_view info) {
+    batchlas_call call = batchlas_begin(queue, "batchlas_gesv");
+    batchlas_lu_task task = {.a = a, .b = x, .rhs = b, .factors = true, .solves = true};
+    return run(&call, &task, &info, BATCHLAS_ROUTINE_GESV);
 }
 
 batchlas_status batchlas_inverse_in(batchlas_order order, batchlas_queue *queue, batchlas_view a,
@@ -102,7 +115,8 @@ batchlas_status batchlas_inverse_in(batchlas_order order, batchlas_queue *queue,
                              .factors = true,
                              .solves = true,
                              .inverts = true,
-                             .row_major = order == BATCHLAS_ROW_MAJOR};
+                             .row_major = order == BATCHLAS_ROW_MAJOR,
+                             .no_pivoting = options && options->no_pivoting};
     check_matrix(&call, "a", &a, BATCHLAS_READ, true);
     check_result(&call, "inverse", &task);
     batchlas_check_equal(&call, "inverse", inverse.cols, "columns", "a", a.cols, "columns");

@@ -12,6 +12,7 @@
 
 typedef struct problem {
     batchlas_view a, against;
+    batchlas_view lower_a, lower_against; /* their rows below the square block of `against` */
     batchlas_report report;
 } problem;
 
@@ -19,44 +20,35 @@ typedef struct reflector {
     batchlas_view w1, w2, s; /* W's upper and lower block, and S in its upper triangle */
 } reflector;
 
-/* The real parts of the diagonal, as a row. */
-static batchlas_view diagonal_of(batchlas_view a) {
-    const int64_t parts = batchlas_is_complex(a.type) ? 2 : 1;
-    a.type = batchlas_real_type(a.type);
-    a.rows = 1;
-    a.ld = parts * (a.ld + 1);
-    a.stride *= parts;
-    return a;
-}
-
 /* Overwrites a with the Q of a = Q R, where R's diagonal is not negative. Returns the factorisation's route. */
 static const char *keep_q(batchlas_call *call, batchlas_view a, batchlas_vector_view info) {
     batchlas_queue *queue = call->queue;
     const batchlas_vector_view tau =
-        batchlas_row_as_vector(batchlas_reserve_view(queue, a.type, 1, a.cols, a.batch));
-    const batchlas_view signs = batchlas_reserve_view(queue, batchlas_real_type(a.type), 1, a.cols, a.batch);
+        batchlas_row_as_vector(batchlas_reserve_rows(queue, a.type, batchlas_cols_of(&a), a.batch));
+    const batchlas_view signs =
+        batchlas_reserve_rows(queue, batchlas_real_type(a.type), batchlas_cols_of(&a), a.batch);
     BATCHLAS_STEP(call, batchlas_geqrf(queue, a, tau, &(batchlas_geqrf_options){info}));
     const char *route = queue->last_route;
-    batchlas_find_weights(call, &(batchlas_find_weights_task){.spectrum = diagonal_of(a),
+    batchlas_find_weights(call, &(batchlas_find_weights_task){.spectrum = a,
                                                               .weights = signs,
+                                                              .of_diagonal = true,
                                                               .function = {.kind = BATCHLAS_SIGN},
                                                               .safe_range = 1});
     /* An item that geqrf has flagged has NaN in tau, so orgqr flags it again. */
     BATCHLAS_STEP(call, batchlas_orgqr(queue, a, tau, &(batchlas_orgqr_options){info}));
-    batchlas_scale_columns(call, &(batchlas_scale_columns_task){.from = a, .to = a, .weights = signs});
+    batchlas_scale_lines(call, &(batchlas_scale_lines_task){.from = a, .to = a, .factors = signs});
     return route;
 }
 
 /* A basis that is not finite needs no flag here: it spreads to the lower rows of a. */
-static reflector reflector_to(batchlas_call *call, batchlas_view q) {
+static reflector reflector_to(batchlas_call *call, batchlas_view q, batchlas_view q2) {
     batchlas_queue *queue = call->queue;
-    const int64_t k = q.cols, distinct = q.stride ? q.batch : 1;
-    const batchlas_view top = batchlas_view_rows(q, batchlas_range(0, k)),
-                        q1 = batchlas_view_chunk(&top, 0, distinct);
-    const batchlas_view e = batchlas_reserve_view(queue, q.type, k, k, distinct);
-    reflector h = {.w2 = batchlas_view_rows(q, batchlas_from(k))};
-    h.w1 = batchlas_reserve_view(queue, q.type, k, k, distinct);
-    h.s = batchlas_reserve_view(queue, q.type, k, k, distinct);
+    const int64_t distinct = batchlas_view_is_shared(&q) ? 1 : q.batch;
+    const batchlas_view top = batchlas_leading_block(q, batchlas_cols_of(&q), batchlas_cols_of(&q)),
+                        q1 = batchlas_view_chunk(&top, 0, distinct), e = batchlas_reserve_like(queue, &q1);
+    reflector h = {.w2 = q2};
+    h.w1 = batchlas_reserve_like(queue, &q1);
+    h.s = batchlas_reserve_like(queue, &q1);
     BATCHLAS_STEP(call, batchlas_copy(queue, q1, e));
     keep_q(call, e, batchlas_reserve_infos(queue, distinct));
     BATCHLAS_STEP(call, batchlas_copy(queue, e, h.w1));
@@ -69,12 +61,12 @@ static reflector reflector_to(batchlas_call *call, batchlas_view q) {
     return h;
 }
 
-static const char *keep_complement(batchlas_call *call, batchlas_view a, batchlas_view q,
-                                   batchlas_vector_view info) {
-    const reflector h = reflector_to(call, q);
-    const batchlas_view a1 = batchlas_view_rows(a, batchlas_range(0, q.cols)),
-                        a2 = batchlas_view_rows(a, batchlas_from(q.cols));
-    const batchlas_view g = batchlas_reserve_view(call->queue, a.type, q.cols, a.cols, a.batch);
+static const char *keep_complement(batchlas_call *call, const problem *p, batchlas_vector_view info) {
+    const reflector h = reflector_to(call, p->against, p->lower_against);
+    const batchlas_view a = p->a,
+                        a1 = batchlas_leading_block(a, batchlas_cols_of(&p->against), batchlas_cols_of(&a)),
+                        a2 = p->lower_a;
+    const batchlas_view g = batchlas_reserve_like(call->queue, &a1);
     /* The length of a column does not matter, so its scaling is never undone. */
     batchlas_prescale(
         call, &(batchlas_prescale_task){.from = a,
@@ -104,9 +96,12 @@ static batchlas_status run_chunk(batchlas_queue *queue, const void *context, int
     batchlas_call call = {.queue = queue};
     const batchlas_view a = batchlas_view_chunk(&p->a, first, count);
     const batchlas_vector_view info = batchlas_reserve_infos(queue, count);
-    const char *route = p->against.cols && a.cols
-                            ? keep_complement(&call, a, batchlas_view_chunk(&p->against, first, count), info)
-                            : keep_q(&call, a, info);
+    const problem chunk = {.a = a,
+                           .against = batchlas_view_chunk(&p->against, first, count),
+                           .lower_a = batchlas_view_chunk(&p->lower_a, first, count),
+                           .lower_against = batchlas_view_chunk(&p->lower_against, first, count)};
+    const char *route =
+        p->against.cols && a.cols ? keep_complement(&call, &chunk, info) : keep_q(&call, a, info);
     const batchlas_finalise_task last_step = {.result = a,
                                               .infos = {.solved = info.data},
                                               .batch = count,
@@ -120,18 +115,32 @@ batchlas_status batchlas_ortho(batchlas_queue *queue, batchlas_view a, const bat
     batchlas_call call = batchlas_begin(queue, __func__);
     problem p = {.a = a};
     const batchlas_view *q = &options->against;
-    batchlas_check_uniform(&call, "a", &a, BATCHLAS_WRITE);
+    batchlas_check_view(&call, "a", &a, BATCHLAS_WRITE);
     if (q->type || q->data || q->error.status) {
-        batchlas_check_uniform(&call, "against", q, BATCHLAS_READ);
+        batchlas_check_view(&call, "against", q, BATCHLAS_READ);
         batchlas_check_alike(&call, "against", q, "a", &a);
         batchlas_check_distinct(&call, "a", &a, "against", q);
         batchlas_check_equal(&call, "against", q->rows, "rows", "a", a.rows, "rows");
         p.against = *q;
     }
-    batchlas_require(&call, a.cols <= a.rows - p.against.cols,
+    const bool mixed = batchlas_view_is_mixed(&a) || batchlas_view_is_mixed(&p.against);
+    batchlas_require(&call, (mixed ? batchlas_max(a.cols, p.against.cols) : a.cols + p.against.cols) <= a.rows,
                      "a has %" PRId64 " columns and against %" PRId64 ", but only %" PRId64
                      " can be orthonormal",
                      a.cols, p.against.cols, a.rows);
     p.report = batchlas_check_info(&call, &options->info, a.batch, BATCHLAS_ROUTINE_ORTHO);
-    return batchlas_end_in_chunks(&call, a.batch, run_chunk, &p);
+    const batchlas_size_classes_task classes = {
+        .report = &p.report,
+        .operands = {{&p.a, BATCHLAS_DIM_M, BATCHLAS_DIM_N},
+                     {&p.against, BATCHLAS_DIM_M, BATCHLAS_DIM_R},
+                     {&p.lower_a, BATCHLAS_DIM_M_LESS_R, BATCHLAS_DIM_N},
+                     {&p.lower_against, BATCHLAS_DIM_M_LESS_R, BATCHLAS_DIM_R}},
+        .condition = BATCHLAS_ORTHONORMAL_FIT};
+    if (!call.status && p.against.cols) {
+        /* Size classes skip each item's own number of rows. */
+        const int64_t top = batchlas_needs_size_classes(queue, &classes) ? 0 : q->cols;
+        p.lower_a = batchlas_block_at(a, top, 0, a.rows - top, a.cols);
+        p.lower_against = batchlas_block_at(*q, top, 0, a.rows - top, q->cols);
+    }
+    return batchlas_end_in_chunks(&call, (batchlas_composite){run_chunk, &p, classes});
 }

@@ -46,6 +46,8 @@ batchlas_status batchlas_matrix_set_active(batchlas_queue *queue, batchlas_matri
     batchlas_check_carried(&call, "cols", &cols.error);
     if (!batchlas_require(&call, matrix && matrix->storage, "matrix holds nothing"))
         return batchlas_end(&call);
+    batchlas_require(&call, !batchlas_view_is_indirect(&matrix->view),
+                     "matrix is unpadded, so its sizes are fixed");
     const batchlas_view view = batchlas_view_with_active(matrix->view, rows, cols);
     batchlas_adopt(&call, &view.error);
     if (batchlas_view_is_mixed(&view)) {
@@ -60,20 +62,35 @@ batchlas_status batchlas_matrix_set_active(batchlas_queue *queue, batchlas_matri
 
 typedef enum owner_kind { MATRIX, VECTOR } owner_kind;
 
-/* A copy of a checked source. Whatever the copy does not write is zero. */
-static batchlas_matrix converted(batchlas_call *call, owner_kind kind, const batchlas_view *source,
-                                 batchlas_type type, const batchlas_matrix_options *options) {
-    batchlas_check_conversion(call, source->type, type);
+/* Vectors have no lds to tell by, so those that are listed and have active extents count as unpadded. */
+static bool gives_unpadded(const batchlas_view *source, bool vectors, const batchlas_matrix_options *options) {
+    const bool unpadded = vectors ? batchlas_view_is_listed(source) && batchlas_view_is_mixed(source)
+                                  : batchlas_view_is_unpadded(source);
+    return unpadded && (!options || (!options->ld && !options->stride));
+}
+
+batchlas_matrix batchlas_new_like(batchlas_call *call, const batchlas_view *source, batchlas_type type,
+                                  bool vectors, const batchlas_matrix_options *options) {
+    if (gives_unpadded(source, vectors, options))
+        return batchlas_new_unpadded(call, type, source, vectors, options);
     batchlas_matrix m =
-        kind == VECTOR ? batchlas_new_row(call, type, source->cols, source->batch, options)
-                       : batchlas_new_matrix(call, type, source->rows, source->cols, source->batch, options);
+        vectors ? batchlas_new_row(call, type, source->cols, source->batch, options)
+                : batchlas_new_matrix(call, type, source->rows, source->cols, source->batch, options);
     if (!m.storage)
         return m;
     const size_t written = (size_t)(source->rows * source->cols * source->batch) * batchlas_type_size(type);
-    if (written < m.storage->entries.bytes || batchlas_view_is_mixed(source))
+    if (written < m.storage->entries.bytes || batchlas_view_is_irregular(source))
         batchlas_zero_block(call, &m.storage->entries);
     if (batchlas_view_is_mixed(source))
         own_extents(call, &m, source->active_rows, source->active_cols);
+    return m;
+}
+
+/* A copy of a checked source. */
+static batchlas_matrix converted(batchlas_call *call, owner_kind kind, const batchlas_view *source,
+                                 batchlas_type type, const batchlas_matrix_options *options) {
+    batchlas_check_conversion(call, source->type, type);
+    const batchlas_matrix m = batchlas_new_like(call, source, type, kind == VECTOR, options);
     BATCHLAS_STEP(call, batchlas_copy(call->queue, *source, m.view));
     return m;
 }
@@ -91,7 +108,7 @@ static batchlas_matrix copy_of(batchlas_call *call, owner_kind kind, batchlas_vi
                      source.ld * source.cols);
     if (interleaved && !options.ld && !options.stride)
         options.stride = source.stride;
-    options.ld = options.ld ? options.ld : source.ld;
+    options.ld = options.ld || batchlas_view_is_indirect(&source) ? options.ld : source.ld;
     return batchlas_finish_matrix(call, converted(call, kind, &source, source.type, &options));
 }
 
@@ -113,6 +130,9 @@ static batchlas_matrix clone(batchlas_call *call, owner_kind kind, batchlas_view
     batchlas_check_carried(call, "the source", &view.error);
     if (!batchlas_require(call, storage != NULL, "the source holds nothing"))
         return batchlas_finish_matrix(call, (batchlas_matrix){0});
+    if (batchlas_view_is_indirect(&view))
+        return batchlas_finish_matrix(call, converted(call, kind, &view, view.type,
+                                                      &(batchlas_matrix_options){.memory = storage->memory}));
     /* The whole capacity is copied, so that later and larger active extents find the same entries. */
     const batchlas_span none = {0};
     const batchlas_view whole = batchlas_view_with_active(view, none, none);
@@ -161,7 +181,10 @@ static void gather_items(batchlas_call *call, const batchlas_view *source, const
     for (int64_t k = 0; !call->status && k < to->batch; k++)
         ((void **)host.data)[k] = batchlas_entry(source, 0, 0, items[k]);
     BATCHLAS_STEP(call, q->backend->transfer(q, device.data, host.data, device.bytes));
-    BATCHLAS_STEP(call, q->backend->copy(q, &(batchlas_copy_task){*source, *to, device.data, NULL}));
+    const batchlas_view chosen =
+        batchlas_view_of_pointers(batchlas_ptrs_as(device.data, source->type), to->rows, to->cols,
+                                  batchlas_batch(to->batch), batchlas_ld(source->ld));
+    BATCHLAS_STEP(call, q->backend->copy(q, &(batchlas_copy_task){chosen, *to}));
     BATCHLAS_STEP(call, q->backend->wait(q));
     batchlas_block_free(&device);
     batchlas_block_free(&host);
@@ -182,7 +205,7 @@ batchlas_matrix batchlas_matrix_astype_items(batchlas_queue *queue, batchlas_vie
         call.status = batchlas_check_index(__func__, "item", source.batch, indices[k]).status;
     const batchlas_matrix m = batchlas_new_padded(&call, type, source.rows, source.cols, items.size, options);
     if (!call.status && !batchlas_view_is_empty(&m.view)) {
-        if (queue->backend->locate(queue, source.data) == BATCHLAS_PLACE_QUEUE)
+        if (source.data && queue->backend->locate(queue, source.data) == BATCHLAS_PLACE_QUEUE)
             gather_items(&call, &source, indices, &m.view);
         else
             for (int64_t k = 0; k < items.size; k++)

@@ -11,8 +11,11 @@ batchlas_status batchlas_fill_pointers(batchlas_queue *queue, batchlas_view view
 }
 
 static bool lies_in(const batchlas_view *view, const batchlas_block *block) {
-    const uintptr_t offset = (uintptr_t)view->data - (uintptr_t)block->data;
-    const size_t bytes = (size_t)batchlas_view_length(view) * batchlas_type_size(view->type);
+    if (view->indirection.pointers)
+        return false;
+    const batchlas_span span = batchlas_view_span(*view);
+    const uintptr_t offset = (uintptr_t)span.data - (uintptr_t)block->data;
+    const size_t bytes = (size_t)span.size * batchlas_type_size(view->type);
     return !bytes || (offset <= block->bytes && bytes <= block->bytes - offset);
 }
 
@@ -46,13 +49,13 @@ static batchlas_status exchange(batchlas_call *call, batchlas_view view, void *c
         batchlas_check_address(call, gather ? "from" : "to", pointers);
     if (call->status)
         return batchlas_end(call);
-    batchlas_view items =
-        batchlas_view_make("", batchlas_ptr_as(NULL, view.type), view.rows, view.cols, 1, ld, 0);
+    const batchlas_view items = batchlas_view_is_empty(&view) || call->queue->sizing
+                                    ? view
+                                    : batchlas_view_over_pointers("", batchlas_ptrs_as(pointers, view.type),
+                                                                  view.rows, view.cols, view.batch, ld);
     batchlas_adopt(call, &items.error);
-    items.batch = view.batch;
-    items.stride = 0;
-    const batchlas_copy_task task = gather ? (batchlas_copy_task){items, view, pointers, NULL}
-                                           : (batchlas_copy_task){view, items, NULL, pointers};
+    const batchlas_copy_task task =
+        gather ? (batchlas_copy_task){items, view} : (batchlas_copy_task){view, items};
     if (batchlas_ready(call, !batchlas_view_is_empty(&view)))
         call->status = call->queue->backend->copy(call->queue, &task);
     return batchlas_end(call);

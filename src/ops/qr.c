@@ -1,5 +1,6 @@
 /* geqrf, orgqr, ormqr and gels. */
 #include "core/call.h"
+#include "core/size_classes.h"
 
 static void check_operand(batchlas_call *call, const char *name, const batchlas_view *view, int use,
                           const batchlas_view *a) {
@@ -8,7 +9,6 @@ static void check_operand(batchlas_call *call, const char *name, const batchlas_
         batchlas_check_alike(call, name, view, "a", a);
         batchlas_check_distinct(call, name, view, "a", a);
     }
-    batchlas_refuse_mixed(call, name, view);
 }
 
 static void check_reflector_count(batchlas_call *call, const batchlas_qr_task *t) {
@@ -17,19 +17,42 @@ static void check_reflector_count(batchlas_call *call, const batchlas_qr_task *t
                      t->a.rows, t->a.cols);
 }
 
-static void set_to_zero(batchlas_call *call, batchlas_view view) {
-    if (batchlas_ready(call, !batchlas_view_is_empty(&view)))
-        call->status =
-            call->queue->backend->fill(call->queue, &(batchlas_fill_task){.a = view, .uniform = true});
+typedef struct request {
+    batchlas_qr_task task;
+    batchlas_routine routine;
+} request;
+
+/* Items that leave the back end nothing to do have succeeded. */
+static batchlas_status dispatch(batchlas_queue *queue, const void *argument) {
+    const request *r = argument;
+    const batchlas_qr_task *t = &r->task;
+    const batchlas_backend *backend = queue->backend;
+    batchlas_call call = {.queue = queue};
+    const bool solves = r->routine == BATCHLAS_ROUTINE_GELS, applies = r->routine == BATCHLAS_ROUTINE_ORMQR;
+    const bool has_work = !batchlas_view_is_empty(applies ? &t->c : &t->a) && (!solves || t->c.cols);
+    if (batchlas_ready(&call, has_work))
+        return (solves                                 ? backend->gels
+                : applies                              ? backend->ormqr
+                : r->routine == BATCHLAS_ROUTINE_ORGQR ? backend->orgqr
+                                                       : backend->geqrf)(queue, t);
+    if (!has_work)
+        call.status = backend->report_success(queue, &(batchlas_success_task){t->report, t->a.batch});
+    /* With no equations, the shortest x is 0. */
+    if (solves && !t->a.rows && batchlas_ready(&call, !batchlas_view_is_empty(&t->c)))
+        call.status = backend->fill(queue, &(batchlas_fill_task){.a = t->c, .uniform = true});
+    return call.status;
 }
 
-/* Whether the back end should be called. Items that leave it nothing to do have succeeded. */
-static bool ready(batchlas_call *call, batchlas_qr_task *t, const batchlas_vector_view *info,
-                  batchlas_routine routine, bool has_work) {
-    t->report = batchlas_check_info(call, info, t->a.batch, routine);
-    if (!has_work && t->report.info)
-        set_to_zero(call, batchlas_as_row(*info));
-    return batchlas_ready(call, has_work);
+/* `classes` has the rules for the request's operands. */
+static batchlas_status run(batchlas_call *call, request *r, const batchlas_vector_view *info,
+                           batchlas_size_classes_task classes) {
+    r->task.report = batchlas_check_info(call, info, r->task.a.batch, r->routine);
+    classes.run = dispatch;
+    classes.argument = r;
+    classes.report = &r->task.report;
+    classes.operands[0] = (batchlas_operand_rule){&r->task.a, BATCHLAS_DIM_M, BATCHLAS_DIM_N};
+    BATCHLAS_STEP(call, batchlas_in_size_classes(call->queue, &classes));
+    return batchlas_end(call);
 }
 
 batchlas_status batchlas_geqrf(batchlas_queue *queue, batchlas_view a, batchlas_vector_view tau,
@@ -37,14 +60,12 @@ batchlas_status batchlas_geqrf(batchlas_queue *queue, batchlas_view a, batchlas_
     static const batchlas_geqrf_options defaults;
     options = options ? options : &defaults;
     batchlas_call call = batchlas_begin(queue, __func__);
-    batchlas_qr_task task = {.a = a, .tau = batchlas_as_row(tau)};
+    request r = {{.a = a, .tau = batchlas_as_row(tau)}, BATCHLAS_ROUTINE_GEQRF};
     check_operand(&call, "a", &a, BATCHLAS_WRITE, &a);
-    check_operand(&call, "tau", &task.tau, BATCHLAS_WRITE, &a);
-    batchlas_check_equal(&call, "tau", tau.size, "entries", "a", batchlas_min(a.rows, a.cols),
-                         a.rows < a.cols ? "rows" : "columns");
-    if (ready(&call, &task, &options->info, BATCHLAS_ROUTINE_GEQRF, !batchlas_view_is_empty(&a)))
-        call.status = queue->backend->geqrf(queue, &task);
-    return batchlas_end(&call);
+    check_operand(&call, "tau", &r.task.tau, BATCHLAS_WRITE, &a);
+    batchlas_check_smaller_side(&call, "tau", batchlas_cols_of(&r.task.tau), "entries", "a", &a);
+    return run(&call, &r, &options->info,
+               (batchlas_size_classes_task){.operands[1] = {&r.task.tau, BATCHLAS_DIM_ONE, BATCHLAS_DIM_MIN}});
 }
 
 batchlas_status batchlas_orgqr(batchlas_queue *queue, batchlas_view a, batchlas_vector_view tau,
@@ -52,15 +73,15 @@ batchlas_status batchlas_orgqr(batchlas_queue *queue, batchlas_view a, batchlas_
     static const batchlas_orgqr_options defaults;
     options = options ? options : &defaults;
     batchlas_call call = batchlas_begin(queue, __func__);
-    batchlas_qr_task task = {.a = a, .tau = batchlas_as_row(tau)};
+    request r = {{.a = a, .tau = batchlas_as_row(tau)}, BATCHLAS_ROUTINE_ORGQR};
     check_operand(&call, "a", &a, BATCHLAS_WRITE, &a);
-    check_operand(&call, "tau", &task.tau, BATCHLAS_READ, &a);
+    check_operand(&call, "tau", &r.task.tau, BATCHLAS_READ, &a);
     batchlas_require(&call, a.rows >= a.cols, "a is %" PRId64 " x %" PRId64 ", with more columns than Q has",
                      a.rows, a.cols);
-    check_reflector_count(&call, &task);
-    if (ready(&call, &task, &options->info, BATCHLAS_ROUTINE_ORGQR, !batchlas_view_is_empty(&a)))
-        call.status = queue->backend->orgqr(queue, &task);
-    return batchlas_end(&call);
+    check_reflector_count(&call, &r.task);
+    return run(&call, &r, &options->info,
+               (batchlas_size_classes_task){.operands[1] = {&r.task.tau, BATCHLAS_DIM_ONE, BATCHLAS_DIM_R},
+                                            .condition = BATCHLAS_Q_FITS});
 }
 
 batchlas_status batchlas_ormqr(batchlas_queue *queue, batchlas_view a, batchlas_vector_view tau,
@@ -68,21 +89,24 @@ batchlas_status batchlas_ormqr(batchlas_queue *queue, batchlas_view a, batchlas_
     static const batchlas_ormqr_options defaults;
     options = options ? options : &defaults;
     batchlas_call call = batchlas_begin(queue, __func__);
-    batchlas_qr_task task = {.a = a, .tau = batchlas_as_row(tau), .c = c};
+    request r = {{.a = a, .tau = batchlas_as_row(tau), .c = c}, BATCHLAS_ROUTINE_ORMQR};
     check_operand(&call, "a", &a, BATCHLAS_READ, &a);
-    check_operand(&call, "tau", &task.tau, BATCHLAS_READ, &a);
+    check_operand(&call, "tau", &r.task.tau, BATCHLAS_READ, &a);
     check_operand(&call, "c", &c, BATCHLAS_WRITE, &a);
-    batchlas_check_distinct(&call, "c", &c, "tau", &task.tau);
-    task.right = BATCHLAS_FLAG(&call, options->side, BATCHLAS_LEFT, BATCHLAS_RIGHT) == BATCHLAS_RIGHT;
+    batchlas_check_distinct(&call, "c", &c, "tau", &r.task.tau);
+    r.task.right = BATCHLAS_FLAG(&call, options->side, BATCHLAS_LEFT, BATCHLAS_RIGHT) == BATCHLAS_RIGHT;
     const batchlas_trans trans = BATCHLAS_FLAG(&call, options->trans, BATCHLAS_NO_TRANS, BATCHLAS_CONJ_TRANS);
-    task.adjoint = trans != BATCHLAS_NO_TRANS;
-    task.conjugated = trans == BATCHLAS_TRANS;
-    batchlas_check_equal(&call, "c", task.right ? c.cols : c.rows, task.right ? "columns" : "rows", "a", a.rows,
-                         "rows");
-    check_reflector_count(&call, &task);
-    if (ready(&call, &task, &options->info, BATCHLAS_ROUTINE_ORMQR, !batchlas_view_is_empty(&c)))
-        call.status = queue->backend->ormqr(queue, &task);
-    return batchlas_end(&call);
+    r.task.adjoint = trans != BATCHLAS_NO_TRANS;
+    r.task.conjugated = trans == BATCHLAS_TRANS;
+    batchlas_check_equal(&call, "c", r.task.right ? c.cols : c.rows, r.task.right ? "columns" : "rows", "a",
+                         a.rows, "rows");
+    check_reflector_count(&call, &r.task);
+    const batchlas_operand_rule of_c = {&r.task.c, r.task.right ? BATCHLAS_DIM_S : BATCHLAS_DIM_M,
+                                        r.task.right ? BATCHLAS_DIM_M : BATCHLAS_DIM_S};
+    return run(
+        &call, &r, &options->info,
+        (batchlas_size_classes_task){.operands = {[1] = {&r.task.tau, BATCHLAS_DIM_ONE, BATCHLAS_DIM_R}, of_c},
+                                     .condition = BATCHLAS_REFLECTORS_FIT});
 }
 
 batchlas_status batchlas_gels(batchlas_queue *queue, batchlas_view a, batchlas_view b,
@@ -90,14 +114,13 @@ batchlas_status batchlas_gels(batchlas_queue *queue, batchlas_view a, batchlas_v
     static const batchlas_gels_options defaults;
     options = options ? options : &defaults;
     batchlas_call call = batchlas_begin(queue, __func__);
-    batchlas_qr_task task = {.a = a, .c = b};
+    request r = {{.a = a, .c = b}, BATCHLAS_ROUTINE_GELS};
     check_operand(&call, "a", &a, BATCHLAS_WRITE, &a);
     check_operand(&call, "b", &b, BATCHLAS_WRITE, &a);
     batchlas_check_equal(&call, "b", b.rows, "rows", "a", batchlas_max(a.rows, a.cols),
                          a.rows < a.cols ? "columns" : "rows");
-    if (ready(&call, &task, &options->info, BATCHLAS_ROUTINE_GELS, b.cols && !batchlas_view_is_empty(&a)))
-        call.status = queue->backend->gels(queue, &task);
-    else if (!a.rows) /* no equations: the shortest x is 0 */
-        set_to_zero(&call, b);
-    return batchlas_end(&call);
+    return run(&call, &r, &options->info,
+               (batchlas_size_classes_task){.operands[1] = {&r.task.c, BATCHLAS_DIM_MAX, BATCHLAS_DIM_R},
+                                            .oriented = true,
+                                            .coarse = true});
 }

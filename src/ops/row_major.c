@@ -7,10 +7,7 @@ batchlas_matrix batchlas_matrix_to_row_major(batchlas_queue *queue, batchlas_vie
     batchlas_check_view(&call, "the source", &source, BATCHLAS_READ);
     batchlas_require(&call, !options || (!options->ld && !options->stride),
                      "the result is packed, and takes no ld or stride");
-    if (batchlas_view_is_mixed(&source))
-        batchlas_refuse(&call, BATCHLAS_UNSUPPORTED, "the source has active extents; use batchlas_transpose");
-    const batchlas_matrix m =
-        batchlas_new_matrix(&call, source.type, source.rows, source.cols, source.batch, options);
+    const batchlas_matrix m = batchlas_new_like(&call, &source, source.type, false, options);
     BATCHLAS_STEP(&call, batchlas_transpose(queue, source, batchlas_view_as_row_major(m.view, batchlas_ld(0))));
     return batchlas_finish_matrix(&call, m);
 }
@@ -25,7 +22,7 @@ batchlas_matrix batchlas_matrix_to_column_major(batchlas_queue *queue, const bat
     const batchlas_view *v = &source->view;
     const batchlas_view transposes = batchlas_row_major_within(__func__, v, pitch.value, v->stride * v->batch);
     batchlas_adopt(&call, &transposes.error);
-    const batchlas_matrix m = batchlas_new_padded(&call, v->type, v->rows, v->cols, v->batch, options);
+    const batchlas_matrix m = batchlas_new_like(&call, v, v->type, false, options);
     BATCHLAS_STEP(&call, batchlas_transpose(queue, transposes, m.view));
     return batchlas_finish_matrix(&call, m);
 }

@@ -3,13 +3,14 @@
 batchlas_status batchlas_spmm(batchlas_queue *queue, batchlas_scalar alpha, batchlas_csr_view a,
                               batchlas_view b, batchlas_scalar beta, batchlas_view c,
                               const batchlas_spmm_options *options) {
+    static const batchlas_spmm_options defaults;
+    options = options ? options : &defaults;
     batchlas_call call = batchlas_begin(queue, __func__);
-    batchlas_spmm_task task = {.a = a, .b = b, .c = c, .trans = BATCHLAS_NO_TRANS};
+    batchlas_spmm_task task = {.a = a, .b = b, .c = c};
     batchlas_check_csr(&call, "a", &a, BATCHLAS_READ);
     batchlas_check_view(&call, "b", &b, BATCHLAS_READ);
     batchlas_check_view(&call, "c", &c, BATCHLAS_WRITE);
-    if (options)
-        task.trans = BATCHLAS_FLAG(&call, options->trans_a, BATCHLAS_NO_TRANS, BATCHLAS_CONJ_TRANS);
+    task.trans = BATCHLAS_FLAG(&call, options->trans_a, BATCHLAS_NO_TRANS, BATCHLAS_CONJ_TRANS);
     const bool t = task.trans != BATCHLAS_NO_TRANS;
     const batchlas_view values = batchlas_csr_values(&a);
     batchlas_check_alike(&call, "b", &b, "a", &values);
@@ -20,11 +21,17 @@ batchlas_status batchlas_spmm(batchlas_queue *queue, batchlas_scalar alpha, batc
     batchlas_check_distinct(&call, "c", &c, "b", &b);
     task.alpha = batchlas_check_scalar(&call, "alpha", alpha, c.type);
     task.beta = batchlas_check_scalar(&call, "beta", beta, c.type);
-    if (batchlas_view_is_mixed(&b) || batchlas_view_is_mixed(&c))
-        batchlas_refuse(&call, BATCHLAS_UNSUPPORTED, "b or c has active extents");
-    if (batchlas_is_zero(task.alpha) || !a.capacity || !b.rows)
-        BATCHLAS_STEP(&call, batchlas_scale(queue, task.beta, c));
-    else if (batchlas_ready(&call, !batchlas_view_is_empty(&c)))
+    task.alphas = batchlas_check_item_scalars(&call, "alphas", &options->alphas, "c", &c);
+    task.betas = batchlas_check_item_scalars(&call, "betas", &options->betas, "c", &c);
+    task.report = batchlas_check_info(&call, &options->info, c.batch, BATCHLAS_ROUTINE_SPMM);
+    const bool checks = batchlas_view_is_irregular(&b) || batchlas_view_is_irregular(&c);
+    if (!a.capacity || !b.rows || batchlas_view_is_empty(&c) || (batchlas_is_zero(task.alpha) && !checks)) {
+        BATCHLAS_STEP(&call, batchlas_add(queue, task.beta, c, batchlas_real(0), c,
+                                          &(batchlas_add_options){.alphas = options->betas}));
+        BATCHLAS_STEP(&call,
+                      queue->backend->report_success(queue, &(batchlas_success_task){task.report, c.batch}));
+    } else if (batchlas_ready(&call, true)) {
         call.status = queue->backend->spmm(queue, &task);
+    }
     return batchlas_end(&call);
 }

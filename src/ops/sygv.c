@@ -14,16 +14,12 @@ static batchlas_status run_chunk(batchlas_queue *queue, const void *context, int
     const batchlas_trans as_l = upper ? BATCHLAS_CONJ_TRANS : BATCHLAS_NO_TRANS,
                          as_adjoint = upper ? BATCHLAS_NO_TRANS : BATCHLAS_CONJ_TRANS;
     batchlas_call call = {.queue = queue};
-    batchlas_prescale_task prescaling = {.from = batchlas_view_chunk(&p->a, first, count),
-                                         .peer = batchlas_view_chunk(&p->b, first, count),
-                                         .values = batchlas_view_chunk(&p->w, first, count),
-                                         .divides = true};
-    prescaling.to =
-        vectors ? prescaling.from : batchlas_reserve_view(queue, p->a.type, p->a.rows, p->a.cols, count);
+    const batchlas_view a = batchlas_view_chunk(&p->a, first, count),
+                        b = batchlas_view_chunk(&p->b, first, count),
+                        w = batchlas_view_chunk(&p->w, first, count),
+                        c = vectors ? a : batchlas_reserve_like(queue, &a);
+    batchlas_prescale_task prescaling = {.from = a, .to = c, .divisor = b};
     batchlas_prescale_hermitian(&call, &prescaling, upper);
-    const batchlas_view c = batchlas_at_orders(prescaling.to, &prescaling),
-                        b = batchlas_at_orders(prescaling.peer, &prescaling),
-                        w = batchlas_row_at_orders(prescaling.values, &prescaling);
 
     const batchlas_potrf_options factoring = {p->uplo, batchlas_reserve_infos(queue, count)};
     BATCHLAS_STEP(&call, batchlas_potrf(queue, b, &factoring));
@@ -73,5 +69,10 @@ batchlas_status batchlas_sygv(batchlas_queue *queue, batchlas_view a, batchlas_v
     batchlas_check_distinct(&call, "w", &p.w, "a", &a);
     batchlas_check_distinct(&call, "w", &p.w, "b", &b);
     p.report = batchlas_check_info(&call, &options->info, a.batch, BATCHLAS_ROUTINE_SYGV);
-    return batchlas_end_in_chunks(&call, a.batch, run_chunk, &p);
+    const batchlas_size_classes_task classes = {.report = &p.report,
+                                                .operands = {{&p.a, BATCHLAS_DIM_M, BATCHLAS_DIM_M},
+                                                             {&p.b, BATCHLAS_DIM_M, BATCHLAS_DIM_M},
+                                                             {&p.w, BATCHLAS_DIM_ONE, BATCHLAS_DIM_M}},
+                                                .writes_first = p.job == BATCHLAS_VECTORS};
+    return batchlas_end_in_chunks(&call, (batchlas_composite){run_chunk, &p, classes});
 }

@@ -6,22 +6,25 @@ namespace {
 
 constexpr int threads = 256;
 
-struct Progression {
+struct Addresses {
     void **pointers;
-    char *first;
-    int64_t step, count;
+    void *data;
+    size_t entry_bytes;
+    batchlas_shape shape;
 };
 
-__global__ void fill_pointers(Progression p) {
+__global__ void fill_pointers(const __grid_constant__ Addresses p) {
     const int64_t item = int64_t(blockIdx.x) * threads + threadIdx.x;
-    if (item < p.count)
-        p.pointers[item] = p.first ? p.first + item * p.step : nullptr;
+    if (item < p.shape.batch)
+        p.pointers[item] = p.data || p.shape.indirection.inc
+                               ? batchlas_detail_entry(p.data, p.entry_bytes, &p.shape, 0, 0, item)
+                               : nullptr;
 }
 
 } // namespace
 
 batchlas_status batchlas_ptrarray_fill(batchlas_queue *queue, const batchlas_view *view, void **pointers) {
-    const Progression p = {pointers, static_cast<char *>(view->data),
-                           view->stride * int64_t(batchlas_type_size(view->type)), view->batch};
-    return launch(batchlas_gpu_of(queue), fill_pointers, batchlas_ceil_div(p.count, threads), threads, 0, p);
+    const Addresses p = {pointers, view->data, batchlas_type_size(view->type), batchlas_shape_of(view)};
+    return launch(batchlas_gpu_of(queue), fill_pointers, batchlas_ceil_div(view->batch, threads), threads, 0,
+                  p);
 }

@@ -7,6 +7,7 @@
 #include "core/scalar.h"
 #include "core/shapes.h"
 #include "core/tasks/report.h"
+#include "core/view.h"
 #include "core/weight.h"
 
 /* What a step found in an item or a column. Its true entries are the stored ones times 2^exponent. */
@@ -29,28 +30,30 @@ typedef struct batchlas_prescale_task {
     int safe_range;
     batchlas_scaling *scalings;
 
-    /* The rest is for Hermitian items. With `divides`, the quotient of the largest entry and the least one on
-     * the diagonal of `peer` is kept within the safe range too. */
-    batchlas_view peer, values;
-    bool divides;
-    int32_t *orders; /* on mixed sizes: receives each item's order, or 0 unless the three views agree on it */
+    /* For Hermitian items, if it is given: the quotient of the largest entry and the least one on this diagonal
+     * is kept within the safe range too. */
+    batchlas_view divisor;
 } batchlas_prescale_task;
 
-/* weights = function(spectrum), with the largest brought within the safe range as above. Both are real rows. */
+/* weights = function(spectrum), with the largest brought within the safe range as above. Both are real rows, or
+ * else the spectrum is the real diagonal of a matrix. */
 typedef struct batchlas_find_weights_task {
     batchlas_view spectrum, weights;
+    bool of_diagonal;
     batchlas_function function;
+    batchlas_axis
+        cutoff_times; /* if its length is not 0, each item's number multiplies the function's cutoff */
     int safe_range;
     const batchlas_scaling *of_spectrum; /* optional */
     batchlas_scaling *of_weights;        /* optional; info is n + k, where k values are outside the domain */
     batchlas_view rank;                  /* optional: receives the number of weights that are not 0 */
 } batchlas_find_weights_task;
 
-/* to = from diag(weights), or with `rows` diag(weights) from. `to` may be `from`. */
-typedef struct batchlas_scale_columns_task {
-    batchlas_view from, to, weights;
-    bool rows;
-} batchlas_scale_columns_task;
+BATCHLAS_INLINE batchlas_function batchlas_function_of_item(batchlas_function f, batchlas_axis times,
+                                                            int64_t item) {
+    f.cutoff *= times.length ? (double)batchlas_extent_of(times.active, times.length, item) : 1;
+    return f;
+}
 
 /* What the steps of a routine found, in their order. Any may be NULL. */
 typedef struct batchlas_step_infos {
@@ -90,13 +93,6 @@ BATCHLAS_INLINE int batchlas_weights_exponent(int largest, int safe_range) {
     return largest > -BATCHLAS_FAR_EXPONENT ? batchlas_excess(largest, safe_range) : 0;
 }
 
-/* The order of a Hermitian item in a prescaling; -1 where the shapes disagree. */
-BATCHLAS_INLINE int64_t batchlas_prescaled_order(const batchlas_shape *from, const batchlas_shape *peer,
-                                                 const batchlas_shape *values, int64_t item) {
-    const int64_t n = batchlas_order_of(from, values, item);
-    return n == batchlas_order_of(peer, values, item) ? n : -1;
-}
-
 /* The info of an item of order n, apart from its columns: that of the first step that failed. An index from the
  * factorisation lies above n, and one from the iteration does not. */
 BATCHLAS_INLINE int32_t batchlas_merge_step_infos(const batchlas_step_infos *v, int64_t item, int32_t n) {
@@ -115,7 +111,6 @@ BATCHLAS_INLINE int32_t batchlas_merge_step_infos(const batchlas_step_infos *v, 
 #define BATCHLAS_COMPOSITE_TABLE(OPERATION, ROUTINE)                                                           \
     OPERATION(prescale, batchlas_prescale_task)                                                                \
     OPERATION(find_weights, batchlas_find_weights_task)                                                        \
-    OPERATION(scale_columns, batchlas_scale_columns_task)                                                      \
     OPERATION(finalise, batchlas_finalise_task)                                                                \
     ROUTINE(ORTHO, ortho, "")                                                                                  \
     ROUTINE(SYGV, sygv, "has a b that is not positive definite, or did not converge")                          \

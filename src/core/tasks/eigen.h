@@ -72,18 +72,12 @@ typedef struct batchlas_eigenpairs {
     int64_t n, k; /* both -1 where the shapes disagree */
 } batchlas_eigenpairs;
 
-/* Whether a vector has no active extents, or those of `size` entries. */
-BATCHLAS_INLINE bool batchlas_has_size(const batchlas_shape *vector, int64_t size, int64_t item) {
-    return !batchlas_is_heterogeneous(*vector) || batchlas_active_size(*vector, item) == size;
-}
-
 BATCHLAS_INLINE batchlas_eigenpairs batchlas_eigenpairs_of(const batchlas_eigen_shapes *s, int64_t item) {
     const int64_t n = s->tridiagonal ? batchlas_active_size(s->a, item) : batchlas_active_rows(s->a, item);
     const int64_t k = s->whole ? n : batchlas_active_size(s->w, item);
     const bool input_agrees =
         s->tridiagonal ? batchlas_has_size(&s->e, n ? n - 1 : 0, item) : n == batchlas_active_cols(s->a, item);
-    const bool v_agrees = !batchlas_is_heterogeneous(s->v) ||
-                          (batchlas_active_rows(s->v, item) == n && batchlas_active_cols(s->v, item) == k);
+    const bool v_agrees = batchlas_has_block(&s->v, n, k, item);
     const batchlas_eigenpairs pairs = {n, k}, none = {-1, -1};
     return input_agrees && v_agrees && batchlas_has_size(&s->w, k, item) && k >= 0 && s->first + k <= n ? pairs
                                                                                                         : none;

@@ -1,6 +1,7 @@
 /* The tasks of fills, copies, sums and norms. */
 #pragma once
 
+#include "core/shapes.h"
 #include "core/tasks/report.h"
 
 #include <batchlas/linalg.h>
@@ -25,17 +26,51 @@ typedef struct batchlas_diagonal_task {
     int64_t offset, length;
 } batchlas_diagonal_task;
 
-/* Where a side has pointers, its item b starts at pointers[b], and its `data` and `stride` are unused. */
 typedef struct batchlas_copy_task {
     batchlas_view from, to;
-    void *const *from_pointers, *const *to_pointers;
 } batchlas_copy_task;
 
 typedef struct batchlas_add_task {
     batchlas_view a, b;
     batchlas_scalar alpha, beta;
     batchlas_trans trans;
+    batchlas_view alphas, betas; /* optional */
 } batchlas_add_task;
+
+/* to = from diag(factors), or with `rows` diag(factors) from. `to` may be `from`, and the factors may be real.
+ */
+typedef struct batchlas_scale_lines_task {
+    batchlas_view from, to, factors;
+    bool rows;
+} batchlas_scale_lines_task;
+
+typedef struct batchlas_entrywise_task {
+    batchlas_view a, b, c;
+    bool divides;
+} batchlas_entrywise_task;
+
+/* The dot products of the columns, or without b the norms of a's. */
+typedef struct batchlas_column_sums_task {
+    batchlas_view a, b, sums;
+    bool conjugates;
+} batchlas_column_sums_task;
+
+/* Where a call that has no info reports the bad items of indirect views. */
+#define BATCHLAS_ELEMENTWISE_REPORT                                                                            \
+    { NULL, 0, BATCHLAS_ROUTINE_ELEMENTWISE, 0, NULL }
+
+/* Whether an item is bad, and is to be reported. Bad active extents of a strided view only make it empty. */
+BATCHLAS_INLINE bool batchlas_is_misplaced(const batchlas_shape *s, int64_t item) {
+    return s->indirection.inc && (batchlas_active_rows(*s, item) < 0 || batchlas_active_cols(*s, item) < 0);
+}
+
+/* How many of the first `length` entries a vector has; -1 if it is bad. */
+BATCHLAS_INLINE int64_t batchlas_entries_within(const batchlas_shape *vector, int64_t length, int64_t item) {
+    if (!batchlas_is_heterogeneous(*vector))
+        return batchlas_detail_holds(vector, 1, length, item) ? length : -1;
+    const int64_t size = batchlas_active_size(*vector, item);
+    return size < length ? size : length;
+}
 
 typedef enum batchlas_mirror {
     BATCHLAS_MIRROR_ZERO,
@@ -98,5 +133,9 @@ BATCHLAS_INLINE double batchlas_scaled_part(batchlas_item_factors f, bool single
     OPERATION(copy, batchlas_copy_task)                                                                        \
     OPERATION(gather, batchlas_gather_task)                                                                    \
     OPERATION(add, batchlas_add_task)                                                                          \
+    OPERATION(scale_lines, batchlas_scale_lines_task)                                                          \
+    OPERATION(entrywise, batchlas_entrywise_task)                                                              \
     OPERATION(mirror, batchlas_mirror_task)                                                                    \
-    OPERATION(norm, batchlas_norm_task)
+    OPERATION(norm, batchlas_norm_task)                                                                        \
+    OPERATION(column_sums, batchlas_column_sums_task)                                                          \
+    ROUTINE(ELEMENTWISE, copy or a call like it, "")

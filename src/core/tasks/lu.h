@@ -3,6 +3,7 @@
 
 #include "core/shapes.h"
 #include "core/tasks/report.h"
+#include "core/view.h"
 
 /* getrf factors, getrs solves, and gesv does both. getri solves and inverts, with b = a; the inverse does all
  * three, has no pivots, and leaves a alone. */
@@ -13,6 +14,9 @@ typedef struct batchlas_lu_task {
     bool inverts; /* the right-hand side is the identity, and b is only written */
     batchlas_trans trans;
     bool row_major; /* for the inverse: a and b hold transposes, so the rows to pivot on are a's columns */
+    bool no_pivoting;
+    /* Optional, for small items on a GPU: the right-hand side. Then b is only written, and a only read. */
+    batchlas_view rhs;
     batchlas_report report;
 } batchlas_lu_task;
 
@@ -20,6 +24,15 @@ typedef struct batchlas_logdet_task {
     batchlas_view factors, pivots, log_modulus, sign;
     batchlas_report report;
 } batchlas_logdet_task;
+
+/* The order of an item of logdet; -1 where its operands disagree. */
+BATCHLAS_INLINE int64_t batchlas_logdet_order(const batchlas_shape *factors, const batchlas_shape *pivots,
+                                              const batchlas_shape *log_modulus, const batchlas_shape *sign,
+                                              int64_t item) {
+    return batchlas_has_size(log_modulus, 1, item) && batchlas_has_size(sign, 1, item)
+               ? batchlas_order_of(factors, pivots, item)
+               : -1;
+}
 
 /* The part of a task that decides its items' sizes. */
 typedef struct batchlas_lu_shapes {
@@ -40,16 +53,18 @@ static inline batchlas_lu_shapes batchlas_lu_shapes_of(const batchlas_lu_task *t
 }
 
 static inline bool batchlas_lu_is_mixed(const batchlas_lu_task *t) {
-    return batchlas_is_heterogeneous(batchlas_shape_of(&t->a)) ||
-           batchlas_is_heterogeneous(batchlas_shape_of(&t->pivots)) ||
-           batchlas_is_heterogeneous(batchlas_shape_of(&t->b));
+    return batchlas_view_is_mixed(&t->a) || batchlas_view_is_mixed(&t->pivots) || batchlas_view_is_mixed(&t->b);
+}
+
+static inline bool batchlas_lu_is_listed(const batchlas_lu_task *t) {
+    return batchlas_view_is_listed(&t->a) || batchlas_view_is_listed(&t->pivots) ||
+           batchlas_view_is_listed(&t->b);
 }
 
 BATCHLAS_INLINE batchlas_lu_size batchlas_lu_size_of(const batchlas_lu_shapes *s, int64_t item) {
     const int64_t m = batchlas_active_rows(s->a, item), n = batchlas_active_cols(s->a, item);
     const int64_t steps = m < n ? m : n, rhs_count = s->solves ? batchlas_active_cols(s->b, item) : 0;
-    const bool pivots_agree =
-        !batchlas_is_heterogeneous(s->pivots) || batchlas_active_size(s->pivots, item) == steps;
+    const bool pivots_agree = batchlas_has_size(&s->pivots, steps, item);
     const bool b_agrees =
         !s->solves || (m == n && batchlas_active_rows(s->b, item) == n && (!s->inverts || rhs_count == n));
     const batchlas_lu_size size = {(int)m, (int)n, rhs_count, 0},

@@ -4,10 +4,9 @@
 #include "core/scalar.h"
 #include "core/tasks/report.h"
 
-#include <float.h>
 #include <math.h>
 
-/* No operand has mixed sizes, and the one that is written is not empty. */
+/* The operand that is written is not empty. Mixed sizes and listed views come only as size classes. */
 typedef struct batchlas_qr_task {
     batchlas_view a;
     batchlas_view tau; /* not for gels */
@@ -21,9 +20,8 @@ typedef batchlas_qr_task batchlas_geqrf_task, batchlas_orgqr_task, batchlas_ormq
 
 /* gels calls column j dependent if |R(j, j)| is at most this times the largest part of any of its entries.
  * Rounding seldom leaves an exact 0, so LAPACK's test for one would let most singular items through. */
-static inline double batchlas_rank_tolerance(const batchlas_view *a) {
-    return 16 * sqrt((double)(a->rows > a->cols ? a->rows : a->cols)) *
-           (batchlas_is_single(a->type) ? FLT_EPSILON : DBL_EPSILON);
+BATCHLAS_INLINE double batchlas_rank_tolerance(int64_t longer_side, double epsilon) {
+    return 16 * sqrt((double)longer_side) * epsilon;
 }
 
 /* This family's part of the table in core/tasks.h. */

@@ -16,6 +16,13 @@
 typedef struct batchlas_report {
     int32_t *info;
     int64_t stride;
-    int routine;        /* a batchlas_routine */
-    int64_t first_item; /* of the chunk at hand */
+    int routine;          /* a batchlas_routine */
+    int64_t first_item;   /* of the chunk at hand */
+    const int32_t *items; /* in a size class: the item in each slot, or -1 for a slot that is vacant */
 } batchlas_report;
+
+/* Gives every item the info 0. */
+typedef struct batchlas_success_task {
+    batchlas_report report;
+    int64_t batch;
+} batchlas_success_task;

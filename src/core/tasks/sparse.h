@@ -1,6 +1,7 @@
 /* The tasks on CSR batches. */
 #pragma once
 
+#include "core/shapes.h"
 #include "core/tasks/report.h"
 
 typedef struct batchlas_spmm_task {
@@ -8,7 +9,19 @@ typedef struct batchlas_spmm_task {
     batchlas_view b, c;
     batchlas_scalar alpha, beta;
     batchlas_trans trans;
+    batchlas_view alphas, betas; /* optional */
+    batchlas_report report;
 } batchlas_spmm_task;
+
+BATCHLAS_INLINE batchlas_product batchlas_spmm_of(const batchlas_shape *b, const batchlas_shape *c,
+                                                  int64_t item) {
+    const batchlas_product product = {batchlas_active_rows(*c, item), batchlas_active_cols(*c, item),
+                                      batchlas_active_rows(*b, item), 0};
+    const batchlas_product none = {0, 0, 0, BATCHLAS_INFO_SHAPES_DISAGREE};
+    return product.m >= 0 && product.n >= 0 && product.k >= 0 && product.n == batchlas_active_cols(*b, item)
+               ? product
+               : none;
+}
 
 typedef struct batchlas_lookup_task {
     batchlas_csr_view a;
@@ -45,4 +58,5 @@ typedef struct batchlas_densify_task {
     OPERATION(lookup, batchlas_lookup_task)                                                                    \
     OPERATION(sparsify, batchlas_sparsify_task)                                                                \
     OPERATION(densify, batchlas_densify_task)                                                                  \
+    ROUTINE(SPMM, spmm, "")                                                                                    \
     ROUTINE(SPARSIFY, sparsify, "has more entries than the capacity")

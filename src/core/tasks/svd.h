@@ -3,10 +3,11 @@
 
 #include "core/tasks/report.h"
 
-/* a is not empty, and no operand has mixed sizes. Without vectors, u and vh are all zero. */
+/* a is not empty. Mixed sizes and listed views come only as size classes. Without vectors, u and vh are all
+ * zero. */
 typedef struct batchlas_gesvd_task {
     batchlas_view a, s, u, vh;
-    bool vectors;
+    bool vectors, full;
     batchlas_report report;
 } batchlas_gesvd_task;
 

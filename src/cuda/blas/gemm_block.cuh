@@ -7,11 +7,12 @@
 // plainest.
 #pragma once
 
-#include "cuda/blas/gemm_register_tile.cuh"
+#include "cuda/blas/gemm_tiling.cuh"
 #include "cuda/blas/kernels.h"
 #include "device/async.cuh"
 #include "device/info.cuh"
-#include "device/staging.cuh"
+#include "device/register_tile.cuh"
+#include "device/vacancy.cuh"
 
 namespace {
 
@@ -25,9 +26,8 @@ template <class T> struct Staged {
     int items;
     Extent active;
 
-    BATCHLAS_DEVICE_FUNCTION T *global() const { return mover.corner(corner.row, corner.col, corner.item); }
-    BATCHLAS_DEVICE_FUNCTION void fetch() const { mover.fetch(shared, global(), items, active); }
-    BATCHLAS_DEVICE_FUNCTION void store() const { mover.store(shared, global(), items, active); }
+    BATCHLAS_DEVICE_FUNCTION void fetch() const { mover.fetch(shared, corner, items, active); }
+    BATCHLAS_DEVICE_FUNCTION void store() const { mover.store(shared, corner, items, active); }
 };
 
 constexpr int most_threads = 256;
@@ -43,6 +43,22 @@ template <class T, class Form> struct Plan {
     int b_offset, c_offset, stage_entries;
     Divisor down, register_tiles; // in a full tile
     Reporter report;
+    ItemScalars<T> alphas, betas;
+    bool has_scalars;
+    Vacancy vacancy;
+
+    bool is_plain() const {
+        return !a.irregular && !b.irregular && !c.irregular && !has_scalars && !report.items && !vacancy.sizes;
+    }
+
+    BATCHLAS_DEVICE_FUNCTION void make_plain() {
+        a.make_plain();
+        b.make_plain();
+        c.make_plain();
+        has_scalars = false;
+        report.items = nullptr;
+        vacancy = {};
+    }
 };
 
 template <class T, class Form, class RegisterTile> struct Block {
@@ -59,6 +75,23 @@ template <class T, class Form, class RegisterTile> struct Block {
 
     BATCHLAS_DEVICE_FUNCTION explicit Block(const Plan<T, Form> &plan) : plan(plan) {}
 
+    // The depth to which an item is multiplied, which is 0 if its own alpha is.
+    BATCHLAS_DEVICE_FUNCTION int depth_of(int slot, int k) const {
+        return Form::takes_scalars && plan.has_scalars &&
+                       is_zero(plan.alphas.times(plan.factors.alpha, first_item + slot))
+                   ? 0
+                   : k;
+    }
+
+    template <class Sums>
+    BATCHLAS_DEVICE_FUNCTION void finish(const Sums &sums, int slot, const Factors<T> &factors) const {
+        const Tile tile = {c + slot * plan.c.shared_stride, 1, plan.c.shared_ld};
+        if (Form::takes_scalars && plan.has_scalars)
+            sums.finish(tile, factors.for_item(plan.alphas, plan.betas, first_item + slot));
+        else
+            sums.finish(tile, factors);
+    }
+
     BATCHLAS_DEVICE_FUNCTION void multiply(int k, const Factors<T> &factors) const {
         const Divisor down = plan.down;
         const int across = ceil_div(n, RegisterTile::cols);
@@ -71,22 +104,25 @@ template <class T, class Form, class RegisterTile> struct Block {
                 continue;
             RegisterTile register_tile(i, j, down.value, across, m, n);
             register_tile.template multiply<2>(Tile{a + slot * plan.a.shared_stride, 1, plan.a.shared_ld},
-                                               Tile{b + slot * plan.b.shared_stride, 1, plan.b.shared_ld}, k,
-                                               factors.conjugates_b);
-            register_tile.finish(Tile{c + slot * plan.c.shared_stride, 1, plan.c.shared_ld}, factors);
+                                               Tile{b + slot * plan.b.shared_stride, 1, plan.b.shared_ld},
+                                               depth_of(slot, k), factors.conjugates_b);
+            finish(register_tile, slot, factors);
         }
     }
 
-    BATCHLAS_DEVICE_FUNCTION void report() const {
+    BATCHLAS_DEVICE_FUNCTION void begin() const {
+        plan.a.prefetch_pointers(first_item, items);
+        plan.b.prefetch_pointers(first_item, items);
+        plan.c.prefetch_pointers(first_item, items);
         if ((plan.report.info || size.info) && !corner.row && !corner.col)
             for (int slot = int(threadIdx.x); slot < items; slot += int(blockDim.x))
                 plan.report(first_item + slot, size.info);
     }
 
     BATCHLAS_DEVICE_FUNCTION void run() const {
-        report();
+        begin();
         const Staged<T> of_c = {plan.c, c, {first_item, corner.row, corner.col}, items, {m, n}};
-        if (m <= 0 || n <= 0 || plan.form.skips(of_c))
+        if (m <= 0 || n <= 0 || plan.form.skips(of_c) || plan.vacancy(first_item))
             return;
         Factors<T> factors = plan.factors;
         factors.alpha = choose(size.k > 0, factors.alpha, T{});
@@ -111,10 +147,10 @@ template <class T, class Form, class RegisterTile> struct Block {
     }
 };
 
-template <class T, class Form, class RegisterTile, int LeastBlocks>
+template <class T, class Form, class RegisterTile, int LeastBlocks, bool Plain>
 __global__ void __launch_bounds__(most_threads, LeastBlocks)
     product(const __grid_constant__ Plan<T, Form> plan) {
-    Block<T, Form, RegisterTile>(plan).run();
+    Block<T, Form, RegisterTile>(as_compiled<Plain>(plan)).run();
 }
 
 template <class T> constexpr int usual_slab = sizeof(T) > 4 ? 32 : 64;
@@ -133,10 +169,14 @@ template <class T, class Form> int item_bytes(const Plan<T, Form> &plan) {
     return int(sizeof(T)) * (plan.a.shared_stride + plan.b.shared_stride + plan.c.shared_stride);
 }
 
+template <class T, class Form> int block_bytes(const Plan<T, Form> &plan, int items) {
+    return int(sizeof(T)) * (plan.a.shared_once + plan.b.shared_once) + items * item_bytes(plan);
+}
+
 // With `alone`, each block takes one item, whose size the form may reduce. The last two are upper limits.
 template <class T, class Form>
 Plan<T, Form> plan_for(const batchlas_gpu *gpu, const batchlas_gemm_task &task, const Form &form, bool alone,
-                       int tile, int slab) {
+                       Extent tile, int slab) {
     Plan<T, Form> plan = {};
     plan.form = form;
     plan.m = task.c.rows;
@@ -147,17 +187,21 @@ Plan<T, Form> plan_for(const batchlas_gpu *gpu, const batchlas_gemm_task &task, 
     plan.slab = cut(plan.k, slab);
     const int rows = plan.tiling.rows, cols = plan.tiling.cols;
     const auto stage = [&](bool whole) {
-        plan.a = TileMover<T>::of(task.a, task.trans_a != BATCHLAS_NO_TRANS, {rows, plan.slab}, whole);
-        plan.b = TileMover<T>::of(task.b, task.trans_b != BATCHLAS_NO_TRANS, {plan.slab, cols}, whole);
+        plan.a = TileMover<T>::of_input(task.a, task.trans_a != BATCHLAS_NO_TRANS, {rows, plan.slab}, whole);
+        plan.b = TileMover<T>::of_input(task.b, task.trans_b != BATCHLAS_NO_TRANS, {plan.slab, cols}, whole);
         plan.c = TileMover<T>::of(task.c, false, {rows, cols}, whole && !form.pads_c());
     };
     stage(!alone && plan.tiling.count == 1 && plan.k <= plan.slab);
     // Items of an odd size travel in runs of two or four, for which a card may not have the shared memory.
-    if (run_multiple(plan) * item_bytes(plan) > gpu->card.shared_per_block)
+    if (block_bytes(plan, run_multiple(plan)) > gpu->card.shared_per_block)
         stage(false);
     plan.factors = Factors<T>::of(task);
     plan.items = alone;
     plan.report = Reporter::of(gpu, task.report);
+    plan.alphas = ItemScalars<T>::of(task.alphas);
+    plan.betas = ItemScalars<T>::of(task.betas);
+    plan.has_scalars = plan.alphas.exist() || plan.betas.exist();
+    plan.vacancy = {task.vacancies, task.shift};
     return plan;
 }
 
@@ -180,16 +224,19 @@ batchlas_status start(batchlas_gpu *gpu, Plan<T, Form> &plan, const batchlas_tun
     const int items = int(
         min_of<int64_t>(min_of(spread, plan.batch), min_of(tuning.gemm.block_bytes / item_bytes(plan), 1024)));
     plan.items = plan.items ? 1 : max_of(items / run_multiple(plan), 1) * run_multiple(plan);
-    plan.b_offset = plan.items * plan.a.shared_stride;
-    plan.c_offset = plan.b_offset + plan.items * plan.b.shared_stride;
+    plan.b_offset = plan.a.shared_entries(plan.items);
+    plan.c_offset = plan.b_offset + plan.b.shared_entries(plan.items);
     // Threads without a register tile would only take registers from other blocks.
     const int register_tiles = plan.items * plan.register_tiles.value;
     const int rounds = ceil_div(register_tiles, plan.items > 1 ? most_threads / 2 : most_threads);
     const int threads = round_up(ceil_div(register_tiles, rounds), warp_size);
     share_copies(plan, threads);
-    return launch(gpu, product<T, Form, RegisterTile, Form::least_blocks(sizeof(RegisterTile::sum))>,
+    constexpr int blocks = Form::least_blocks(sizeof(RegisterTile::sum));
+    return launch(gpu,
+                  plan.is_plain() ? product<T, Form, RegisterTile, blocks, Form::has_plain_kernels>
+                                  : product<T, Form, RegisterTile, blocks, false>,
                   ceil_div<int64_t>(plan.batch, plan.items) * plan.tiling.count, threads,
-                  size_t(plan.items) * item_bytes(plan), plan);
+                  block_bytes(plan, plan.items), plan);
 }
 
 template <int Width, class T, class Form>

@@ -1,11 +1,14 @@
 #include "cuda/blas/blas.h"
+#include "cuda/blas/kernels.h"
 #include "cuda/operations.h"
 #include "cuda/runtime/route.h"
 
 static batchlas_status gemm_step(batchlas_queue *queue, const batchlas_gemm_task *task, bool by_cublas) {
     const batchlas_route route = queue->route;
     const char *last_route = queue->last_route;
-    if (route != BATCHLAS_ROUTE_OWN)
+    if (batchlas_gemm_is_indirect(task)) /* cuBLAS would need workspace for its pointers */
+        queue->route = BATCHLAS_ROUTE_OWN;
+    else if (route != BATCHLAS_ROUTE_OWN)
         queue->route = by_cublas && !batchlas_dense_obstacle(&task->a, &task->b, &task->c)
                            ? BATCHLAS_ROUTE_VENDOR
                            : BATCHLAS_ROUTE_AUTO;

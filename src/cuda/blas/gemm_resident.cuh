@@ -23,7 +23,9 @@ template <class T, class Form, class RegisterTile> struct ResidentBlock : Block<
     }
 
     BATCHLAS_DEVICE_FUNCTION void run() const {
-        this->report();
+        if (plan.vacancy(first_item))
+            return;
+        this->begin();
         const Staged<T> of_c = {plan.c, c, {first_item, corner.row, corner.col}, items, {m, n}};
         if (plan.factors.reads_c)
             of_c.fetch();
@@ -46,22 +48,22 @@ template <class T, class Form, class RegisterTile> struct ResidentBlock : Block<
             if (busy)
                 register_tile.template multiply<sizeof(T) < 16 ? 2 : 1>(
                     Tile{a + stage + slot * plan.a.shared_stride, 1, plan.a.shared_ld},
-                    Tile{b + stage + slot * plan.b.shared_stride, 1, plan.b.shared_ld}, depth(next - plan.slab),
-                    plan.factors.conjugates_b);
+                    Tile{b + stage + slot * plan.b.shared_stride, 1, plan.b.shared_ld},
+                    this->depth_of(slot, depth(next - plan.slab)), plan.factors.conjugates_b);
             __syncthreads();
         }
         if (busy)
-            register_tile.finish(Tile{c + slot * plan.c.shared_stride, 1, plan.c.shared_ld}, plan.factors);
+            this->finish(register_tile, slot, plan.factors);
         __syncthreads();
         of_c.store();
     }
 };
 
 // Two blocks of the most threads have so many registers for each.
-template <class T, class Form, class RegisterTile, int Registers>
+template <class T, class Form, class RegisterTile, int Registers, bool Plain>
 __global__ void __launch_bounds__(32768 / Registers / warp_size * warp_size, 2)
     resident_product(const __grid_constant__ Plan<T, Form> plan) {
-    ResidentBlock<T, Form, RegisterTile>(plan).run();
+    ResidentBlock<T, Form, RegisterTile>(as_compiled<Plain>(plan)).run();
 }
 
 // For a product that is not empty.
@@ -70,13 +72,15 @@ batchlas_status start_resident(batchlas_gpu *gpu, Plan<T, Form> &plan) {
     count_tiles<RegisterTile>(plan);
     const int item_threads = plan.register_tiles.value * RegisterTile::threads, multiple = run_multiple(plan);
     plan.items = max_of(2 * warp_size / item_threads / multiple, 1) * multiple;
-    plan.b_offset = plan.items * plan.a.shared_stride;
-    plan.stage_entries = plan.b_offset + plan.items * plan.b.shared_stride;
+    plan.b_offset = plan.a.shared_entries(plan.items);
+    plan.stage_entries = plan.b_offset + plan.b.shared_entries(plan.items);
     const int stages = plan.stage_entries * (plan.k > plan.slab ? 2 : 1);
     plan.c_offset = plan.factors.reads_c ? stages : 0;
     const int threads = round_up(plan.items * item_threads, warp_size);
     share_copies(plan, threads);
-    return launch(gpu, resident_product<T, Form, RegisterTile, Registers>,
+    return launch(gpu,
+                  plan.is_plain() ? resident_product<T, Form, RegisterTile, Registers, true>
+                                  : resident_product<T, Form, RegisterTile, Registers, false>,
                   ceil_div<int64_t>(plan.batch, plan.items) * plan.tiling.count, threads,
                   max_of(stages, plan.c_offset + plan.items * plan.c.shared_stride) * sizeof(T), plan);
 }

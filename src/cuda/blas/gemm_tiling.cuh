@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/view.h"
-#include "device/number.cuh"
+#include "device/staging.cuh"
 
 namespace {
 
@@ -12,17 +12,13 @@ inline int cut(int64_t length, int most) {
                               : round_up<int64_t>(ceil_div(length, ceil_div<int64_t>(length, most)), 4));
 }
 
-struct Corner {
-    int64_t item, row, col;
-};
-
 // An empty item has one tile, which reports on it.
 struct Tiling {
     int rows, cols;
     int64_t down, count; // tiles of an item
 
-    static Tiling of(const batchlas_view &c, int most) {
-        const int rows = cut(c.rows, most), cols = cut(c.cols, most);
+    static Tiling of(const batchlas_view &c, Extent most) {
+        const int rows = cut(c.rows, most.rows), cols = cut(c.cols, most.cols);
         const int64_t down = max_of<int64_t>(ceil_div<int64_t>(c.rows, rows), 1);
         return {rows, cols, down, down * max_of<int64_t>(ceil_div<int64_t>(c.cols, cols), 1)};
     }

@@ -1,23 +1,12 @@
 /* gemm and gemv through cuBLAS. */
 #include "cuda/blas/gemm_vendor.h"
+#include "cuda/blas/kernels.h"
 #include "cuda/operations.h"
 #include "cuda/vendor/blas.h"
 #include "ptrarray/ptrarray.h"
 
-/* The largest batch that cuBLAS has been seen to take in one call. */
-enum { MOST_ITEMS = 1 << 22 };
-
-/* Gives every item the info 0, where there is an `info`. */
-static batchlas_status report_success(batchlas_queue *queue, const batchlas_report *report, int64_t batch) {
-    const batchlas_fill_task zeros = {.a = {.data = report->info,
-                                            .type = BATCHLAS_I32,
-                                            .rows = 1,
-                                            .cols = 1,
-                                            .batch = batch,
-                                            .ld = 1,
-                                            .stride = report->stride},
-                                      .uniform = true};
-    return report->info ? batchlas_cuda_fill(queue, &zeros) : BATCHLAS_OK;
+static batchlas_status report_success(batchlas_queue *queue, const batchlas_gemm_task *t) {
+    return batchlas_cuda_report_success(queue, &(batchlas_success_task){t->report, t->c.batch});
 }
 
 static batchlas_status by_pointers(batchlas_queue *queue, batchlas_cublas_product *routine,
@@ -35,20 +24,44 @@ static batchlas_status by_pointers(batchlas_queue *queue, batchlas_cublas_produc
 
 static batchlas_status in_chunks(batchlas_queue *queue, batchlas_cublas_product *routine,
                                  const batchlas_gemm_task *t, bool pointers) {
+    pointers |= batchlas_gemm_is_indirect(t);
     queue->last_route = pointers ? "cublas_pointers" : "cublas";
     batchlas_chunks chunks =
         batchlas_acquire(queue, (batchlas_need){.batch = t->c.batch,
-                                                .most_items = MOST_ITEMS,
-                                                .per_item = pointers ? 3 * sizeof(void *) : 0});
+                                                .most_items = BATCHLAS_GEMM_VENDOR_ITEMS,
+                                                .per_item = pointers ? BATCHLAS_GEMM_POINTER_BYTES : 0});
     while (batchlas_next_chunk(&chunks))
         chunks.status = pointers ? by_pointers(queue, routine, t, chunks.first, (int)chunks.count,
                                                (void **)chunks.workspace)
                                  : routine(queue, t, chunks.first, (int)chunks.count, NULL);
-    return chunks.status ? chunks.status : report_success(queue, &t->report, t->c.batch);
+    return chunks.status;
 }
 
+/* Whether the columns of all the items are those of one matrix, which `view` then becomes. */
+static bool join_columns(batchlas_view *view) {
+    const int64_t ld = view->cols == 1 ? view->stride : view->ld;
+    const bool even = view->stride == ld * view->cols && ld >= view->rows;
+    *view = (batchlas_view){.data = view->data,
+                            .type = view->type,
+                            .rows = view->rows,
+                            .cols = view->cols * view->batch,
+                            .batch = 1,
+                            .ld = ld};
+    return even && batchlas_fits_int(view);
+}
+
+/* With a broadcast a, one wide product is many times as fast as a batch of narrow ones. */
 batchlas_status batchlas_gemm_by_vendor(batchlas_queue *queue, const batchlas_gemm_task *t, bool pointers) {
-    return in_chunks(queue, batchlas_cublas_gemm, t, pointers);
+    batchlas_gemm_task wide = *t;
+    const bool joins = batchlas_view_is_shared(&t->a) && t->trans_b == BATCHLAS_NO_TRANS && !pointers &&
+                       !batchlas_gemm_is_indirect(t) && join_columns(&wide.b) && join_columns(&wide.c);
+    const batchlas_status status = in_chunks(queue, batchlas_cublas_gemm, joins ? &wide : t, pointers);
+    return status ? status : report_success(queue, t);
+}
+
+batchlas_status batchlas_gemm_by_pointers(batchlas_queue *queue, const batchlas_gemm_task *t, void **buffer) {
+    const batchlas_status status = by_pointers(queue, batchlas_cublas_gemm, t, 0, (int)t->c.batch, buffer);
+    return status ? status : report_success(queue, t);
 }
 
 batchlas_status batchlas_gemv_by_vendor(batchlas_queue *queue, const batchlas_gemv_task *t, bool pointers) {
@@ -59,5 +72,6 @@ batchlas_status batchlas_gemv_by_vendor(batchlas_queue *queue, const batchlas_ge
                                         .beta = t->beta,
                                         .trans_a = t->trans,
                                         .report = t->report};
-    return in_chunks(queue, batchlas_cublas_gemv, &product, pointers);
+    const batchlas_status status = in_chunks(queue, batchlas_cublas_gemv, &product, pointers);
+    return status ? status : report_success(queue, &product);
 }

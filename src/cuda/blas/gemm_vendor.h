@@ -11,3 +11,9 @@ static inline bool batchlas_gemm_multiplies(const batchlas_gemm_task *t) {
 /* By the strided routine, or with `pointers` by gemmBatched or gemvBatched. */
 batchlas_status batchlas_gemm_by_vendor(batchlas_queue *queue, const batchlas_gemm_task *task, bool pointers);
 batchlas_status batchlas_gemv_by_vendor(batchlas_queue *queue, const batchlas_gemv_task *task, bool pointers);
+
+/* The largest batch that cuBLAS has been seen to take in one call, and the bytes of each item's pointers. */
+enum { BATCHLAS_GEMM_VENDOR_ITEMS = 1 << 22, BATCHLAS_GEMM_POINTER_BYTES = 3 * sizeof(void *) };
+
+/* gemm of at most so many items, for a caller that has acquired the pointers' workspace. */
+batchlas_status batchlas_gemm_by_pointers(batchlas_queue *queue, const batchlas_gemm_task *task, void **buffer);

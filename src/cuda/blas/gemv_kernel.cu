@@ -3,10 +3,10 @@
 // are numbered through the batch, so a warp may hold many items or a part of one. Loads run down a's stored
 // columns, up to 16 bytes at a time, and a lane starts several before it uses the first. So they hold terms of
 // one sum where a is transposed, which is the form called Dots here, and otherwise terms of neighbouring sums.
-#include "cuda/blas/gemm_register_tile.cuh"
 #include "cuda/blas/kernels.h"
 #include "device/batch.cuh"
 #include "device/info.cuh"
+#include "device/register_tile.cuh"
 
 namespace {
 
@@ -16,11 +16,19 @@ template <class T> struct Plan {
     Batch<T> a, x, y;
     Factors<T> factors;
     int64_t m, k;
-    int64_t next_sum, next_term; // the distances in a
+    ItemScalars<T> alphas, betas;
     bool transposed, mixed, multiplies;
     int64_t groups; // of an item
     int group_bits; // a group has 2^group_bits lanes
     Reporter report;
+
+    BATCHLAS_DEVICE_FUNCTION void make_plain() {
+        a.make_plain();
+        x.make_plain();
+        y.make_plain();
+        alphas = betas = {};
+        report.items = nullptr;
+    }
 };
 
 // A sign of -1 conjugates x and later the sum, which comes to conjugating a.
@@ -96,8 +104,9 @@ template <class T, int Width, bool Dots> struct Sums {
     }
 };
 
-template <class T, int Width, bool Dots>
-__global__ void __launch_bounds__(threads) gemv(const __grid_constant__ Plan<T> plan) {
+template <class T, int Width, bool Dots, bool Plain>
+__global__ void __launch_bounds__(threads) gemv(const __grid_constant__ Plan<T> given) {
+    const Plan<T> &plan = as_compiled<Plain>(given);
     using Own = Sums<T, Width, Dots>;
     using Vec16 = typename Own::Vec16;
     // Neighbouring lanes take neighbouring addresses: they are of one group in dots, and else not.
@@ -117,9 +126,11 @@ __global__ void __launch_bounds__(threads) gemv(const __grid_constant__ Plan<T> 
             plan.report(item, size.info);
     }
     const int count = int(max_of<int64_t>(min_of<int64_t>(size.m - first, Own::outputs), 0));
-    const int64_t k = count && plan.multiplies ? size.k : 0;
+    Factors<T> factors = !count ? plan.factors : plan.factors.for_item(plan.alphas, plan.betas, item);
+    const int64_t k = count && (Plain ? plan.multiplies : !is_zero(factors.alpha)) ? size.k : 0;
+
     const auto stored = [&](int vec) -> Vec16 & {
-        return *reinterpret_cast<Vec16 *>(plan.y.at(0, first + vec * Width, item));
+        return *reinterpret_cast<Vec16 *>(&plan.y.columns(item)(0, first + vec * Width));
     };
     const auto stores = [&](int vec) { return (vec & (lanes - 1)) == rank && vec * Width < count; };
 
@@ -127,21 +138,21 @@ __global__ void __launch_bounds__(threads) gemv(const __grid_constant__ Plan<T> 
     Vec16 old[vecs] = {};
 #pragma unroll
     for (int vec = 0; vec < vecs; vec++)
-        if (plan.factors.reads_c && stores(vec))
+        if (factors.reads_c && stores(vec))
             old[vec] = stored(vec);
 
     Own own;
     if (k) {
-        const T *a = plan.a.start(item), *x = plan.x.start(item);
+        const Matrix<T> a = plan.a.columns(item), x = plan.x.columns(item);
+        const int64_t next_sum = plan.transposed ? a.across : 1, next_term = plan.transposed ? 1 : a.across;
         if constexpr (Dots)
-            own.add_dots(a + first * plan.next_sum, plan.next_sum, plan.next_term, x, plan.x.ld(item), rank,
-                         lanes, k, count, plan.factors.sum_sign);
+            own.add_dots(a.data + first * next_sum, next_sum, next_term, x.data, x.across, rank, lanes, k,
+                         count, plan.factors.sum_sign);
         else
-            own.add_columns(a + first, plan.next_term, x, plan.x.ld(item), rank, lanes, k);
+            own.add_columns(a.data + first, a.across, x.data, x.across, rank, lanes, k);
     }
     butterfly<false>(own.sum, Dots ? 1 : in_warp, Dots ? lanes : warp_size, Plus{});
 
-    Factors<T> factors = plan.factors;
     factors.alpha = choose(k > 0, factors.alpha, T{});
 #pragma unroll
     for (int vec = 0; vec < vecs; vec++)
@@ -149,7 +160,8 @@ __global__ void __launch_bounds__(threads) gemv(const __grid_constant__ Plan<T> 
             store_leading(stored(vec), factors.combine(own.sum + vec * Width, old[vec]), count - vec * Width);
 }
 
-template <class T, int Width, bool Dots> batchlas_status start(batchlas_gpu *gpu, Plan<T> plan) {
+template <class T, int Width, bool Dots, bool Plain = true>
+batchlas_status start(batchlas_gpu *gpu, Plan<T> plan) {
     using Own = Sums<T, Width, Dots>;
     const int64_t vecs = ceil_div<int64_t>(plan.k, Own::step);
     plan.groups = max_of<int64_t>(ceil_div<int64_t>(plan.m, Own::outputs), 1);
@@ -172,8 +184,8 @@ template <class T, int Width, bool Dots> batchlas_status start(batchlas_gpu *gpu
     };
     while (grows(1 << plan.group_bits))
         plan.group_bits++;
-    return launch(gpu, gemv<T, Width, Dots>, ceil_div<int64_t>(groups << plan.group_bits, threads), threads, 0,
-                  plan);
+    return launch(gpu, gemv<T, Width, Dots, Plain>, ceil_div<int64_t>(groups << plan.group_bits, threads),
+                  threads, 0, plan);
 }
 
 // Whether every run of `length` entries is made of aligned vectors of `width`.
@@ -204,6 +216,7 @@ batchlas_status batchlas_gemv_own(batchlas_gpu *gpu, const batchlas_gemv_task *t
         batchlas_gemm_task as_gemm = {};
         as_gemm.alpha = t->alpha;
         as_gemm.beta = t->beta;
+        as_gemm.betas = t->betas;
         as_gemm.trans_a = t->trans;
         const bool transposed = t->trans != BATCHLAS_NO_TRANS;
         const Plan<T> plan = {Batch<T>::of(t->a),
@@ -212,16 +225,19 @@ batchlas_status batchlas_gemv_own(batchlas_gpu *gpu, const batchlas_gemv_task *t
                               Factors<T>::of(as_gemm),
                               t->y.cols,
                               t->x.cols,
-                              transposed ? t->a.ld : 1,
-                              transposed ? 1 : t->a.ld,
+                              ItemScalars<T>::of(t->alphas),
+                              ItemScalars<T>::of(t->betas),
                               transposed,
-                              batchlas_view_is_mixed(&t->a) || batchlas_view_is_mixed(&t->x) ||
-                                  batchlas_view_is_mixed(&t->y),
+                              batchlas_view_is_irregular(&t->a) || batchlas_view_is_irregular(&t->x) ||
+                                  batchlas_view_is_irregular(&t->y),
                               !batchlas_is_zero(t->alpha),
-
                               0,
                               0,
                               Reporter::of(gpu, t->report)};
+        // Only the kernel could tell whether a listed item is aligned, so those are read an entry at a time.
+        if (plan.a.is_listed() || plan.x.is_listed() || plan.y.is_listed() || plan.report.items ||
+            plan.alphas.exist() || plan.betas.exist())
+            return transposed ? start<T, 1, true, false>(gpu, plan) : start<T, 1, false, false>(gpu, plan);
         return start_widest<T, per_16_bytes<T>>(gpu, *t, plan);
     });
 }

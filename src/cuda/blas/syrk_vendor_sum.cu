@@ -36,7 +36,6 @@ batchlas_status batchlas_add_to_triangle(batchlas_queue *queue, const batchlas_t
                                      s->upper,
                                      s->transposed && s->hermitian,
                                      s->hermitian};
-        return s->transposed ? map_transpose(queue, s->from, s->to, rule)
-                             : map(queue, {s->from, s->to, nullptr, nullptr}, Limits{}, rule);
+        return s->transposed ? map_transpose(queue, s->from, s->to, rule) : map(queue, s->from, s->to, rule);
     });
 }

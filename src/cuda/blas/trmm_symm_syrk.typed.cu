@@ -9,6 +9,8 @@ using T = BATCHLAS_SCALAR;
 using Tile = Staged<T>;
 
 struct Structured {
+    static constexpr bool takes_scalars = false, has_plain_kernels = false;
+
     // Left alone, the compiler keeps each_entry's set-up in registers through the product, and halves the
     // occupancy.
     static constexpr int least_blocks(size_t tile_bytes) { return tile_bytes > 64 ? 3 : 4; }
@@ -67,8 +69,7 @@ batchlas_status run(batchlas_gpu *gpu, const batchlas_structured_task &t, bool q
     const bool a_transposed = g.trans_a != BATCHLAS_NO_TRANS, b_transposed = g.trans_b != BATCHLAS_NO_TRANS;
     const Role role = batchlas_is_update(t.form) ? Role::c : t.right ? Role::b : Role::a;
     const bool turned = role != Role::c && (t.right ? b_transposed : a_transposed);
-    const bool mixed =
-        batchlas_view_is_mixed(&g.a) || batchlas_view_is_mixed(&g.b) || batchlas_view_is_mixed(&g.c);
+    const bool mixed = batchlas_gemm_is_mixed(&g);
     const Structured form = {triangle_of(t, turned),
                              role,
                              t.form,
@@ -79,7 +80,8 @@ batchlas_status run(batchlas_gpu *gpu, const batchlas_structured_task &t, bool q
                              batchlas_shape_of(&g.c),
                              a_transposed,
                              b_transposed};
-    Plan<T, Structured> plan = plan_for<T>(gpu, g, form, mixed, batchlas_gemm_tile(g.c.type), usual_slab<T>);
+    const int tile = batchlas_gemm_tile(g.c.type);
+    Plan<T, Structured> plan = plan_for<T>(gpu, g, form, mixed, {tile, tile}, usual_slab<T>);
     plan.report.info = quiet ? nullptr : plan.report.info;
     return multiply_in_blocks(gpu, plan, batchlas_tuning_for(&gpu->card, g.c.type));
 }
@@ -108,7 +110,8 @@ __global__ void __launch_bounds__(most_threads) expand(const __grid_constant__ E
 
 batchlas_status BATCHLAS_TYPED(batchlas_expand_factor)(batchlas_gpu *gpu, const batchlas_structured_task *task,
                                                        const batchlas_view *whole) {
-    const Tiling tiling = Tiling::of(*whole, batchlas_gemm_tile(whole->type));
+    const int most = batchlas_gemm_tile(whole->type);
+    const Tiling tiling = Tiling::of(*whole, {most, most});
     const Extent tile = {tiling.rows, tiling.cols};
     Expansion e = {triangle_of(*task, false),
                    TileMover<T>::of(task->right ? task->product.b : task->product.a, false, tile, false),

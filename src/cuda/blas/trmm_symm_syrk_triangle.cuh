@@ -27,13 +27,13 @@ template <class T> struct Triangle {
         return depth(tile) >= (side > 0 ? tile.active.cols : tile.active.rows);
     }
 
-    // Calls body(depth, in shared memory, in global memory) for each entry. `stored` is the corner of the tile
-    // as it is stored, which with `turned` is its transpose.
+    // Calls body(depth, in shared memory, in global memory) for each entry of the tile at `place`, which with
+    // `turned` is stored transposed.
     template <class Body>
-    BATCHLAS_DEVICE_FUNCTION void each_entry(const Staged<T> &tile, int corner, T *stored, bool turned,
+    BATCHLAS_DEVICE_FUNCTION void each_entry(const Staged<T> &tile, int corner, Corner place, bool turned,
                                              Body body) const {
         const int deeper = turned ? -side : side;
-        tile.mover.each_entry(tile.shared, stored, tile.items, tile.active, turned,
+        tile.mover.each_entry(tile.shared, place, tile.items, tile.active, turned,
                               [&](int row, int col, T *shared, T *global) {
                                   body(corner + deeper * (row - col), shared, global);
                               });
@@ -44,16 +44,15 @@ template <class T> struct Triangle {
         if (whole || includes(tile))
             return tile.fetch();
         if (!mirrors || !excludes(tile))
-            each_entry(tile, depth(tile), tile.global(), tile.mover.transposed,
-                       [&](int inside, T *to, T *from) {
-                           if (inside >= int(unit))
-                               copy_async<sizeof(T)>(to, from);
-                           else if (!mirrors)
-                               *to = number<T>(inside ? 0 : 1);
-                       });
+            each_entry(tile, depth(tile), tile.corner, tile.mover.transposed, [&](int inside, T *to, T *from) {
+                if (inside >= int(unit))
+                    copy_async<sizeof(T)>(to, from);
+                else if (!mirrors)
+                    *to = number<T>(inside ? 0 : 1);
+            });
         if (mirrors)
-            each_entry(tile, depth(tile), tile.mover.corner(tile.corner.col, tile.corner.row, tile.corner.item),
-                       true, [](int inside, T *to, T *from) {
+            each_entry(tile, depth(tile), {tile.corner.item, tile.corner.col, tile.corner.row}, true,
+                       [](int inside, T *to, T *from) {
                            if (inside < 0)
                                copy_async<sizeof(T)>(to, from);
                        });
@@ -64,7 +63,7 @@ template <class T> struct Triangle {
     BATCHLAS_DEVICE_FUNCTION void settle(const Staged<T> &tile, Real<T> scale) const {
         if (!tile.active.rows || !tile.active.cols || includes(tile))
             return;
-        each_entry(tile, depth(tile), tile.global(), false, [&](int inside, T *entry, T *) {
+        each_entry(tile, depth(tile), tile.corner, false, [&](int inside, T *entry, T *) {
             if (inside == 0)
                 *entry = scale * choose(hermitian, number<T>(real_part(*entry)), *entry);
             else if (inside < 0 && hermitian && mirrors)
@@ -78,7 +77,7 @@ template <class T> struct Triangle {
         if (includes(tile))
             return tile.store();
         const int to_image = side * (tile.mover.shared_ld - 1);
-        each_entry(tile, depth(tile), tile.global(), false, [&](int inside, const T *from, T *to) {
+        each_entry(tile, depth(tile), tile.corner, false, [&](int inside, const T *from, T *to) {
             if (inside < 0)
                 return;
             T x = *from;

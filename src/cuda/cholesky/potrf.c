@@ -4,6 +4,7 @@
 #include "cuda/cholesky/potrf_vendor.h"
 #include "cuda/operations.h"
 #include "cuda/runtime/route.h"
+#include "cuda/runtime/size_classes.h"
 #include "cuda/triangular/triangular.h"
 
 typedef struct plan {
@@ -23,15 +24,14 @@ static plan plan_for(batchlas_queue *queue, const batchlas_cholesky_task *t) {
     const batchlas_tuning tuning = batchlas_tuning_of(queue, a->type);
     const bool few_and_large =
         a->batch < tuning.potrf.cusolver_items_below && a->rows >> a->batch >= tuning.potrf.cusolver_order;
-    const bool mixed = batchlas_view_is_mixed(a) || batchlas_view_is_mixed(&t->b);
+
     plan p = {.task = t};
     if (a->rows)
         p.choice = batchlas_choose_route(
             queue, (batchlas_routes){.vendor_obstacle = batchlas_dense_obstacle(a, a, &t->b),
                                      .vendor_is_faster = few_and_large});
     p.singles = few_and_large && !p.choice.pointers;
-    p.blocked = !mixed &&
-                a->rows > (is_few(queue, a) ? tuning.potrf.few_items_one_block_to : tuning.potrf.one_block_to);
+    p.blocked = a->rows > (is_few(queue, a) ? tuning.potrf.few_items_one_block_to : tuning.potrf.one_block_to);
     return p;
 }
 
@@ -134,11 +134,8 @@ static batchlas_status run_chunk(batchlas_queue *queue, const void *argument, ba
     return status ? status : batchlas_spoil_solutions(queue, &t.b, chunk.info_buffer);
 }
 
-batchlas_status batchlas_cuda_cholesky(batchlas_queue *queue, const batchlas_cholesky_task *t) {
-    if (!t->factors) {
-        const batchlas_trsm_task solve = batchlas_cholesky_solve(t, false);
-        return batchlas_trsm_routed(queue, &solve, true);
-    }
+static batchlas_status factor(batchlas_queue *queue, const void *argument) {
+    const batchlas_cholesky_task *t = argument;
     const plan p = plan_for(queue, t);
     if (p.choice.status)
         return p.choice.status;
@@ -155,4 +152,20 @@ batchlas_status batchlas_cuda_cholesky(batchlas_queue *queue, const batchlas_cho
         status = batchlas_potrf_vendor_needs(queue, &t->a, p.singles, &job);
     }
     return status ? status : batchlas_with_info_buffer(queue, &job);
+}
+
+batchlas_status batchlas_cuda_cholesky(batchlas_queue *queue, const batchlas_cholesky_task *task) {
+    if (!task->factors) {
+        const batchlas_trsm_task solve = batchlas_cholesky_solve(task, false);
+        return batchlas_trsm_routed(queue, &solve, true);
+    }
+    if (batchlas_suits_one_launch(queue, &task->a, batchlas_view_is_mixed(&task->b),
+                                  batchlas_tuning_of(queue, task->a.type).trsm.halves_above))
+        return factor(queue, task);
+    batchlas_cholesky_task t = *task;
+    return batchlas_in_size_classes(
+        queue, &(batchlas_size_classes_task){
+                   factor, &t, &t.report,
+                   .operands = {{&t.a, BATCHLAS_DIM_M, BATCHLAS_DIM_M}, {&t.b, BATCHLAS_DIM_M, BATCHLAS_DIM_R}},
+                   .writes_first = true});
 }

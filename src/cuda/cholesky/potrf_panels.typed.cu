@@ -131,9 +131,12 @@ struct InPlace {
     }
 };
 
-template <class Storage>
+template <class Storage, bool Plain>
 __global__ void __launch_bounds__(Storage::most_threads, Storage::least_blocks)
-    factor_by_panels(const __grid_constant__ Factorisations<T> f) {
+    factor_by_panels(const __grid_constant__ Factorisations<T> given) {
+    const Factorisations<T> &f = as_compiled<Plain>(given);
+    if (f.vacancy(blockIdx.x))
+        return;
     const batchlas_triangular_system system = f.system(blockIdx.x);
     // The first rows have the most work, so blocks give them to different warps, and thus schedulers.
     const int rank = int((threadIdx.x + blockIdx.x % 1024 * warp_size) % blockDim.x), n = int(system.n);
@@ -198,10 +201,10 @@ batchlas_status BATCHLAS_TYPED(batchlas_potrf_by_panels)(batchlas_gpu *gpu, cons
         batchlas_planned_batch(gpu, batch) > int64_t(InPlace::least_blocks) * gpu->card.multiprocessors;
     if (step->on_chip && whole <= size_t(gpu->card.shared_per_block)) {
         const int warps = ceil_div(n, warp_size), used = full && warps <= 3 ? max_of(warps - 1, 1) : warps;
-        return launch(gpu, factor_by_panels<OnChip>, batch, min_of(used * warp_size, +OnChip::most_threads),
-                      whole, f);
+        return launch(gpu, f.is_plain() ? factor_by_panels<OnChip, true> : factor_by_panels<OnChip, false>,
+                      batch, min_of(used * warp_size, +OnChip::most_threads), whole, f);
     }
     const int threads = InPlace::most_threads / (full ? 2 : 1);
-    return launch(gpu, factor_by_panels<InPlace>, batch, threads,
-                  sizeof(Diagonal) + sizeof(T) * threads * tile_ld, f);
+    return launch(gpu, f.is_plain() ? factor_by_panels<InPlace, true> : factor_by_panels<InPlace, false>, batch,
+                  threads, sizeof(Diagonal) + sizeof(T) * threads * tile_ld, f);
 }

@@ -44,11 +44,15 @@ BATCHLAS_DEVICE_FUNCTION bool solve(const Factorisations<T> &f, int64_t item, ba
     return finite;
 }
 
-template <int N>
-__global__ void __launch_bounds__(threads) factor_in_registers(const __grid_constant__ Factorisations<T> f) {
+template <int N, bool Plain>
+__global__ void __launch_bounds__(threads)
+    factor_in_registers(const __grid_constant__ Factorisations<T> given) {
+    const Factorisations<T> &f = as_compiled<Plain>(given);
     constexpr int lanes = Bucket<N>::lanes, ld = Bucket<N>::ld;
     const int slot = int(threadIdx.x) / lanes, lane = int(threadIdx.x) % lanes;
     const int64_t item = int64_t(blockIdx.x) * Bucket<N>::items + slot;
+    if (f.vacancy(item - slot))
+        return;
     T *const tile = shared_memory<T>() + slot * Bucket<N>::entries;
     const batchlas_triangular_system system = f.system(item);
     const int n = int(system.n);
@@ -74,17 +78,20 @@ __global__ void __launch_bounds__(threads) factor_in_registers(const __grid_cons
         f.sink(item, merge_info(info, system.info));
 }
 
-template <int N, int... Larger> batchlas_status start(batchlas_gpu *gpu, const Factorisations<T> &f) {
+template <bool Plain, int N, int... Larger>
+batchlas_status start(batchlas_gpu *gpu, const Factorisations<T> &f) {
     if constexpr (sizeof...(Larger) > 0)
         if (f.a.shape.rows > N)
-            return start<Larger...>(gpu, f);
-    return launch(gpu, factor_in_registers<N>, ceil_div<int64_t>(f.a.shape.batch, Bucket<N>::items), threads,
-                  sizeof(T) * Bucket<N>::items * Bucket<N>::entries, f);
+            return start<Plain, Larger...>(gpu, f);
+    return launch(gpu, factor_in_registers<N, Plain>, ceil_div<int64_t>(f.a.shape.batch, Bucket<N>::items),
+                  threads, sizeof(T) * Bucket<N>::items * Bucket<N>::entries, f);
 }
 
 } // namespace
 
 batchlas_status BATCHLAS_TYPED(batchlas_potrf_in_registers)(batchlas_gpu *gpu,
                                                             const batchlas_potrf_step *step) {
-    return start<4, 8, 12, 16, 20, 24, 28, BATCHLAS_POTRF_REGISTERS>(gpu, Factorisations<T>::of(gpu, *step));
+    const Factorisations<T> f = Factorisations<T>::of(gpu, *step);
+    return f.is_plain() ? start<true, 4, 8, 12, 16, 20, 24, 28, BATCHLAS_POTRF_REGISTERS>(gpu, f)
+                        : start<false, 4, 8, 16, 24, BATCHLAS_POTRF_REGISTERS>(gpu, f);
 }

@@ -8,6 +8,7 @@
 #include "device/batch.cuh"
 #include "device/info.cuh"
 #include "device/tile_copy.cuh"
+#include "device/vacancy.cuh"
 
 namespace {
 
@@ -15,11 +16,26 @@ template <class T> struct Factorisations {
     Batch<T> a, b;
     bool upper, fused, inner;
     InfoSink sink;
+    Vacancy vacancy;
 
     static Factorisations of(const batchlas_gpu *gpu, const batchlas_potrf_step &step) {
         const batchlas_cholesky_task &t = *step.task;
-        return {Batch<T>::of(t.a), Batch<T>::of(t.b), t.upper,
-                step.fused,        step.inner,        InfoSink::of(gpu, step.sink)};
+        return {Batch<T>::of(t.a),    Batch<T>::of(t.b), t.upper,
+                step.fused,           step.inner,        InfoSink::of(gpu, step.sink),
+                Vacancy::of(gpu, t.a)};
+    }
+
+    bool is_plain() const {
+        return !a.is_listed() && !b.is_listed() && a.down == 1 && b.down == 1 && !sink.report.items &&
+               !vacancy.sizes;
+    }
+
+    BATCHLAS_DEVICE_FUNCTION void make_plain() {
+        a.make_plain();
+        b.make_plain();
+        a.down = b.down = 1;
+        sink.report.items = nullptr;
+        vacancy = {};
     }
 
     BATCHLAS_DEVICE_FUNCTION batchlas_triangular_system system(int64_t item) const {

@@ -1,7 +1,8 @@
 // The last step of a routine that is made of others. A group owns an item, and touches its entries only if it
 // has failed or was scaled.
-#include "cuda/composite/work_group.cuh"
+#include "cuda/operations.h"
 #include "device/info.cuh"
+#include "device/work_group.cuh"
 
 namespace {
 
@@ -18,7 +19,7 @@ template <class T> struct Finalisation {
 template <class T, class Change>
 BATCHLAS_DEVICE_FUNCTION void change_entries(const WorkGroup &group, const Batch<T> &view, Change change) {
     group.each_entry<1>(
-        view.rows(group.work_item), view.cols(group.work_item), [](int64_t, int64_t) { return 0; },
+        view.sound_rows(group.work_item), view.cols(group.work_item), [](int64_t, int64_t) { return 0; },
         [&](int64_t i, int64_t j, int) { change(view(i, j, group.work_item), j); });
 }
 
@@ -30,6 +31,7 @@ __global__ void __launch_bounds__(most_lanes) finalise(const __grid_constant__ F
     const int64_t item = group.work_item, width = c.result.shape.cols;
     const batchlas_scaling *const columns = group.exists && v.columns ? v.columns + item * width : nullptr;
     const int64_t n = !group.exists ? 0 : c.values.shape.cols ? c.values.cols(item) : c.result.cols(item);
+    group.exists &= n >= 0; // a vacant slot
     const int32_t step_info = group.exists ? batchlas_merge_step_infos(&v, item, int32_t(n)) : 0;
     const int exponent = group.exists && v.weights ? v.weights[item].exponent : 0;
 
@@ -41,7 +43,7 @@ __global__ void __launch_bounds__(most_lanes) finalise(const __grid_constant__ F
     }
     if (v.columns)
         group.maximum(found);
-    if (found[scaled] && !found[broken] && !step_info)
+    if (group.exists && found[scaled] && !found[broken] && !step_info)
         change_entries(group, c.result, [&](T &x, int64_t j) {
             x = times_power_of_two(x, exponent + (columns ? columns[j].exponent : 0));
             found[broken] |= !Scaling<R>::of(magnitude_of(x)).finite;

@@ -120,9 +120,10 @@ __global__ void __launch_bounds__(most_warps *warp_size) transform(const __grid_
     transformer.load();
     if (reduced)
         transformer.run();
+    const Matrix<T> v = stage.problem.v.columns(item);
     transformer.each_entry([&](const T &entry, int row, int col, bool inside) {
         if (inside)
-            stage.problem.v(reversed ? state.order - 1 - row : row, col, item) = entry;
+            v(reversed ? state.order - 1 - row : row, col) = entry;
     });
 }
 

@@ -52,6 +52,8 @@ BATCHLAS_DEVICE_FUNCTION int count_below(const Vec<double, 2> *rows, int n, doub
 template <class R>
 __global__ void __launch_bounds__(most_threads) bisect(const __grid_constant__ Bisection<R> b) {
     const int64_t item = blockIdx.x / b.stage.blocks_per_item;
+    if (b.stage.problem.vacancy(item))
+        return;
     const int rank = int(blockIdx.x % b.stage.blocks_per_item * blockDim.x + threadIdx.x),
               lane = rank % warp_size;
     const int index = rank / b.lanes, cut = rank % b.lanes;

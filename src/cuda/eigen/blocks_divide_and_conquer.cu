@@ -284,6 +284,8 @@ template <class R>
 __global__ void __launch_bounds__(BATCHLAS_BLOCKS_LARGEST) divide(const __grid_constant__ Stage<R> stage) {
     DivideAndConquer<R> solver(stage);
     const int64_t item = solver.item;
+    if (stage.problem.vacancy(item))
+        return;
     const batchlas_syev_item state = stage.work.items[item];
     solver.load(state.info ? 0 : state.order);
     solver.run();

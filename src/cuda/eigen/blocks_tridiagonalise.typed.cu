@@ -98,13 +98,14 @@ template <bool Spills> struct Tridiagonaliser {
     BATCHLAS_DEVICE_FUNCTION bool load(batchlas_eigenpairs pairs) {
         const int n = int(pairs.n);
         const auto place = [&](int i) { return stage.problem.upper || i >= n ? i : n - 1 - i; };
+        const Matrix<T> a = stage.problem.a.columns(item);
         int magnitude = 0;
         each_strip(n, [&](int strip, int length) {
             for (int i = lane; i < length; i += warp_size) {
                 Row row;
 #pragma unroll
                 for (int j = 0; j < width; j++)
-                    row[j] = stage.problem.entry(place(i), place(strip * width + j), item, n);
+                    row[j] = stage.problem.entry(a, place(i), place(strip * width + j), n);
 #pragma unroll
                 for (int j = 0; j < width; j++)
                     magnitude = max_of(magnitude, magnitude_of(row[j]));

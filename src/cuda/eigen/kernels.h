@@ -13,6 +13,16 @@ typedef struct batchlas_syev_item {
     int16_t order, wanted, info;
 } batchlas_syev_item;
 
+static inline bool batchlas_syevx_is_mixed(const batchlas_syevx_task *t) {
+    return batchlas_view_is_mixed(&t->a) || batchlas_view_is_mixed(&t->e) || batchlas_view_is_mixed(&t->w) ||
+           batchlas_view_is_mixed(&t->v);
+}
+
+static inline bool batchlas_syevx_is_irregular(const batchlas_syevx_task *t) {
+    return batchlas_syevx_is_mixed(t) || batchlas_view_is_listed(&t->a) || batchlas_view_is_listed(&t->e) ||
+           batchlas_view_is_listed(&t->w) || batchlas_view_is_listed(&t->v);
+}
+
 /* The task for `count` items from `first` on. */
 static inline batchlas_syevx_task batchlas_syevx_chunk(const batchlas_syevx_task *task, int64_t first,
                                                        int64_t count) {

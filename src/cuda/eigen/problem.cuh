@@ -6,6 +6,7 @@
 #include "device/info.cuh"
 #include "device/launch.cuh"
 #include "device/scaling.cuh"
+#include "device/vacancy.cuh"
 
 namespace {
 
@@ -14,23 +15,36 @@ template <class T> struct Problem {
     Batch<Real<T>> w;
     batchlas_eigen_shapes shapes;
     bool upper;
+    bool checks; // each item, since sizes differ or pointers may be bad
     Reporter report;
+    Vacancy vacancy;
 
     static Problem of(const batchlas_gpu *gpu, const batchlas_syevx_task *task) {
-        return {Batch<T>::of(task->a),          Batch<T>::of(task->e),          Batch<T>::of(task->v),
-                Batch<Real<T>>::of(task->w),    batchlas_eigen_shapes_of(task), task->upper,
-                Reporter::of(gpu, task->report)};
+        return {Batch<T>::of(task->a),
+                Batch<T>::of(task->e),
+                Batch<T>::of(task->v),
+                Batch<Real<T>>::of(task->w),
+                batchlas_eigen_shapes_of(task),
+                task->upper,
+                batchlas_syevx_is_irregular(task),
+                Reporter::of(gpu, task->report),
+                Vacancy::of(gpu, task->a)};
     }
 
-    // There are none past the batch.
+    // There are none past the batch. `check` stands for batchlas_eigenpairs_of.
+    template <class Check> BATCHLAS_DEVICE_FUNCTION batchlas_eigenpairs pairs(int64_t item, Check check) const {
+        if (item >= shapes.a.batch)
+            return {};
+        return checks ? check(&shapes, item) : batchlas_eigenpairs{shapes.a.cols, shapes.w.cols};
+    }
     BATCHLAS_DEVICE_FUNCTION batchlas_eigenpairs pairs(int64_t item) const {
-        return item < shapes.a.batch ? batchlas_eigenpairs_of(&shapes, item) : batchlas_eigenpairs{};
+        return pairs(item, batchlas_eigenpairs_of);
     }
 
     // An entry of the Hermitian matrix of order n that the chosen triangle stands for, padded with zeros.
-    BATCHLAS_DEVICE_FUNCTION T entry(int row, int col, int64_t item, int n) const {
+    BATCHLAS_DEVICE_FUNCTION T entry(const Matrix<T> &item, int row, int col, int n) const {
         const bool mirrored = upper ? row > col : row < col;
-        const T x = row < n && col < n ? a(mirrored ? col : row, mirrored ? row : col, item) : T{};
+        const T x = row < n && col < n ? item(mirrored ? col : row, mirrored ? row : col) : T{};
         return number<T>(real_part(x), row == col ? 0 : mirrored ? -imaginary_part(x) : imaginary_part(x));
     }
 
@@ -39,13 +53,14 @@ template <class T> struct Problem {
     template <int Lanes>
     BATCHLAS_DEVICE_FUNCTION ItemScaling<T> load_tridiagonal(int64_t item, int n, Vec<T, 2> *rows, int rank,
                                                              int size) const {
-        const auto below = [&](int i) { return i < n - 1 ? e(0, i, item) : 0; };
+        const Matrix<T> diagonal = a.columns(item), beside = e.columns(item);
+        const auto below = [&](int i) { return i < n - 1 ? beside(0, i) : 0; };
         int magnitude = 0;
         for (int i = rank % Lanes; i < n; i += Lanes)
-            magnitude = max_of(magnitude, max_of(magnitude_of(a(0, i, item)), magnitude_of(below(i))));
+            magnitude = max_of(magnitude, max_of(magnitude_of(diagonal(0, i)), magnitude_of(below(i))));
         const auto scaling = ItemScaling<T>::of(group_max<Lanes>(magnitude));
         for (int i = rank; i < n; i += size)
-            rows[i] = {scaling(a(0, i, item)), scaling(below(i))};
+            rows[i] = {scaling(diagonal(0, i)), scaling(below(i))};
         return scaling;
     }
 

@@ -77,11 +77,16 @@ static size_t lay_out(batchlas_blocks_work *work, const batchlas_syevx_task *tas
 
 /* Z = diag(Z1, Z2) U for every node at a depth. The arrays are by rows, so gemm sees each child's rows of the
  * product transposed. */
-static batchlas_status multiply(batchlas_queue *queue, batchlas_type type, const batchlas_blocks_work *work,
-                                int depth) {
+static batchlas_status multiply(batchlas_queue *queue, const batchlas_syevx_task *problem,
+                                const batchlas_blocks_work *work, int depth) {
+    const batchlas_type type = problem->w.type;
     const int64_t order = work->padded >> depth, half = order / 2, first = depth ? 0 : work->first;
-    batchlas_gemm_task task = {
-        .alpha = {1, 0}, .trans_a = BATCHLAS_NO_TRANS, .trans_b = BATCHLAS_NO_TRANS, .k = half};
+    batchlas_gemm_task task = {.alpha = {1, 0},
+                               .trans_a = BATCHLAS_NO_TRANS,
+                               .trans_b = BATCHLAS_NO_TRANS,
+                               .k = half,
+                               .vacancies = queue->in_size_class ? problem->a.active_cols.sizes : NULL,
+                               .shift = depth + 1};
     task.a = (batchlas_view){.type = type,
                              .rows = depth ? order : work->width,
                              .cols = half,
@@ -111,7 +116,7 @@ static batchlas_status run_stages(batchlas_queue *queue, const batchlas_syevx_ta
         return batchlas_syev_bisect(gpu, task, work);
     status = batchlas_syev_divide(gpu, task, work);
     for (int depth = work->levels - 1; !status && depth >= 0; depth--)
-        status = multiply(queue, task->w.type, work, depth);
+        status = multiply(queue, task, work, depth);
     return status ? status : transform[type](gpu, task, work);
 }
 

@@ -13,19 +13,40 @@ template <class T, int N> struct Results {
     int wanted[threads], rows[threads];
 };
 
+// Where items interleave, stores coalesce as they are. Listed items each need a look-up.
+template <class T, int N, bool Vectors>
+BATCHLAS_DEVICE_FUNCTION void store_own(const Problem<T> &problem, const Results<T, N> &results, int64_t item) {
+    const int slot = int(threadIdx.x);
+    const Matrix<Real<T>> w = problem.w.columns(item);
+    const Matrix<T> v = problem.v.matrix(item);
+#pragma unroll
+    for (int j = 0; j < N; j++) {
+        if (j >= results.wanted[slot])
+            return;
+        w(0, j) = results.values[slot][problem.first() + j];
+#pragma unroll
+        for (int i = 0; i < (Vectors ? N : 0); i++)
+            if (i < results.rows[slot])
+                v(i, j) = results.vectors[slot][(problem.first() + j) * N + i];
+    }
+}
+
 template <class T, int N, bool Vectors>
 __global__ void __launch_bounds__(threads) solve(const __grid_constant__ Problem<T> problem) {
     auto &results = *shared_memory<Results<T, N>>();
     const int slot = int(threadIdx.x);
     const int64_t first = int64_t(blockIdx.x) * threads, item = first + slot;
+    if (problem.vacancy(first))
+        return;
     const batchlas_eigenpairs pairs = problem.pairs(item);
+    const Matrix<T> a = problem.a.matrix(item);
     const int n = int(pairs.n);
     Jacobi<T, N, Vectors> jacobi;
     // A branch for each entry would keep the loads from overlapping.
     const auto scaling =
         jacobi.scale(problem.is_tridiagonal()
                          ? jacobi.fetch([&](int i, int j) { return problem.tridiagonal_entry(i, j, item, n); })
-                         : jacobi.fetch([&](int i, int j) { return problem.entry(i, j, item, n); }));
+                         : jacobi.fetch([&](int i, int j) { return problem.entry(a, i, j, n); }));
     const int info = n < 0            ? BATCHLAS_INFO_SHAPES_DISAGREE
                      : scaling.finite ? jacobi.diagonalise()
                                       : BATCHLAS_INFO_NOT_FINITE;
@@ -41,17 +62,21 @@ __global__ void __launch_bounds__(threads) solve(const __grid_constant__ Problem
         for (int i = 0; i < (Vectors ? N : 0); i++)
             results.vectors[slot][rank * N + i] = jacobi.v[i][j];
     }
+    if (problem.v.is_listed() || problem.v.down > 1 || problem.w.is_listed() ||
+        problem.w.shape.stride < problem.w.shape.ld)
+        return store_own<T, N, Vectors>(problem, results, item);
     __syncthreads();
 #pragma unroll
     for (int at = slot; at < threads * N; at += threads)
         if (const int owner = at / N, i = at % N; i < results.wanted[owner])
-            problem.w(0, i, first + owner) = results.values[owner][problem.first() + i];
+            *problem.w.strided_at(0, i, first + owner) = results.values[owner][problem.first() + i];
     if constexpr (Vectors) {
 #pragma unroll 4
         for (int at = slot; at < threads * N * N; at += threads)
             if (const int owner = at / (N * N), i = at % (N * N);
                 i / N < results.wanted[owner] && i % N < results.rows[owner])
-                problem.v(i % N, i / N, first + owner) = results.vectors[owner][problem.first() * N + i];
+                *problem.v.strided_at(i % N, i / N, first + owner) =
+                    results.vectors[owner][problem.first() * N + i];
     }
 }
 

@@ -13,6 +13,11 @@ namespace {
 using T = BATCHLAS_SCALAR;
 using R = Real<T>;
 
+// A call, since inlined it would crowd the instruction cache even where it never runs.
+__device__ __noinline__ batchlas_eigenpairs checked_pairs(const batchlas_eigen_shapes *shapes, int64_t item) {
+    return batchlas_eigenpairs_of(shapes, item);
+}
+
 template <int N> struct Solver {
     using ItemGroup = ::ItemGroup<T, N>;
     static constexpr int ld = ItemGroup::ld;
@@ -34,12 +39,13 @@ template <int N> struct Solver {
     // loads into the registers would not coalesce, and their code would crowd the instruction cache.
     BATCHLAS_DEVICE_FUNCTION void load(int n) const {
         T *const staged = group.staged();
+        const Matrix<T> a = N > 8 ? problem.a.columns(item()) : problem.a.matrix(item());
 #pragma unroll 1
         for (int row = group.rank; row < N; row += ItemGroup::size) {
             const int first = problem.upper ? row : 0, end = row >= n ? 0 : problem.upper ? n : row + 1;
-            const T *from = end ? problem.a.at(row, 0, item()) : nullptr;
+            const T *from = end ? &a(row, 0) : nullptr;
 #pragma unroll 2
-            for (int col = 0; col < end; col++, from += problem.a.ld(item()))
+            for (int col = 0; col < end; col++, from += a.across)
                 if (col >= first) {
                     copy_async<sizeof(T)>(staged + col * ld + row, from);
                     if (col != row)
@@ -75,7 +81,7 @@ template <int N> struct Solver {
                 place += int(i < j ? t->values[i] <= value : t->values[i] < value);
             t->indices[place] = j;
             if (const int index = place - problem.first(); index >= 0 && index < state.wanted)
-                problem.w(0, index, item()) = value * R(state.unscale);
+                problem.w.columns(item())(0, index) = value * R(state.unscale);
         }
         if (!group.rank && item() < problem.shapes.a.batch)
             problem.report(item(), state.info);
@@ -86,17 +92,18 @@ template <int N> struct Solver {
         if (group.rank >= n)
             return;
         const T *from = group.staged() + problem.first() * ld + group.rank;
-        T *to = problem.v.at(group.rank, 0, item());
+        const Matrix<T> v = N > 8 ? problem.v.columns(item()) : problem.v.matrix(item());
+        T *to = &v(group.rank, 0);
 #pragma unroll 4
-        for (int col = 0; col < state.wanted; col++, from += ld, to += problem.v.ld(item()))
+        for (int col = 0; col < state.wanted; col++, from += ld, to += v.across)
 #pragma unroll
             for (int row = 0; row < N; row += ItemGroup::size)
                 if (group.rank + row < n)
-                    to[row] = from[row];
+                    to[row * v.down] = from[row];
     }
 
     BATCHLAS_DEVICE_FUNCTION void run() {
-        const batchlas_eigenpairs pairs = problem.pairs(item());
+        const batchlas_eigenpairs pairs = problem.pairs(item(), checked_pairs);
         state = item_state(pairs, load_and_reduce(problem, int(pairs.n)));
         group.sync();
         const auto outcome = TridiagonalSolver<ItemGroup>{group, order()}.solve();
@@ -124,7 +131,8 @@ __global__ void __launch_bounds__(ItemGroup<T, N>::threads,
                                   resident_blocks(ItemGroup<T, N>::threads,
                                                   65536 / (ItemGroup<T, N>::threads * registers<N>)))
     syev_small(const __grid_constant__ Plan plan) {
-    Solver<N>(plan.problem, plan.vectors).run();
+    if (!plan.problem.vacancy(int64_t(blockIdx.x) * ItemGroup<T, N>::items))
+        Solver<N>(plan.problem, plan.vectors).run();
 }
 
 template <int N> batchlas_status start(batchlas_gpu *gpu, const batchlas_syevx_task *task) {

@@ -71,8 +71,8 @@ static void refine_vectors(batchlas_chunks *chunks, batchlas_eigenproblems p, co
                   batchlas_cuda_fill(queue, &(batchlas_fill_task){.a = defect, .diagonals[2] = {0.5, 0}}));
     BATCHLAS_STEP(chunks, batchlas_inner_gemm_in_blocks(queue, &gram, false));
     BATCHLAS_STEP(chunks, batchlas_inner_gemm(queue, &product));
-    BATCHLAS_STEP(chunks,
-                  batchlas_cuda_add(queue, &(batchlas_add_task){change, v, {1, 0}, {1, 0}, BATCHLAS_NO_TRANS}));
+    BATCHLAS_STEP(chunks, batchlas_cuda_add(queue, &(batchlas_add_task){
+                                                       change, v, {1, 0}, {1, 0}, .trans = BATCHLAS_NO_TRANS}));
 }
 
 /* Solves as many of the chunk's items as fit, and leaves the rest to the next. */

@@ -53,7 +53,8 @@ template <class T> struct Chunk {
     template <class Wanted, class Store>
     BATCHLAS_DEVICE_FUNCTION void each_given(int n, int size, Wanted wanted, Store store) const {
         const auto of_tridiagonal = [&](int i, int j) { return problem.tridiagonal_entry(i, j, item(), n); };
-        const auto of_dense = [&](int i, int j) { return wanted(i, j) ? problem.entry(i, j, item(), n) : T{}; };
+        const Matrix<T> a = problem.a.columns(item());
+        const auto of_dense = [&](int i, int j) { return wanted(i, j) ? problem.entry(a, i, j, n) : T{}; };
         if (problem.is_tridiagonal())
             each_entry(size, size, of_tridiagonal, store);
         else

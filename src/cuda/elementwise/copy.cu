@@ -1,4 +1,4 @@
-// Copies and conversions, as a rule for map.cuh.
+// Copies and conversions, as a rule for map.cuh, and the copy of a vector to a diagonal.
 #include "cuda/operations.h"
 #include "device/map.cuh"
 
@@ -11,38 +11,53 @@ template <class To, class From> struct Conversion : Rule<To, From> {
     }
 };
 
-batchlas_status copy_within(batchlas_queue *queue, const batchlas_copy_task &t, const Limits &limits) {
-    // A copy between equal types does no arithmetic, so integers can travel as floats.
-    if (t.to.type == BATCHLAS_I32)
-        return map(queue, t, limits, Conversion<float, float>{});
-    return with_type(t.to.type, [&](auto to) {
-        return with_type(t.from.type, [&](auto from) {
-            using To = decltype(to);
-            using From = decltype(from);
-            if constexpr (is_complex<From> && !is_complex<To>)
-                return batchlas_fail(BATCHLAS_INTERNAL_ERROR, "a copy from complex to real was not refused");
-            else
-                return map(queue, t, limits, Conversion<To, From>{});
-        });
-    });
+template <class T> struct Diagonal {
+    Batch<T> a, values;
+    int64_t row, col, length;
+    Reporter report;
+};
+
+// A thread owns one entry.
+template <class T>
+__global__ void __launch_bounds__(tile_threads) copy_to_diagonal(const __grid_constant__ Diagonal<T> d) {
+    const int64_t index = int64_t(blockIdx.x) * tile_threads + threadIdx.x;
+    ActiveBlock block = {index / d.length};
+    const int64_t k = index - block.item * d.length;
+    if (block.item >= d.a.shape.batch)
+        return;
+    block.narrow(d.a.shape);
+    int64_t length = block.is_sound() ? max_of<int64_t>(min_of(block.rows - d.row, block.cols - d.col), 0) : 0;
+    block.narrow(length, d.values.shape);
+    if (block.misplaced && !k)
+        d.report(block.item, BATCHLAS_INFO_SHAPES_DISAGREE);
+    if (k < length)
+        d.a(d.row + k, d.col + k, block.item) = d.values(0, k, block.item);
 }
 
 } // namespace
 
 batchlas_status batchlas_cuda_copy(batchlas_queue *queue, const batchlas_copy_task *t) {
-    return copy_within(queue, *t, Limits::of(t->to, t->from, false));
+    // A copy between equal types does no arithmetic, so integers can travel as floats.
+    if (t->to.type == BATCHLAS_I32)
+        return map(queue, t->from, t->to, Conversion<float, float>{});
+    return with_type(t->to.type, [&](auto to) {
+        return with_type(t->from.type, [&](auto from) {
+            using To = decltype(to);
+            using From = decltype(from);
+            if constexpr (is_complex<From> && !is_complex<To>)
+                return batchlas_fail(BATCHLAS_INTERNAL_ERROR, "a copy from complex to real was not refused");
+            else
+                return map(queue, t->from, t->to, Conversion<To, From>{});
+        });
+    });
 }
 
-// A diagonal is a row whose entries lie ld + 1 apart, and which ends with the item's active rows or columns.
 batchlas_status batchlas_cuda_fill_diagonal(batchlas_queue *queue, const batchlas_diagonal_task *t) {
-    const int64_t row = batchlas_max(0, -t->offset), col = batchlas_max(0, t->offset);
-    batchlas_copy_task task = {t->values, t->a, nullptr, nullptr};
-    task.to.data = batchlas_entry(&t->a, row, col, 0);
-    task.to.rows = 1;
-    task.to.cols = task.from.cols = t->length;
-    task.to.ld++;
-    Limits limits = {{t->values.active_rows}, {t->values.active_cols, t->a.active_rows, t->a.active_cols}};
-    limits.cols[1].first += row;
-    limits.cols[2].first += col;
-    return copy_within(queue, task, limits);
+    return with_type(t->a.type, [&](auto zero) {
+        using T = decltype(zero);
+        return launch(batchlas_gpu_of(queue), copy_to_diagonal<T>,
+                      ceil_div<int64_t>(t->a.batch * t->length, tile_threads), tile_threads, 0,
+                      Diagonal<T>{Batch<T>::of(t->a), Batch<T>::of(t->values), batchlas_max(0, -t->offset),
+                                  batchlas_max(0, t->offset), t->length, elementwise_reporter(queue)});
+    });
 }

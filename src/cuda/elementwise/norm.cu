@@ -3,9 +3,7 @@
 // a fixed order. A small item is one tile. A large one is cut into strips of whole lines, or its lines into
 // segments, and a second launch takes the norm of the tiles' norms.
 #include "cuda/operations.h"
-#include "device/batch.cuh"
-#include "device/group.cuh"
-#include "device/launch.cuh"
+#include "device/map_items.cuh"
 
 namespace {
 
@@ -16,12 +14,14 @@ template <class T> struct Norms {
     Batch<T> a;
     batchlas_norm_kind kind;
     bool by_rows;
-    int64_t segment, strip;   // a tile's entries along a line, and its lines
-    int64_t segments, strips; // in an item
-    int along, across;        // a group's lanes, powers of two
-    void *results;            // segments x strips for each item
-    int64_t result_stride;
-    bool single_results;
+    int64_t segment, strip;      // a tile's entries along a line, and its lines
+    int64_t segments, strips;    // in an item
+    int along, across;           // a group's lanes, powers of two
+    Batch<double> results;       // a column of segments x strips entries for each item
+    Batch<float> single_results; // the same view, for where it is in single precision
+    bool is_single, is_last;
+    batchlas_shape input, norms; // the caller's
+    Reporter report;
 };
 
 // The larger of the two, and NaN if either is.
@@ -41,7 +41,11 @@ template <class T> __global__ void __launch_bounds__(threads) norms_of_tiles(Nor
     const int group = p.along * p.across, lane = int(threadIdx.x) & (group - 1);
     const int64_t tile = int64_t(blockIdx.x) * (threads / group) + int(threadIdx.x) / group;
     const int64_t tiles = p.segments * p.strips, item = tile / tiles, within = tile - item * tiles;
-    const bool present = item < p.a.shape.batch;
+    const bool exists = item < p.a.shape.batch;
+    const bool present =
+        exists && !batchlas_is_misplaced(&p.input, item) && !batchlas_is_misplaced(&p.norms, item);
+    if (exists && !present && p.is_last && !lane)
+        p.report(item, BATCHLAS_INFO_SHAPES_DISAGREE);
     const int64_t rows = present ? p.a.rows(item) : 0, cols = present ? p.a.cols(item) : 0;
     const int64_t first = within % p.segments * p.segment, first_line = within / p.segments * p.strip;
     const int64_t end = min_of(first + p.segment, p.by_rows ? cols : rows),
@@ -96,10 +100,10 @@ template <class T> __global__ void __launch_bounds__(threads) norms_of_tiles(Nor
     }
     if (!present || lane)
         return;
-    if (p.single_results)
-        static_cast<float *>(p.results)[item * p.result_stride + within] = float(norm);
+    if (p.is_single)
+        p.single_results.start(item)[within] = float(norm);
     else
-        static_cast<double *>(p.results)[item * p.result_stride + within] = norm;
+        p.results.start(item)[within] = norm;
 }
 
 // The most lanes, a power of two up to `limit`, that `work` keeps busy.
@@ -128,11 +132,16 @@ template <class T> Norms<T> plan(const batchlas_view &a, batchlas_norm_kind kind
 }
 
 template <class T>
-batchlas_status run(batchlas_queue *queue, Norms<T> p, const batchlas_view &a, const batchlas_view &results) {
+batchlas_status run(batchlas_queue *queue, Norms<T> p, const batchlas_view &a, const batchlas_view &results,
+                    const batchlas_norm_task &t, int64_t first_item) {
     p.a = Batch<T>::of(a);
-    p.results = results.data;
-    p.result_stride = results.stride;
-    p.single_results = results.type == BATCHLAS_F32;
+    p.results = Batch<double>::of(results);
+    p.single_results = Batch<float>::of(results);
+    p.is_single = results.type == BATCHLAS_F32;
+    p.is_last = p.segments * p.strips == 1;
+    p.input = batchlas_shape_of(&t.a);
+    p.norms = batchlas_shape_of(&t.norms);
+    p.report = elementwise_reporter(queue, first_item);
     return launch(batchlas_gpu_of(queue), norms_of_tiles<T>,
                   ceil_div<int64_t>(a.batch * p.segments * p.strips, threads / (p.along * p.across)), threads,
                   0, p);
@@ -141,7 +150,7 @@ batchlas_status run(batchlas_queue *queue, Norms<T> p, const batchlas_view &a, c
 template <class T> batchlas_status norms_of(batchlas_queue *queue, const batchlas_norm_task *t) {
     const Norms<T> p = plan<T>(t->a, t->kind, !batchlas_view_is_empty(&t->a));
     if (p.segments * p.strips == 1)
-        return run(queue, p, t->a, t->norms);
+        return run(queue, p, t->a, t->norms, *t, 0);
     batchlas_view tiles = {};
     tiles.type = BATCHLAS_F64;
     tiles.rows = tiles.ld = p.segments;
@@ -154,9 +163,10 @@ template <class T> batchlas_status norms_of(batchlas_queue *queue, const batchla
     tiles.data = chunks.workspace;
     while (batchlas_next_chunk(&chunks)) {
         tiles.batch = chunks.count;
-        BATCHLAS_STEP(&chunks, run(queue, p, batchlas_view_chunk(&t->a, chunks.first, chunks.count), tiles));
-        BATCHLAS_STEP(&chunks,
-                      run(queue, rest, tiles, batchlas_view_chunk(&t->norms, chunks.first, chunks.count)));
+        const batchlas_norm_task chunk = {batchlas_view_chunk(&t->a, chunks.first, chunks.count),
+                                          batchlas_view_chunk(&t->norms, chunks.first, chunks.count), t->kind};
+        BATCHLAS_STEP(&chunks, run(queue, p, chunk.a, tiles, chunk, chunks.first));
+        BATCHLAS_STEP(&chunks, run(queue, rest, tiles, chunk.norms, chunk, chunks.first));
     }
     return chunks.status;
 }

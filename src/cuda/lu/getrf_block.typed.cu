@@ -48,6 +48,7 @@ template <bool OnChip> struct Block {
     using Index = std::conditional_t<OnChip, int, int64_t>;
 
     const Plan &plan;
+    const unsigned item;
     const int m, n;
     const int thread = int(threadIdx.x), lane = thread % warp_size,
               warp = shuffle(thread / warp_size, 0); // known to be uniform
@@ -55,14 +56,15 @@ template <bool OnChip> struct Block {
     Moves &moves = *shared_memory<Moves>();
     BestRow *const best_rows = reinterpret_cast<BestRow *>(&moves + 1);
     T *const storage = reinterpret_cast<T *>(shared_memory() + item_offset(int(blockDim.x)));
-    T *const a = OnChip ? storage : plan.a.at(0, 0, blockIdx.x);
-    const Index ld = OnChip ? round_up(m, wide) : Index(plan.a.ld(blockIdx.x));
+    T *const a = OnChip ? storage : plan.a.start(item);
+    const Index ld = OnChip ? round_up(m, wide) : Index(plan.a.ld(item));
 
     int top = 0, steps = 0;     // the panel's first row and column, and its width
     int first_zero = INT32_MAX; // of those that this thread has seen on the diagonal
     FiniteCheck<T> check;
 
-    BATCHLAS_DEVICE_FUNCTION Block(const Plan &plan, int m, int n) : plan(plan), m(m), n(n) {}
+    BATCHLAS_DEVICE_FUNCTION Block(const Plan &plan, unsigned item, int m, int n)
+        : plan(plan), item(item), m(m), n(n) {}
 
     BATCHLAS_DEVICE_FUNCTION T *column(int j) const { return a + j * ld; }
 
@@ -70,10 +72,11 @@ template <bool OnChip> struct Block {
     template <class Move>
     BATCHLAS_DEVICE_FUNCTION void each_entry(const Batch<T> &items, bool turned, Move move) const {
         const Index step = turned ? warps : warps * ld;
+        const Matrix<T> stored = items.columns(item);
         for (int i = lane; i < m; i += warp_size) {
-            T *inner = turned ? column(i) + warp : column(warp) + i, *outer = items.at(i, warp, blockIdx.x);
+            T *inner = turned ? column(i) + warp : column(warp) + i, *outer = &stored(i, warp);
 #pragma unroll 4
-            for (int j = warp; j < n; j += warps, inner += step, outer += warps * items.ld(blockIdx.x))
+            for (int j = warp; j < n; j += warps, inner += step, outer += warps * stored.across)
                 move(inner, outer);
         }
     }
@@ -84,7 +87,7 @@ template <bool OnChip> struct Block {
             each_entry(plan.source, plan.row_major, [](T *to, T *from) { copy_async<sizeof(T)>(to, from); });
             commit_copies();
             wait_for_copies();
-        } else if (plan.source.data != plan.a.data) {
+        } else if (plan.source.start(item) != a) {
             each_entry(plan.source, plan.row_major, [&](T *to, T *from) { check.see(*to = *from); });
         }
         return !__syncthreads_or(check.failed());
@@ -136,7 +139,7 @@ template <bool OnChip> struct Block {
 #pragma unroll 1
         for (int k = panel_width - Width; k < end; k++) {
             if (warp < searching_warps)
-                propose<Width>(row, k, has_row && row.position >= k);
+                propose<Width>(row, k, has_row && may_pivot(row.position, k, plan.reach));
             __syncthreads();
             if (warp >= searching_warps)
                 continue;
@@ -189,7 +192,7 @@ template <bool OnChip> struct Block {
             Candidate candidate =
                 Candidate::of(T{}, k + thread, 0, false); // a tag that no other thread can have
             for (int i = k + thread; i < rows; i += stride)
-                candidate = candidate.against(Candidate::of(current[i], i, 0, true));
+                candidate = candidate.against(Candidate::of(current[i], i, 0, may_pivot(i, k, plan.reach)));
             if (candidate.leads_warp())
                 moves.candidates[k % 2][warp] = candidate;
             __syncthreads();
@@ -230,7 +233,7 @@ template <bool OnChip> struct Block {
     BATCHLAS_DEVICE_FUNCTION void record_pivots() {
         if (thread >= steps)
             return;
-        *plan.pivots.at(0, top + thread, blockIdx.x) = plan.first_row + top + moves.pivots[thread] + 1;
+        plan.pivots.columns(item)(0, top + thread) = plan.first_row + top + moves.pivots[thread] + 1;
         if (is_zero(column(top + thread)[top + thread]))
             first_zero = min_of(first_zero, top + thread + 1);
     }
@@ -326,7 +329,7 @@ template <bool OnChip> struct Block {
     BATCHLAS_DEVICE_FUNCTION int32_t run() {
         if (!load()) {
             for (int k = thread; k < min_of(m, n); k += int(blockDim.x))
-                *plan.pivots.at(0, k, blockIdx.x) = plan.first_row + k + 1;
+                plan.pivots.columns(item)(0, k) = plan.first_row + k + 1;
             return BATCHLAS_INFO_NOT_FINITE;
         }
         for (; top < min_of(m, n); top += panel_width) {
@@ -360,9 +363,12 @@ template <bool OnChip> struct Block {
 template <bool OnChip>
 __global__ void __launch_bounds__(most_warps *warp_size, OnChip && sizeof(T) == 4 ? 2 : 1)
     factor(const __grid_constant__ Plan plan) {
-    const batchlas_lu_size size = plan.size_of(blockIdx.x);
-    if (!plan.dismisses(blockIdx.x, size))
-        plan.report_info(blockIdx.x, Block<OnChip>(plan, size.m, size.n).run());
+#pragma unroll 1
+    for (unsigned item = blockIdx.x; item < plan.shapes.a.batch && !plan.vacancy(item); item += gridDim.x) {
+        const batchlas_lu_size size = plan.size_of(item);
+        if (!plan.dismisses(item, size))
+            plan.report_info(item, Block<OnChip>(plan, item, size.m, size.n).run());
+    }
 }
 
 } // namespace
@@ -375,7 +381,7 @@ batchlas_status BATCHLAS_TYPED(batchlas_lu_factor)(batchlas_gpu *gpu, const batc
     const int64_t entries = round_up<int64_t>(a.rows, wide) * a.cols;
     const int64_t staged = min_of<int64_t>(round_up<int64_t>(a.cols, 2 * together), most_staged);
     const bool on_chip = block.on_chip && entries <= (gpu->card.shared_per_block - offset) / int(sizeof(T));
-    return launch(gpu, on_chip ? factor<true> : factor<false>, a.batch, threads,
-                  offset + (on_chip ? entries : staged * panel_width) * sizeof(T),
-                  Plan{LuPlan<T>::of(gpu, *job), job->first_row});
+    const Plan plan = {LuPlan<T>::of(gpu, *job), job->first_row};
+    return launch(gpu, on_chip ? factor<true> : factor<false>, plan.vacancy.grid(gpu, a.batch, threads),
+                  threads, offset + (on_chip ? entries : staged * panel_width) * sizeof(T), plan);
 }

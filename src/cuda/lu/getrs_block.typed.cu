@@ -87,7 +87,7 @@ BATCHLAS_DEVICE_FUNCTION bool exchange(const Plan &plan, T *x, int n, bool rever
     const int lane = int(threadIdx.x) % warp_size;
     for (int done = 0; done < n; done += warp_size) {
         const auto row = [&](int step) { return reverse ? n - 1 - done - step : done + step; };
-        const int pivot = done + lane < n ? *plan.pivots.at(0, row(lane), blockIdx.x) : 1;
+        const int pivot = done + lane < n ? plan.pivots.columns(blockIdx.x)(0, row(lane)) : 1;
         if (__any_sync(all_lanes, pivot < 1 || pivot > n))
             return false;
 #pragma unroll 4
@@ -112,21 +112,25 @@ struct Faults {
 
 BATCHLAS_DEVICE_FUNCTION void solve_column(const Plan &plan, int n, int64_t col, T *x, Faults &faults) {
     const int lane = int(threadIdx.x) % warp_size;
-    const auto [corner, down, across] = plan.a.matrix(blockIdx.x, plan.transposed);
+    const T *const corner = plan.a.start(blockIdx.x);
+    const int64_t ld = plan.a.ld(blockIdx.x), down = plan.transposed ? ld : 1,
+                  across = plan.transposed ? 1 : ld;
+    const Matrix<T> rhs = plan.rhs.columns(blockIdx.x);
     const Sweep<1> forward = {corner, down, across, x, n, plan.transposed};
     for (int i = lane; i < n; i += warp_size)
-        x[i] = plan.rhs_entry(i, col, blockIdx.x);
+        x[i] = plan.rhs_entry(rhs, i, col);
     forward.prefetch_panel(0, 0); // memory would stand idle during the exchanges
     __syncwarp();
     if (!plan.transposed)
         faults.bad_pivot = !exchange(plan, x, n, false);
     forward.run(faults.zero);
-    Sweep<-1>{plan.a.at(n - 1, n - 1, blockIdx.x), -down, -across, x + n - 1, n, !plan.transposed}.run(
+    Sweep<-1>{corner + (n - 1) * (down + across), -down, -across, x + n - 1, n, !plan.transposed}.run(
         faults.zero);
     if (plan.transposed)
         faults.bad_pivot = !exchange(plan, x, n, true);
+    T *const solution = &plan.b.columns(blockIdx.x)(0, col);
     for (int i = lane; i < n; i += warp_size)
-        faults.check.see(*plan.b.at(i, col, blockIdx.x) = plan.oriented(x[i]));
+        faults.check.see(solution[i] = plan.oriented(x[i]));
 }
 
 // Finds what a solve would, for an item without right-hand sides.
@@ -143,6 +147,8 @@ BATCHLAS_DEVICE_FUNCTION void inspect(const Plan &plan, int n, Faults &faults) {
 
 __global__ void __launch_bounds__(most_warps *warp_size, sizeof(T) > 4 ? 3 : 4)
     solve(const __grid_constant__ Plan plan) {
+    if (plan.vacancy(blockIdx.x))
+        return;
     const batchlas_lu_size size = plan.size_of(blockIdx.x);
     if (plan.dismisses(blockIdx.x, size))
         return;

@@ -30,14 +30,17 @@ typedef batchlas_status batchlas_lu_kernel(batchlas_gpu *, const batchlas_lu_job
 typedef batchlas_status batchlas_lu_block_kernel(batchlas_gpu *, const batchlas_lu_job *,
                                                  batchlas_lu_block_plan);
 
-/* A whole task on items that fit the registers. It needs no source, and takes no infos. */
+/* A whole task on items that fit the registers. It takes no infos. */
 batchlas_lu_kernel BATCHLAS_EACH_TYPE(batchlas_lu_small);
+
+/* The inverse from the matrix, up to BATCHLAS_LU_FUSED_INVERSE. */
+batchlas_lu_kernel BATCHLAS_EACH_TYPE(batchlas_lu_invert);
 
 /* The two halves of a task, for any size. */
 batchlas_lu_block_kernel BATCHLAS_EACH_TYPE(batchlas_lu_factor);
 batchlas_lu_kernel BATCHLAS_EACH_TYPE(batchlas_lu_solve);
 
-/* The rest serve items of one size. */
+/* The rest serve items that have been checked. */
 
 /* Exchanges row k of `a` with the one that its pivot names, for k from `begin` to `end` - 1 or the reverse. */
 batchlas_status batchlas_lu_exchange(batchlas_gpu *gpu, const batchlas_view *a, const batchlas_view *pivots,

@@ -11,7 +11,7 @@ constexpr int threads = 128, exchanged_columns = 16, together = 4;
 template <class T> struct Exchange {
     Batch<T> a;
     Batch<int32_t> pivots;
-    int64_t cols, batch;
+    int64_t batch;
     int64_t strips; // of an item
     int begin, end;
     bool reverse;
@@ -25,12 +25,12 @@ template <class T> __global__ void exchange_rows(Exchange<T> e) {
         return;
     const int lane = int(threadIdx.x) % warp_size;
     const int64_t left = (index - item * e.strips) * exchanged_columns;
-    const int cols = int(min_of<int64_t>(exchanged_columns, e.cols - left));
-    for (int done = 0; done < e.end - e.begin; done += warp_size) {
-        const auto row_of = [&](int step) {
-            return e.reverse ? e.end - 1 - done - step : e.begin + done + step;
-        };
-        const int steps = min_of(warp_size, e.end - e.begin - done), row = row_of(lane);
+    const int cols = int(min_of<int64_t>(exchanged_columns, e.a.cols(item) - left));
+    const int end = int(min_of<int64_t>(e.end, e.pivots.cols(item)));
+    const Matrix<T> a = e.a.columns(item);
+    for (int done = 0; cols > 0 && done < end - e.begin; done += warp_size) {
+        const auto row_of = [&](int step) { return e.reverse ? end - 1 - done - step : e.begin + done + step; };
+        const int steps = min_of(warp_size, end - e.begin - done), row = row_of(lane);
         const int pivot = lane < steps ? *e.pivots.at(0, row, item) - 1 : row;
         int from = row, to = row;
         for (int step = 0, back = steps - 1; step < steps; step++, back--) {
@@ -40,20 +40,20 @@ template <class T> __global__ void exchange_rows(Exchange<T> e) {
         const bool leaves = unsigned(e.reverse ? row_of(0) - to : to - row_of(0)) >= unsigned(steps);
         for (int first = 0; first < cols; first += together) {
             const int count = lane < steps ? cols - first : 0;
-            T *const own = e.a.at(0, left + first, item), arriving[together] = {}, leaving[together] = {};
+            T *const own = &a(0, left + first), arriving[together] = {}, leaving[together] = {};
 #pragma unroll
             for (int c = 0; c < together; c++)
                 if (c < count) {
-                    arriving[c] = own[c * e.a.ld(item) + from];
-                    leaving[c] = own[c * e.a.ld(item) + row];
+                    arriving[c] = own[c * a.across + from];
+                    leaving[c] = own[c * a.across + row];
                 }
             __syncwarp();
 #pragma unroll
             for (int c = 0; c < together; c++)
                 if (c < count) {
-                    own[c * e.a.ld(item) + row] = arriving[c];
+                    own[c * a.across + row] = arriving[c];
                     if (leaves)
-                        own[c * e.a.ld(item) + to] = leaving[c];
+                        own[c * a.across + to] = leaving[c];
                 }
         }
         __syncwarp();
@@ -65,7 +65,7 @@ template <class T> struct Inspection {
     Batch<T> a;
     Batch<int32_t> pivots, safe_pivots;
     int32_t *infos;
-    int64_t rows, cols, batch;
+    int64_t batch;
     int64_t span, strips; // an item is cut into strips of `span` columns
 };
 
@@ -77,9 +77,9 @@ template <class T> BATCHLAS_DEVICE_FUNCTION bool is_moderate(T pivot) {
 
 template <class T> BATCHLAS_DEVICE_FUNCTION int32_t info_of_step(const Inspection<T> &s, int k, int64_t item) {
     bool redo = false;
-    if (s.pivots.data) {
+    if (s.pivots.exists()) {
         const int32_t pivot = *s.pivots.at(0, k, item);
-        redo = pivot < 1 || pivot > s.rows;
+        redo = pivot < 1 || pivot > s.a.sound_rows(item);
         *s.safe_pivots.at(0, k, item) = redo ? k + 1 : pivot;
     }
     const T diagonal = *s.a.at(k, k, item);
@@ -95,16 +95,18 @@ template <class T> __global__ void inspect(Inspection<T> s) {
     if (item >= s.batch)
         return;
     const int lane = int(threadIdx.x) % warp_size;
-    const int64_t begin = (index - item * s.strips) * s.span, end = min_of(begin + s.span, s.cols);
+    const int64_t begin = (index - item * s.strips) * s.span, end = min_of(begin + s.span, s.a.cols(item)),
+                  rows = s.a.sound_rows(item);
+    const Matrix<T> a = s.a.columns(item);
     FiniteCheck<T> check;
-    for (int64_t i = lane; i < s.rows; i += warp_size)
+    for (int64_t i = lane; i < rows; i += warp_size)
 #pragma unroll 8
         for (int64_t j = begin; j < end; j++)
-            check.see(*s.a.at(i, j, item));
+            check.see(a(i, j));
     int32_t info = !check.failed()                          ? 0
                    : s.subject == BATCHLAS_LU_SOUND_FACTORS ? int32_t(BATCHLAS_INFO_NOT_FINITE)
                                                             : BATCHLAS_LU_REDO;
-    for (int64_t k = begin + lane; s.subject != BATCHLAS_LU_ENTRIES && k < min_of(end, s.rows); k += warp_size)
+    for (int64_t k = begin + lane; s.subject != BATCHLAS_LU_ENTRIES && k < min_of(end, rows); k += warp_size)
         info = merge_info<Precedence::code>(info, info_of_step(s, int(k), item));
     merge_info_into<Precedence::code>(&s.infos[item], info);
 }
@@ -116,8 +118,8 @@ batchlas_status batchlas_lu_exchange(batchlas_gpu *gpu, const batchlas_view *a, 
     return with_type(a->type, [&](auto zero) {
         using T = decltype(zero);
         const int64_t strips = ceil_div<int64_t>(a->cols, exchanged_columns);
-        const Exchange<T> e = {
-            Batch<T>::of(*a), Batch<int32_t>::of(*pivots), a->cols, a->batch, strips, begin, end, reverse};
+        const Exchange<T> e = {Batch<T>::of(*a), Batch<int32_t>::of(*pivots), a->batch, strips, begin, end,
+                               reverse};
         return launch(gpu, exchange_rows<T>, ceil_div<int64_t>(a->batch * strips, threads / warp_size), threads,
                       0, e);
     });
@@ -133,8 +135,6 @@ batchlas_status batchlas_lu_inspect(batchlas_gpu *gpu, const batchlas_lu_inspect
                                  Batch<int32_t>::of(inspection->pivots),
                                  Batch<int32_t>::of(inspection->safe_pivots),
                                  inspection->infos,
-                                 a.rows,
-                                 a.cols,
                                  a.batch,
                                  span,
                                  ceil_div(a.cols, span)};

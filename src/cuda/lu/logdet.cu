@@ -37,7 +37,9 @@ template <class T> __global__ void logdet(const __grid_constant__ Plan<T> plan) 
     const int64_t item = int64_t(blockIdx.x) * (threads / lanes) + threadIdx.x / lanes;
     const int rank = int(threadIdx.x) % lanes;
     const bool exists = item < plan.factors.shape.batch;
-    const int64_t n = exists ? batchlas_order_of(&plan.factors.shape, &plan.pivots.shape, item) : 0;
+    const int64_t n = exists ? batchlas_logdet_order(&plan.factors.shape, &plan.pivots.shape,
+                                                     &plan.log_modulus.shape, &plan.sign.shape, item)
+                             : 0;
     Product product;
     FiniteCheck<T> check;
     int32_t info = n < 0 ? BATCHLAS_INFO_SHAPES_DISAGREE : 0;

@@ -8,10 +8,13 @@
 #include "cuda/lu/lu_blocked.h"
 #include "cuda/operations.h"
 #include "cuda/runtime/route.h"
+#include "cuda/runtime/size_classes.h"
+#include "cuda/triangular/triangular.h"
 #include "ptrarray/ptrarray.h"
 
-/* KERNEL is one launch of ours, and BLAS is made of gemm and trsm. */
-typedef enum method { NONE, KERNEL, BLAS, CUBLAS, CUSOLVER } method;
+/* ON_CHIP and KERNEL are one launch of ours each, the first for many right-hand sides. BLAS is made of gemm and
+ * trsm. */
+typedef enum method { NONE, ON_CHIP, KERNEL, BLAS, CUBLAS, CUSOLVER } method;
 
 typedef struct route {
     method factor, solve;
@@ -45,6 +48,25 @@ static bool trsm_is_faster(batchlas_queue *queue, const batchlas_view *b, const 
             batchlas_planned_batch(batchlas_gpu_of(queue), b->batch) < tuning->lu.trsm_items_below);
 }
 
+static bool fuses_inverse(const batchlas_lu_task *t) {
+    return t->factors && t->inverts && t->a.rows <= BATCHLAS_LU_FUSED_INVERSE(batchlas_is_complex(t->a.type));
+}
+
+/* Whether a block should keep the right-hand sides on chip: those of one item, or of several that share
+ * factors. */
+static bool solves_on_chip(batchlas_queue *queue, const batchlas_lu_task *t) {
+    if (!t->solves || t->rhs.type || fuses_inverse(t))
+        return false;
+    const batchlas_tuning tuning = batchlas_tuning_of(queue, t->a.type);
+    const bool shared = batchlas_view_is_shared(&t->a) && batchlas_view_is_shared(&t->pivots) &&
+                        !batchlas_view_is_irregular(&t->b);
+    const bool fills_card =
+        t->b.cols <= tuning.trsm.most_rhs ||
+        batchlas_planned_batch(batchlas_gpu_of(queue), t->b.batch) >= tuning.lu.on_chip_items_from;
+    return t->b.cols >= (shared ? 1 : tuning.lu.on_chip_rhs_from) && fills_card &&
+           batchlas_fits_on_chip_solve(queue, &t->a);
+}
+
 static batchlas_status choose(batchlas_queue *queue, const batchlas_lu_task *t, route *r) {
     const batchlas_view *a = &t->a;
     *r = (route){t->factors ? KERNEL : NONE, t->solves ? KERNEL : NONE};
@@ -52,29 +74,39 @@ static batchlas_status choose(batchlas_queue *queue, const batchlas_lu_task *t, 
         return BATCHLAS_OK;
     const batchlas_tuning tuning = batchlas_tuning_of(queue, a->type);
     const int64_t steps = batchlas_min(a->rows, a->cols), one_block = tuning.lu.one_block_to;
-    const bool mixed = batchlas_lu_is_mixed(t), vendor_fits = !mixed && !batchlas_dense_obstacle(a, a, &t->b);
-    const bool by_cusolver = vendor_fits && steps >= tuning.lu.cusolver_order_per_item * a->batch &&
+    const bool vendor_fits = !t->no_pivoting && !batchlas_dense_obstacle(a, &t->pivots, &t->b);
+    const bool by_cusolver = vendor_fits && !batchlas_view_is_indirect(a) &&
+                             steps >= tuning.lu.cusolver_order_per_item * a->batch &&
                              queue->route != BATCHLAS_ROUTE_VENDOR_POINTERS;
     /* Left to itself, the queue takes only the factorisation from the vendor. */
     const bool served = vendor_fits && (by_cusolver || a->rows == a->cols) &&
                         (t->b.cols <= CUBLAS_MOST || queue->route == BATCHLAS_ROUTE_AUTO);
-    const char *obstacle =
-        "cuBLAS takes square items of one size, with dimensions of 32 bits and at most 65535 right-hand sides";
+    const char *obstacle = "cuBLAS takes square items of one size and one ld, with pivoting, dimensions of 32 "
+                           "bits and at most 65535 right-hand sides";
     const batchlas_choice choice = batchlas_choose_route(
         queue, (batchlas_routes){.vendor_obstacle = served ? NULL : obstacle, .vendor_is_faster = by_cusolver});
     if (t->factors && choice.vendor)
         r->factor = by_cusolver ? CUSOLVER : CUBLAS;
-    else if (t->factors && !mixed && a->rows * a->cols > one_block * one_block && steps > tuning.lu.panel)
+    else if (t->factors && a->rows * a->cols > one_block * one_block && steps > tuning.lu.panel)
         r->factor = BLAS;
     if (choice.vendor && choice.forced)
         r->solve = t->b.cols ? CUBLAS : r->solve;
-    else if (t->solves && !mixed && trsm_is_faster(queue, &t->b, &tuning))
+    else if (solves_on_chip(queue, t))
+        r->solve = ON_CHIP;
+    else if (t->solves && trsm_is_faster(queue, &t->b, &tuning))
         r->solve = BLAS;
     return choice.status;
 }
 
 static batchlas_view integers(int32_t *data, int64_t size, int64_t batch) {
     return batchlas_view_packed(batchlas_ptr_as(data, BATCHLAS_I32), 1, size, batchlas_batch(batch));
+}
+
+/* Pivots in the workspace, with the active extents of the task's. */
+static batchlas_view pivots_at(int32_t *data, const batchlas_lu_task *t) {
+    const batchlas_axis steps =
+        t->a.rows == t->a.cols && t->solves ? batchlas_cols_of(&t->a) : batchlas_cols_of(&t->pivots);
+    return batchlas_leading_block(integers(data, steps.length, t->a.batch), batchlas_axis_of_length(1), steps);
 }
 
 static batchlas_chunks acquire(batchlas_queue *queue, const batchlas_lu_task *t, route r, buffers *w) {
@@ -134,8 +166,15 @@ static void factor_by_vendor(batchlas_call *call, const batchlas_lu_task *t, met
     /* getrfBatched does not factor a singular item to the end. */
     const batchlas_lu_subject subject =
         m == CUBLAS ? BATCHLAS_LU_FRAGILE_FACTORS : BATCHLAS_LU_UNSCALED_FACTORS;
-    const batchlas_view pivots = integers(arrays->pivots, t->pivots.cols, t->a.batch);
+    const batchlas_view pivots = pivots_at(arrays->pivots, t);
     inspect(call, (batchlas_lu_inspection){subject, t->a, pivots, t->pivots, w->infos}, true);
+}
+
+static batchlas_status in_registers(batchlas_queue *queue, const batchlas_lu_job *job) {
+    static batchlas_lu_kernel *const kernels[2][4] = {{BATCHLAS_EACH_TYPE(batchlas_lu_small)},
+                                                      {BATCHLAS_EACH_TYPE(batchlas_lu_invert)}};
+    return kernels[fuses_inverse(&job->task)][batchlas_type_index(job->task.a.type)](batchlas_gpu_of(queue),
+                                                                                     job);
 }
 
 /* A solve finds all that can be wrong with the factors, so where one follows, it reports. */
@@ -143,6 +182,12 @@ static void factor(batchlas_call *call, batchlas_lu_job job, method m, const buf
     const batchlas_lu_task *t = &job.task;
     job.quiet = t->solves;
     job.infos = m == KERNEL ? NULL : w->infos;
+    if (m == KERNEL && fits_registers(t)) {
+        job.task.solves = job.task.inverts = false;
+        job.task.b = (batchlas_view){0};
+        BATCHLAS_STEP(call, in_registers(call->queue, &job));
+        return;
+    }
     if (m != KERNEL && t->row_major) {
         const batchlas_add_task transpose = {
             .a = job.source, .b = t->a, .alpha = {1, 0}, .trans = BATCHLAS_TRANS};
@@ -154,7 +199,7 @@ static void factor(batchlas_call *call, batchlas_lu_job job, method m, const buf
         copy(call, t->a, job.source);
     }
     if (m == BLAS) {
-        BATCHLAS_STEP(call, batchlas_lu_factor_by_gemm(call->queue, &t->a, &t->pivots));
+        BATCHLAS_STEP(call, batchlas_lu_factor_by_gemm(call->queue, t));
         if (job.quiet)
             return;
         inspect(call, (batchlas_lu_inspection){BATCHLAS_LU_SOUND_FACTORS, t->a, .infos = w->infos}, true);
@@ -166,11 +211,25 @@ static void factor(batchlas_call *call, batchlas_lu_job job, method m, const buf
     BATCHLAS_STEP(call, batchlas_lu_factor_by_block(call->queue, &job));
 }
 
+static batchlas_status solve_on_chip(batchlas_queue *queue, const batchlas_lu_task *t) {
+    const bool transposed = t->trans != BATCHLAS_NO_TRANS, conjugated = t->trans == BATCHLAS_CONJ_TRANS;
+    return batchlas_solve_on_chip(
+        queue, &(batchlas_on_chip_solve){.a = t->a,
+                                         .b = t->b,
+                                         .pivots = t->pivots,
+                                         .alpha = {1, 0},
+                                         .passes = {{transposed, transposed, conjugated, !transposed},
+                                                    {!transposed, transposed, conjugated, transposed}},
+                                         .pass_count = 2,
+                                         .identity = t->inverts,
+                                         .report = t->report});
+}
+
 static void solve(batchlas_call *call, batchlas_lu_job job, method m, const buffers *w) {
     static batchlas_lu_kernel *const kernels[] = {BATCHLAS_EACH_TYPE(batchlas_lu_solve)};
     if (m != KERNEL) {
         batchlas_lu_task safe = job.task;
-        safe.pivots = integers(w->arrays.pivots, safe.a.rows, safe.a.batch);
+        safe.pivots = pivots_at(w->arrays.pivots, &safe);
         job.infos = w->infos;
         if (!safe.inverts) {
             job.rhs = batchlas_packed_at(safe.b, w->b);
@@ -209,25 +268,27 @@ static void run_chunk(batchlas_call *call, const batchlas_lu_task *whole, int64_
     if (t->inverts) { /* the result may take the place of a, so the factors go to the workspace */
         t->a = batchlas_packed_at(job.source, w->a);
         if (t->factors)
-            t->pivots = integers(w->arrays.pivots, t->a.rows, count);
+            t->pivots = pivots_at(w->arrays.pivots, t);
         else
             copy(call, job.source, t->a);
     }
     if (r.factor)
         factor(call, job, r.factor, w);
-    if (r.solve)
+    if (r.solve == ON_CHIP)
+        BATCHLAS_STEP(call, solve_on_chip(call->queue, t));
+    else if (r.solve)
         solve(call, job, r.solve, w);
 }
 
-batchlas_status batchlas_cuda_lu(batchlas_queue *queue, const batchlas_lu_task *t) {
-    static batchlas_lu_kernel *const small[] = {BATCHLAS_EACH_TYPE(batchlas_lu_small)};
+static batchlas_status run(batchlas_queue *queue, const void *argument) {
+    const batchlas_lu_task *t = argument;
     route r;
     batchlas_call call = {.queue = queue, .status = choose(queue, t, &r)};
     if (call.status)
         return call.status;
-    if (r.factor <= KERNEL && r.solve <= KERNEL && fits_registers(t))
-        return small[batchlas_type_index(t->a.type)](batchlas_gpu_of(queue),
-                                                     &(batchlas_lu_job){.task = *t, .rhs = t->b});
+    if (r.factor <= KERNEL && (!r.solve || r.solve == KERNEL) && fits_registers(t))
+        return in_registers(queue,
+                            &(batchlas_lu_job){.task = *t, .source = t->a, .rhs = t->rhs.type ? t->rhs : t->b});
     buffers w = {0};
     batchlas_chunks chunks = acquire(queue, t, r, &w);
     while (batchlas_next_chunk(&chunks)) {
@@ -238,4 +299,24 @@ batchlas_status batchlas_cuda_lu(batchlas_queue *queue, const batchlas_lu_task *
                         : r.factor == CUBLAS || r.solve == CUBLAS ? "cublas_pointers"
                                                                   : "own";
     return chunks.status;
+}
+
+batchlas_status batchlas_cuda_lu(batchlas_queue *queue, const batchlas_lu_task *task) {
+    if (!batchlas_lu_is_mixed(task) && !batchlas_lu_is_listed(task))
+        return run(queue, task);
+    /* Only the kernels that keep items in registers check them. */
+    const bool few_rhs =
+        task->b.cols < batchlas_tuning_of(queue, task->a.type).lu.on_chip_rhs_from || fuses_inverse(task);
+    if (few_rhs && fits_registers(task) &&
+        batchlas_suits_one_launch(queue, &task->a, batchlas_lu_is_mixed(task), INT64_MAX))
+        return run(queue, task);
+    batchlas_lu_task t = *task;
+    const bool square = t.solves;
+    return batchlas_in_size_classes(
+        queue, &(batchlas_size_classes_task){
+                   run, &t, &t.report,
+                   .operands = {{&t.a, BATCHLAS_DIM_M, square ? BATCHLAS_DIM_M : BATCHLAS_DIM_N},
+                                {&t.pivots, BATCHLAS_DIM_ONE, square ? BATCHLAS_DIM_M : BATCHLAS_DIM_MIN},
+                                {&t.b, BATCHLAS_DIM_M, t.inverts ? BATCHLAS_DIM_M : BATCHLAS_DIM_R}},
+                   .writes_first = t.factors && !t.inverts});
 }

@@ -11,7 +11,7 @@ namespace {
 // Without `Factors`, the rows hold factors already.
 template <class T, int N, bool Factors> struct RegisterLu {
     static constexpr int depth = N > warp_size ? 2 : 1; // rows of a lane
-    static constexpr int lanes = N > 16 ? warp_size : N + (N == 12 ? 4 : 0), wide = per_16_bytes<T>;
+    static constexpr int lanes = N > 16 ? warp_size : N > 8 ? 16 : N, wide = per_16_bytes<T>;
     using Vec16 = Vec<T, wide>;
 
     // The longest rows travel through shared memory, 16 bytes at a time. As shuffles of 4 bytes, their code
@@ -116,9 +116,9 @@ template <class T, int N, bool Factors> struct RegisterLu {
     }
 
     // Whether the lane's second row is the better candidate for the pivot of column k.
-    BATCHLAS_DEVICE_FUNCTION bool second_leads(int k) const {
-        const auto candidate_of = [k](const Row &row) {
-            return PivotCandidate<T>::of(row.at[k], row.position, 0, row.position >= k);
+    BATCHLAS_DEVICE_FUNCTION bool second_leads(int k, unsigned reach) const {
+        const auto candidate_of = [k, reach](const Row &row) {
+            return PivotCandidate<T>::of(row.at[k], row.position, 0, may_pivot(row.position, k, reach));
         };
         return depth > 1 && candidate_of(rows[0]).yields_to(candidate_of(rows[depth - 1]));
     }
@@ -127,11 +127,11 @@ template <class T, int N, bool Factors> struct RegisterLu {
         holders[k / lanes] = rank == k % lanes ? lane : holders[k / lanes];
     }
 
-    BATCHLAS_DEVICE_FUNCTION void eliminate(int k) {
-        const bool second = second_leads(k);
+    BATCHLAS_DEVICE_FUNCTION void eliminate(int k, unsigned reach) {
+        const bool second = second_leads(k, reach);
         const T candidate = of_row(second, [k](const Row &row) { return row.at[k]; });
         const int position = second ? rows[depth - 1].position : rows[0].position;
-        const int choice = choose_pivot<lanes>(candidate, position, position >= k, mask);
+        const int choice = choose_pivot<lanes>(candidate, position, may_pivot(position, k, reach), mask);
         const int lane = choice & (warp_size - 1), vacated = choice >> 5;
         const T pivot = from_lane(candidate, lane);
         note_holder(k, lane);
@@ -155,7 +155,8 @@ template <class T, int N, bool Factors> struct RegisterLu {
         }
     }
 
-    BATCHLAS_DEVICE_FUNCTION void factor() {
+    // A pivot lies at most `reach` rows below the diagonal.
+    BATCHLAS_DEVICE_FUNCTION void factor(unsigned reach = INT32_MAX) {
 #pragma unroll
         for (int k = 0; k < N; k++) {
             if (k < warps_first)
@@ -167,7 +168,7 @@ template <class T, int N, bool Factors> struct RegisterLu {
                 row.diagonal = choose(row.position == k, row.at[k], row.diagonal);
                 continue;
             }
-            eliminate(k);
+            eliminate(k, reach);
         }
     }
 

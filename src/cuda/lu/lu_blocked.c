@@ -36,8 +36,12 @@ static void update(batchlas_call *call, const batchlas_view *a, const batchlas_v
                    int middle, int end) {
     const int64_t done = middle - begin, below = a->rows - middle;
     const batchlas_view right = batchlas_block_at(*a, 0, middle, a->rows, end - middle);
-    const batchlas_gemm_task product = {.a = batchlas_block_at(*a, middle, begin, below, done),
-                                        .b = batchlas_block_at(*a, begin, middle, done, right.cols),
+    /* On mixed sizes, L ends with an item's last pivot on the right, and U below. */
+    const batchlas_axis steps = batchlas_cols_of(pivots);
+    const batchlas_view l = batchlas_leading_block(*a, batchlas_rows_of(a), steps),
+                        u = batchlas_leading_block(*a, steps, batchlas_cols_of(a));
+    const batchlas_gemm_task product = {.a = batchlas_block_at(l, middle, begin, below, done),
+                                        .b = batchlas_block_at(u, begin, middle, done, right.cols),
                                         .c = batchlas_block_at(*a, middle, middle, below, right.cols),
                                         .alpha = {-1, 0},
                                         .beta = {1, 0},
@@ -46,39 +50,42 @@ static void update(batchlas_call *call, const batchlas_view *a, const batchlas_v
                                         .k = done};
     BATCHLAS_STEP(call,
                   batchlas_lu_exchange(batchlas_gpu_of(call->queue), &right, pivots, begin, middle, false));
-    BATCHLAS_STEP(call, divide(call->queue, batchlas_block_at(*a, begin, begin, done, done), false,
-                               BATCHLAS_NO_TRANS, product.b));
+    BATCHLAS_STEP(call,
+                  divide(call->queue,
+                         batchlas_block_at(batchlas_leading_block(*a, steps, steps), begin, begin, done, done),
+                         false, BATCHLAS_NO_TRANS, product.b));
     if (product.c.rows)
         BATCHLAS_STEP(call, batchlas_inner_gemm(call->queue, &product));
 }
 
 /* Halving the columns puts most of the work in a few large products. */
-static void factor_columns(batchlas_call *call, const batchlas_view *a, const batchlas_view *pivots, int begin,
-                           int end) {
+static void factor_columns(batchlas_call *call, const batchlas_lu_task *t, int begin, int end) {
+    const batchlas_view *a = &t->a, *pivots = &t->pivots;
     const int width = batchlas_tuning_of(call->queue, a->type).lu.panel;
     if (end - begin <= width) {
         const batchlas_view panel = batchlas_block_at(*a, begin, begin, a->rows - begin, end - begin);
-        const batchlas_lu_job job = {
-            .task = {.a = panel, .pivots = batchlas_block_at(*pivots, 0, begin, 1, panel.cols)},
-            .source = panel,
-            .quiet = true,
-            .first_row = begin};
+        const batchlas_lu_job job = {.task = {.a = panel,
+                                              .pivots = batchlas_block_at(*pivots, 0, begin, 1, panel.cols),
+                                              .no_pivoting = t->no_pivoting},
+                                     .source = panel,
+                                     .quiet = true,
+                                     .first_row = begin};
         BATCHLAS_STEP(call, batchlas_lu_factor_by_block(call->queue, &job));
         return;
     }
     const int middle = begin + (int)batchlas_round_up((end - begin + 1) / 2, width);
     const batchlas_view left = batchlas_block_at(*a, 0, begin, a->rows, middle - begin);
-    factor_columns(call, a, pivots, begin, middle);
+    factor_columns(call, t, begin, middle);
     update(call, a, pivots, begin, middle, end);
-    factor_columns(call, a, pivots, middle, end);
+    factor_columns(call, t, middle, end);
     BATCHLAS_STEP(call, batchlas_lu_exchange(batchlas_gpu_of(call->queue), &left, pivots, middle, end, false));
 }
 
-batchlas_status batchlas_lu_factor_by_gemm(batchlas_queue *queue, const batchlas_view *a,
-                                           const batchlas_view *pivots) {
+batchlas_status batchlas_lu_factor_by_gemm(batchlas_queue *queue, const batchlas_lu_task *t) {
     batchlas_call call = {.queue = queue};
+    const batchlas_view *a = &t->a, *pivots = &t->pivots;
     const int steps = (int)pivots->cols;
-    factor_columns(&call, a, pivots, 0, steps);
+    factor_columns(&call, t, 0, steps);
     if (a->cols > steps)
         update(&call, a, pivots, 0, steps, (int)a->cols);
     return call.status;

@@ -19,6 +19,15 @@ template <int N, bool Factors> constexpr int least_blocks() {
     return for_rows > 128 ? 2 : max_of(3, min_of(512 / (for_rows + for_rest), 12));
 }
 
+// Odd numbers of 16-byte vectors put neighbouring columns, and neighbouring items, in different banks.
+template <int N> struct alignas(16) InverseTile {
+    static constexpr int ld = N | per_16_bytes<T>;
+    static constexpr int bytes = (N * (ld * int(sizeof(T)) + int(sizeof(PivotDivider<T>))) + 15) / 16 * 16 | 16;
+
+    T columns[N][ld];
+    PivotDivider<T> dividers[N];
+};
+
 template <int N, bool Factors> struct ItemGroup {
     using Lu = RegisterLu<T, N, Factors>;
     using Row = typename Lu::Row;
@@ -33,27 +42,32 @@ template <int N, bool Factors> struct ItemGroup {
 
     BATCHLAS_DEVICE_FUNCTION explicit ItemGroup(const LuPlan<T> &plan) : plan(plan) {}
 
-    // Calls `body` with each register of the row and its entry in a, for a row that runs down a if `turned`.
-    template <class Body> BATCHLAS_DEVICE_FUNCTION void each_entry(Row &row, int line, bool turned, Body body) {
+    BATCHLAS_DEVICE_FUNCTION Matrix<T> item_of(const Batch<T> &batch, bool transposed = false) const {
+        return N > 8 ? batch.columns(item, transposed) : batch.matrix(item, transposed);
+    }
+
+    // Calls `body` with each register of the row, and its entry in the given row of `item`.
+    template <class Body>
+    BATCHLAS_DEVICE_FUNCTION void each_entry(Row &row, Matrix<T> item, int line, Body body) {
         if (!row.exists)
             return;
-        char *entry =
-            reinterpret_cast<char *>(plan.a.at(turned ? -lu.first : line, turned ? line : -lu.first, item));
-        const int64_t step = (turned ? 1 : plan.a.ld(item)) * int64_t(sizeof(T));
+        // As an integer, or nvcc works out each address afresh, and the code outgrows the instruction cache.
+        uintptr_t entry = reinterpret_cast<uintptr_t>(&item(line, -lu.first));
+        const int64_t step = item.across * int64_t(sizeof(T));
 #pragma unroll
         for (int k = 0; k < N; k++, entry += step)
             if (k >= lu.first)
-                body(row.at[k], reinterpret_cast<T *>(entry));
+                body(row.at[k], global_address<T>(entry));
     }
 
     BATCHLAS_DEVICE_FUNCTION T rhs_entry(const Row &row, int64_t col) const {
-        return row.exists && col < size.rhs_count ? plan.rhs_entry(row.index, col, item) : T{};
+        return row.exists && col < size.rhs_count ? plan.rhs_entry(item_of(plan.rhs), row.index, col) : T{};
     }
 
     BATCHLAS_DEVICE_FUNCTION void load() {
+        const Matrix<T> source = item_of(plan.source, Factors ? plan.row_major : plan.transposed);
         lu.each_row([&](Row &row) {
-            each_entry(row, row.index, Factors ? plan.row_major : plan.transposed,
-                       [](T &own, const T *entry) { own = *entry; });
+            each_entry(row, source, row.index, [](T &own, const T *entry) { own = *entry; });
             row.x = rhs_entry(row, 0);
         });
     }
@@ -62,7 +76,7 @@ template <int N, bool Factors> struct ItemGroup {
         Row &row = lu.rows[0];
         int partner = lu.rank;
         if (row.exists) {
-            row.diagonal = plan.a(row.index, row.index, item);
+            row.diagonal = item_of(plan.source)(row.index, row.index);
             const int pivot = plan.pivots(0, row.index, item);
             bad_pivot = pivot < 1 || pivot > size.n;
             partner = bad_pivot ? lu.rank : lu.first + pivot - 1;
@@ -70,20 +84,20 @@ template <int N, bool Factors> struct ItemGroup {
         lu.take_pivots(partner);
     }
 
-    // The inverse stores no factors, and finds what is not finite in its result.
+    // A task that stores no factors finds what is not finite in its result.
     BATCHLAS_DEVICE_FUNCTION void store_factors() {
         lu.each_row([&](Row &row) {
-            if (!row.exists || plan.shapes.inverts)
+            if (!row.exists || !plan.stores_factors)
                 return;
             if (row.position < N)
                 plan.pivots(0, row.position - lu.first, item) = row.left_position - lu.first + 1;
-            each_entry(row, row.position - lu.first, false, [&](T own, T *entry) { check.see(*entry = own); });
+            each_entry(row, item_of(plan.a), row.position - lu.first,
+                       [&](T own, T *entry) { check.see(*entry = own); });
         });
     }
 
     BATCHLAS_DEVICE_FUNCTION T &solution(int row, int64_t col) const {
-        const bool turned = Factors && plan.row_major;
-        return plan.b(turned ? col : row, turned ? row : col, item);
+        return item_of(plan.b, Factors && plan.row_major)(row, col);
     }
 
     // The next right-hand side loads while this one is solved. An item without any solves for 0, which shows
@@ -106,6 +120,43 @@ template <int N, bool Factors> struct ItemGroup {
         } while (__any_sync(all_lanes, ++col < size.rhs_count));
     }
 
+    // With the factors in shared memory, a lane solves for one column of the inverse in its registers, and all
+    // lanes read the same entry. Lanes without a row fill the unused positions with zeros.
+    BATCHLAS_DEVICE_FUNCTION void invert(InverseTile<N> &tile) {
+        Row &row = lu.rows[0];
+        if (const int position = row.exists ? row.position : lu.rank - size.n; lu.rank < N) {
+#pragma unroll
+            for (int k = 0; k < N; k++)
+                tile.columns[k][position] = choose(row.exists, row.at[k], T{});
+            tile.dividers[position] = PivotDivider<T>::of(row.diagonal);
+        }
+        __syncwarp();
+        T x[N];
+#pragma unroll
+        for (int i = 0; i < N; i++)
+            x[i] = number<T>(i == row.position);
+#pragma unroll
+        for (int k = 0; k < N; k++)
+            each_of_column<N>(tile.columns[k], k + 1, [&](int i, T l) { x[i] = multiply_add(-l, x[k], x[i]); });
+#pragma unroll
+        for (int k = N - 1; k >= 0; k--) {
+            check.see(x[k] = tile.dividers[k](x[k]));
+            each_of_column<N>(tile.columns[k], 0,
+                              [&](int i, T u) { x[i] = i < k ? multiply_add(-u, x[k], x[i]) : x[i]; });
+        }
+        __syncwarp();
+#pragma unroll
+        for (int u = 0; u < N / Lu::wide; u++)
+            if (row.exists)
+                reinterpret_cast<typename Lu::Vec16 *>(tile.columns[lu.first + lu.rank])[u] = vec_of(x, u);
+        __syncwarp();
+        const T *from = row.exists ? &tile.columns[lu.first][lu.first + lu.rank] : nullptr;
+        each_entry(row, item_of(plan.b, plan.row_major), lu.rank, [&](T, T *entry) {
+            *entry = *from;
+            from += InverseTile<N>::ld;
+        });
+    }
+
     BATCHLAS_DEVICE_FUNCTION void report_info() {
         int32_t info = size.info;
         const bool not_finite = lu.rows[0].exists && check.failed();
@@ -117,17 +168,17 @@ template <int N, bool Factors> struct ItemGroup {
             lu.each_row([&](Row &row) {
 #pragma unroll 1
                 for (int64_t col = 0; info && row.exists && col < size.rhs_count; col++)
-                    plan.b(row.index, col, item) = not_a_number<T>();
+                    item_of(plan.b)(row.index, col) = not_a_number<T>();
             });
         }
-        if (exists && !lu.rank)
+        if (exists && !lu.rank && !plan.quiet)
             plan.report(item, info);
     }
 
     BATCHLAS_DEVICE_FUNCTION void run() {
         load();
         if constexpr (Factors) {
-            lu.factor();
+            lu.factor(plan.reach);
             store_factors();
         } else {
             load_pivots();
@@ -138,24 +189,69 @@ template <int N, bool Factors> struct ItemGroup {
     }
 };
 
-template <int N, bool Factors>
+template <int N, bool Factors, bool Plain>
 __global__ void __launch_bounds__(threads, least_blocks<N, Factors>())
-    lu_small(const __grid_constant__ LuPlan<T> plan) {
-    ItemGroup<N, Factors>(plan).run();
+    lu_small(const __grid_constant__ LuPlan<T> given) {
+    const LuPlan<T> &plan = as_compiled<Plain>(given);
+    if (!plan.vacancy(int64_t(blockIdx.x) * (threads / RegisterLu<T, N, Factors>::lanes)))
+        ItemGroup<N, Factors>(plan).run();
 }
 
-template <int N, bool Factors> batchlas_status start(batchlas_gpu *gpu, const batchlas_lu_job &job) {
+// The general kernels come in the sizes of the size classes alone.
+template <int N, bool Factors, bool Plain> batchlas_status start(batchlas_gpu *gpu, const LuPlan<T> &plan) {
+    constexpr int step = N == 24 || (!Plain && N >= 8 && N < 32) ? 8
+                         : Plain || N < 32                       ? 4
+                                                                 : largest<Factors> - N;
     if constexpr (N < largest<Factors>)
-        if (max_of(job.task.a.rows, job.task.a.cols) > N)
-            return start<N + (N == 24 ? 8 : 4), Factors>(gpu, job);
+        if (max_of(plan.shapes.a.rows, plan.shapes.a.cols) > N)
+            return start<N + step, Factors, Plain>(gpu, plan);
     using Lu = RegisterLu<T, N, Factors>;
     constexpr int items = threads / Lu::lanes;
-    return launch(gpu, lu_small<N, Factors>, ceil_div<int64_t>(job.task.a.batch, items), threads,
-                  sizeof(T) * items * Lu::shared_entries, LuPlan<T>::of(gpu, job));
+    return launch(gpu, lu_small<N, Factors, Plain>, ceil_div<int64_t>(plan.shapes.a.batch, items), threads,
+                  sizeof(T) * items * Lu::shared_entries, plan);
+}
+
+template <bool Factors> batchlas_status start(batchlas_gpu *gpu, const LuPlan<T> &plan) {
+    return plan.is_plain() ? start<4, Factors, true>(gpu, plan) : start<4, Factors, false>(gpu, plan);
+}
+
+// The tiles follow the shared memory of the factorisation.
+template <int N> struct Inversion {
+    using Lu = RegisterLu<T, N, true>;
+    static constexpr int items = threads / Lu::lanes,
+                         tiles_offset = items * Lu::shared_entries * int(sizeof(T));
+};
+
+template <int N>
+__global__ void __launch_bounds__(threads, least_blocks<N, true>())
+    invert_small(const __grid_constant__ LuPlan<T> plan) {
+    if (plan.vacancy(int64_t(blockIdx.x) * Inversion<N>::items))
+        return;
+    ItemGroup<N, true> group(plan);
+    group.load();
+    group.lu.factor(plan.reach);
+    group.invert(
+        *reinterpret_cast<InverseTile<N> *>(shared_memory() + Inversion<N>::tiles_offset +
+                                            threadIdx.x / Inversion<N>::Lu::lanes * InverseTile<N>::bytes));
+    group.report_info();
+}
+
+template <int N> batchlas_status start_inverse(batchlas_gpu *gpu, const LuPlan<T> &plan) {
+    if constexpr (N < BATCHLAS_LU_FUSED_INVERSE(is_complex<T>))
+        if (plan.shapes.a.rows > N)
+            return start_inverse<N + (N < 16 ? 4 : 8)>(gpu, plan);
+    constexpr int items = Inversion<N>::items;
+    return launch(gpu, invert_small<N>, ceil_div<int64_t>(plan.shapes.a.batch, items), threads,
+                  Inversion<N>::tiles_offset + items * InverseTile<N>::bytes, plan);
 }
 
 } // namespace
 
+batchlas_status BATCHLAS_TYPED(batchlas_lu_invert)(batchlas_gpu *gpu, const batchlas_lu_job *job) {
+    return start_inverse<4>(gpu, LuPlan<T>::of(gpu, *job));
+}
+
 batchlas_status BATCHLAS_TYPED(batchlas_lu_small)(batchlas_gpu *gpu, const batchlas_lu_job *job) {
-    return job->task.factors ? start<4, true>(gpu, *job) : start<4, false>(gpu, *job);
+    const LuPlan<T> plan = LuPlan<T>::of(gpu, *job);
+    return job->task.factors ? start<true>(gpu, plan) : start<false>(gpu, plan);
 }

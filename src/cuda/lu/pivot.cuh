@@ -1,10 +1,14 @@
-// Partial pivoting: the choice of a pivot among lanes, the division by it, and the row exchanges that follow.
+// Partial pivoting: the choice of a pivot among lanes.
 #pragma once
 
-#include "device/group.cuh"
-#include "device/scaling.cuh"
+#include "device/substitution.cuh"
 
 namespace {
+
+// Whether the row at `position` may become the pivot of column k. A `reach` of 0 turns pivoting off.
+BATCHLAS_DEVICE_FUNCTION bool may_pivot(int position, int k, unsigned reach) {
+    return unsigned(position - k) <= reach;
+}
 
 // What LAPACK maximises.
 template <class T> BATCHLAS_DEVICE_FUNCTION Real<T> weight_of(T x) {
@@ -71,21 +75,5 @@ BATCHLAS_DEVICE_FUNCTION int choose_pivot(T x, int position, bool eligible, unsi
                candidate, Lanes, [](auto x, auto y) { return x.against(y); }, mask)
         .tag;
 }
-
-// Division by a pivot anywhere in the range. Unlike trsm's Inverse it scales x first, which keeps a subnormal
-// column's digits. A zero pivot gives 0, so that a singular item stays finite, and an infinite one gives NaN.
-template <class T> struct PivotDivider {
-    Real<T> scale;
-    T inverse;
-
-    BATCHLAS_DEVICE_FUNCTION static PivotDivider of(T pivot) {
-        const Real<T> scale = Scaling<Real<T>>::of(magnitude_of(pivot)).scale;
-        return {is_zero(pivot) ? 0 : scale, reciprocal(choose(is_zero(pivot), number<T>(1), scale * pivot))};
-    }
-    BATCHLAS_DEVICE_FUNCTION T operator()(T x) const { return (scale * x) * inverse; }
-};
-
-// Where `row` is after rows k and p are exchanged.
-BATCHLAS_DEVICE_FUNCTION int exchanged(int row, int k, int p) { return row == k ? p : row == p ? k : row; }
 
 } // namespace

@@ -11,7 +11,8 @@ typedef struct batchlas_qr_job {
     batchlas_gpu *gpu;
     batchlas_status status;
     batchlas_qr_route factor_route, apply_route;
-    batchlas_view magnitudes;
+    bool shares_q; /* a and tau are broadcasts, so one block reflector serves all items */
+    batchlas_view magnitudes, shared_magnitudes;
     batchlas_view adjoint, tau;          /* gels's copy of a wide item, and its tau */
     batchlas_view v, triangle, products; /* a block reflector, and two of its products side by side */
     batchlas_view original;              /* geqrf's copy of what the vendor is given */

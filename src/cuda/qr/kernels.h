@@ -25,6 +25,11 @@ typedef struct batchlas_qr_step {
     int threads;    /* the most for an item, unless its rows need more */
 } batchlas_qr_step;
 
+/* The columns of a that hold reflectors. */
+static inline batchlas_view batchlas_reflectors_of(const batchlas_qr_task *t) {
+    return batchlas_leading_block(t->a, batchlas_rows_of(&t->a), batchlas_cols_of(&t->tau));
+}
+
 /* A whole geqrf, orgqr or ormqr on chip, for items of at most batchlas_qr_chip_rows. */
 typedef batchlas_status batchlas_qr_kernel(batchlas_gpu *, const batchlas_qr_task *, const batchlas_qr_step *);
 batchlas_qr_kernel BATCHLAS_EACH_TYPE(batchlas_qr_on_chip);
@@ -59,6 +64,7 @@ typedef struct batchlas_qr_prescaling {
     batchlas_view view;
     batchlas_magnitudes magnitudes;
     batchlas_magnitudes of_rows; /* optional: each row is first scaled as these magnitudes say */
+    batchlas_axis cleared_to;    /* optional: the rows below the view, up to these, are set to 0 */
     bool by_rows;
     bool below_diagonal; /* nothing else is read */
     bool scales;         /* those near the ends of the range are scaled, and those that are not finite zeroed */
@@ -71,9 +77,10 @@ typedef struct batchlas_qr_finalisation {
     batchlas_view factors, tau,
         c; /* any may be empty, but `factors` has the type; a bad item gets NaN in tau and c */
     batchlas_magnitudes magnitudes;
-    int64_t unknowns;      /* leading rows of c that hold one unknown for each column of the factors */
-    bool by_rows;          /* c was scaled by rows */
-    double rank_tolerance; /* 0 accepts any rank */
+    batchlas_magnitudes shared; /* optional: further ones, which count for every item */
+    bool unknowns;              /* the leading rows of c hold one unknown for each column of the factors */
+    bool by_rows;               /* c was scaled by rows */
+    bool needs_full_rank;
     batchlas_report report;
 } batchlas_qr_finalisation;
 

@@ -3,11 +3,19 @@
 #include "cuda/vendor/qr.h"
 #include "cuda/operations.h"
 #include "cuda/qr/job.h"
+#include "cuda/runtime/route.h"
+#include "cuda/tuning/tuning.h"
 
-enum { ARRAYS = 10, POINTER_WORDS = 6 };
+enum { ARRAYS = 11, POINTER_WORDS = 6 };
 
 static batchlas_view buffer_for(batchlas_type type, int64_t rows, int64_t cols) {
     return (batchlas_view){.type = type, .rows = rows, .cols = cols, .ld = rows, .stride = rows * cols};
+}
+
+/* A buffer of one item, which all items share. */
+static batchlas_view shared(batchlas_view buffer) {
+    buffer.stride = 0;
+    return buffer;
 }
 
 static batchlas_magnitudes magnitudes_from(const batchlas_qr_job *job, int64_t first) {
@@ -62,24 +70,26 @@ static batchlas_status run(batchlas_qr_job *job, const batchlas_qr_task *task,
                            void (*steps)(batchlas_qr_job *, const batchlas_qr_task *)) {
     enum { MOST_ITEMS = 1 << 22 };
     batchlas_queue *queue = &job->gpu->base;
-    if (job->factor_route == BATCHLAS_QR_CUBLAS &&
-        !(batchlas_fits_int(&task->a) && batchlas_fits_int(&task->c)))
-        return batchlas_fail(BATCHLAS_UNSUPPORTED, "cuBLAS takes no dimensions past 32 bits");
-    batchlas_view *const buffers[ARRAYS - 1] = {&job->magnitudes, &job->adjoint,  &job->tau,
-                                                &job->v,          &job->triangle, &job->products,
-                                                &job->vendor_tau, &job->pointers, &job->original};
-    size_t bytes[ARRAYS - 1], per_item = 0;
-    for (int i = 0; i < ARRAYS - 1; i++)
-        per_item += bytes[i] =
-            buffers[i]->stride ? (size_t)buffers[i]->stride * batchlas_type_size(buffers[i]->type) : 0;
+    const char *obstacle = batchlas_dense_obstacle(&task->a, &task->tau, &task->c);
+    if (obstacle && (job->factor_route == BATCHLAS_QR_CUBLAS || job->apply_route == BATCHLAS_QR_CUBLAS))
+        return batchlas_fail(BATCHLAS_UNSUPPORTED, "%s", obstacle);
+    batchlas_view *const buffers[ARRAYS - 1] = {
+        &job->magnitudes, &job->adjoint,    &job->tau,      &job->v,        &job->triangle,
+        &job->products,   &job->vendor_tau, &job->pointers, &job->original, &job->shared_magnitudes};
+    size_t bytes[ARRAYS - 1], fixed = job->solver_bytes, per_item = 0;
+    for (int i = 0; i < ARRAYS - 1; i++) {
+        bytes[i] = batchlas_item_bytes(buffers[i]);
+        *(buffers[i]->stride ? &per_item : &fixed) += bytes[i];
+    }
     if (job->status)
         return job->status;
-    batchlas_chunks chunks = batchlas_acquire(
-        queue, (batchlas_need){task->a.batch, MOST_ITEMS, job->solver_bytes, per_item, ARRAYS});
+    batchlas_chunks chunks =
+        batchlas_acquire(queue, (batchlas_need){task->a.batch, MOST_ITEMS, fixed, per_item, ARRAYS});
     char *cursor = chunks.workspace;
     job->solver_work = batchlas_carve(&cursor, job->solver_bytes);
     for (int i = 0; i < ARRAYS - 1; i++)
-        buffers[i]->data = batchlas_carve(&cursor, bytes[i] * (size_t)chunks.capacity);
+        buffers[i]->data =
+            batchlas_carve(&cursor, bytes[i] * (buffers[i]->stride ? (size_t)chunks.capacity : 1));
     while (batchlas_next_chunk(&chunks)) {
         const batchlas_qr_task chunk = chunk_of(task, chunks.first, chunks.count);
         for (int i = 0; i < ARRAYS - 1; i++)
@@ -139,7 +149,7 @@ batchlas_status batchlas_cuda_geqrf(batchlas_queue *queue, const batchlas_geqrf_
 
 /* Measures the reflectors and tau, which takes two magnitudes for each reflector. */
 static void inspect_reflectors(batchlas_qr_job *job, const batchlas_qr_task *t, int64_t first_magnitude) {
-    const batchlas_view v = batchlas_block_at(t->a, 0, 0, t->a.rows, t->tau.cols);
+    const batchlas_view v = batchlas_reflectors_of(t);
     prescale(job, (batchlas_qr_prescaling){.view = v, .below_diagonal = true}, first_magnitude);
     prescale(job, (batchlas_qr_prescaling){.view = t->tau}, first_magnitude + v.cols);
 }
@@ -170,9 +180,19 @@ static void apply_scaled(batchlas_qr_job *job, const batchlas_qr_task *t, int64_
 }
 
 static void apply(batchlas_qr_job *job, const batchlas_qr_task *t) {
-    inspect_reflectors(job, t, t->right ? t->c.rows : t->c.cols);
+    if (job->shares_q) {
+        batchlas_qr_job once = {.gpu = job->gpu, .status = job->status, .magnitudes = job->shared_magnitudes};
+        const batchlas_qr_task first = chunk_of(t, 0, 1);
+        inspect_reflectors(&once, &first, 0);
+        job->status = once.status;
+    } else {
+        inspect_reflectors(job, t, t->right ? t->c.rows : t->c.cols);
+    }
     apply_scaled(job, t, 0);
-    finalise(job, t, (batchlas_qr_finalisation){.c = t->c, .by_rows = t->right});
+    finalise(job, t,
+             (batchlas_qr_finalisation){.c = t->c,
+                                        .shared = {job->shared_magnitudes.data, job->shared_magnitudes.rows},
+                                        .by_rows = t->right});
 }
 
 batchlas_status batchlas_cuda_ormqr(batchlas_queue *queue, const batchlas_ormqr_task *t) {
@@ -180,15 +200,28 @@ batchlas_status batchlas_cuda_ormqr(batchlas_queue *queue, const batchlas_ormqr_
     batchlas_qr_job job = {.gpu = batchlas_gpu_of(queue),
                            .magnitudes = buffer_for(BATCHLAS_I32, vectors + 2 * t->tau.cols, 1)};
     plan_applying(&job, &t->a, t->tau.cols, vectors);
+    /* On chip, each item would read the reflectors again. */
+    const bool rereads =
+        t->tau.cols >= vectors * batchlas_tuning_of(queue, t->a.type).qr.shared_reflectors_per_vector;
+    job.shares_q = batchlas_view_is_shared(&t->a) && batchlas_view_is_shared(&t->tau) &&
+                   !batchlas_view_is_irregular(&t->c) && (rereads || job.apply_route != BATCHLAS_QR_ON_CHIP);
+    if (job.shares_q) {
+        job.apply_route = job.apply_route == BATCHLAS_QR_ON_CHIP ? BATCHLAS_QR_BLOCKED : job.apply_route;
+        plan_blocks(&job, &t->a, t->tau.cols, vectors);
+        job.v = shared(job.v);
+        job.triangle = shared(job.triangle);
+        job.magnitudes = buffer_for(BATCHLAS_I32, vectors, 1);
+        job.shared_magnitudes = shared(buffer_for(BATCHLAS_I32, 2 * t->tau.cols, 1));
+    }
     return job.apply_route == BATCHLAS_QR_ON_CHIP ? run_on_chip(&job, t, BATCHLAS_QR_APPLY)
                                                   : run(&job, t, apply);
 }
 
 /* Solves with R, or its adjoint, for the leading rows of c. */
 static void substitute(batchlas_qr_job *job, const batchlas_qr_task *t, batchlas_trans trans) {
-    const int64_t n = t->a.cols;
-    const batchlas_trsm_task task = {.a = batchlas_block_at(t->a, 0, 0, n, n),
-                                     .b = batchlas_block_at(t->c, 0, 0, n, t->c.cols),
+    const batchlas_axis n = batchlas_cols_of(&t->a);
+    const batchlas_trsm_task task = {.a = batchlas_leading_block(t->a, n, n),
+                                     .b = batchlas_leading_block(t->c, n, batchlas_cols_of(&t->c)),
                                      .alpha = {1, 0},
                                      .trans = trans,
                                      .upper = true,
@@ -196,8 +229,17 @@ static void substitute(batchlas_qr_job *job, const batchlas_qr_task *t, batchlas
     BATCHLAS_STEP(job, batchlas_cuda_trsm(&job->gpu->base, &task));
 }
 
+/* The task that factors a tall a for gels, with tau in the workspace. */
+static batchlas_qr_task factoring(const batchlas_qr_job *job, batchlas_view a, batchlas_view b, bool adjoint) {
+    return (batchlas_qr_task){
+        .a = a,
+        .tau = batchlas_leading_block(job->tau, batchlas_axis_of_length(1), batchlas_cols_of(&a)),
+        .c = b,
+        .adjoint = adjoint};
+}
+
 static void solve_tall(batchlas_qr_job *job, const batchlas_qr_task *task) {
-    const batchlas_qr_task t = {.a = task->a, .tau = job->tau, .c = task->c, .adjoint = true};
+    const batchlas_qr_task t = factoring(job, task->a, task->c, true);
     if (job->factor_route == BATCHLAS_QR_CUBLAS) {
         prescale(job, (batchlas_qr_prescaling){.view = t.a, .scales = true}, 0);
         prescale(job, (batchlas_qr_prescaling){.view = t.c, .scales = true}, t.a.cols);
@@ -207,10 +249,8 @@ static void solve_tall(batchlas_qr_job *job, const batchlas_qr_task *task) {
         apply_scaled(job, &t, t.a.cols);
         substitute(job, &t, BATCHLAS_NO_TRANS);
     }
-    finalise(
-        job, task,
-        (batchlas_qr_finalisation){
-            .factors = t.a, .c = t.c, .unknowns = t.a.cols, .rank_tolerance = batchlas_rank_tolerance(&t.a)});
+    finalise(job, task,
+             (batchlas_qr_finalisation){.factors = t.a, .c = t.c, .unknowns = true, .needs_full_rank = true});
 }
 
 static void copy_adjoint(batchlas_qr_job *job, batchlas_view from, batchlas_view to) {
@@ -220,21 +260,22 @@ static void copy_adjoint(batchlas_qr_job *job, batchlas_view from, batchlas_view
 
 /* With a^H = Q R, the shortest solution is Q R^-H b. Scaling a row of a scales that row of b. */
 static void solve_wide(batchlas_qr_job *job, const batchlas_qr_task *task) {
-    const batchlas_qr_task t = {.a = job->adjoint, .tau = job->tau, .c = task->c};
-    const int64_t m = task->a.rows;
+    const batchlas_axis m = batchlas_rows_of(&task->a), n = batchlas_cols_of(&task->a);
+    const batchlas_qr_task t = factoring(job, batchlas_leading_block(job->adjoint, n, m), task->c, false);
     copy_adjoint(job, task->a, t.a);
     factor_scaled(job, &t);
-    const batchlas_view b = batchlas_block_at(t.c, 0, 0, m, t.c.cols);
-    prescale(job, (batchlas_qr_prescaling){.view = b, .of_rows = magnitudes_from(job, 0), .scales = true}, m);
+    const batchlas_view b = batchlas_leading_block(t.c, m, batchlas_cols_of(&t.c));
+    prescale(job,
+             (batchlas_qr_prescaling){
+                 .view = b, .of_rows = magnitudes_from(job, 0), .cleared_to = n, .scales = true},
+             m.length);
     substitute(job, &t, BATCHLAS_CONJ_TRANS);
-    batchlas_qr_clear(job, batchlas_block_at(t.c, m, 0, t.c.rows - m, t.c.cols), false);
+
     if (job->apply_route == BATCHLAS_QR_ON_CHIP)
         batchlas_qr_run_on_chip(job, &t, (batchlas_qr_step){.kind = BATCHLAS_QR_APPLY, .quiet = true});
     else
         batchlas_qr_blocked(job, &t, BATCHLAS_QR_APPLY);
-    finalise(
-        job, task,
-        (batchlas_qr_finalisation){.factors = t.a, .c = t.c, .rank_tolerance = batchlas_rank_tolerance(&t.a)});
+    finalise(job, task, (batchlas_qr_finalisation){.factors = t.a, .c = t.c, .needs_full_rank = true});
     copy_adjoint(job, t.a, task->a);
 }
 
@@ -245,7 +286,8 @@ batchlas_status batchlas_cuda_gels(batchlas_queue *queue, const batchlas_gels_ta
                            .magnitudes = buffer_for(BATCHLAS_I32, count + t->c.cols, 1),
                            .tau = buffer_for(t->a.type, 1, count)};
     if (wide) {
-        job.adjoint = buffer_for(t->a.type, t->a.cols, t->a.rows);
+        job.adjoint = batchlas_leading_block(buffer_for(t->a.type, t->a.cols, t->a.rows),
+                                             batchlas_cols_of(&t->a), batchlas_rows_of(&t->a));
         job.adjoint.batch = t->a.batch;
     }
     const batchlas_view *tall = wide ? &job.adjoint : &t->a;

@@ -31,9 +31,9 @@ static void multiply(batchlas_qr_job *job, batchlas_view a, bool a_adjoint, batc
 }
 
 /* A packed matrix in each item of a buffer in the workspace, `skipped` entries in. */
-static batchlas_view shaped(batchlas_view buffer, int64_t skipped, int64_t rows, int64_t cols) {
-    buffer.ld = rows;
-    return batchlas_block_at(buffer, skipped, 0, rows, cols);
+static batchlas_view shaped(batchlas_view buffer, int64_t skipped, batchlas_axis rows, batchlas_axis cols) {
+    buffer.ld = rows.length;
+    return batchlas_leading_block(batchlas_block_at(buffer, skipped, 0, 0, 0), rows, cols);
 }
 
 /* The task of the reflectors from `first` on, at most `width` of them, and of the rows that they touch. */
@@ -45,19 +45,23 @@ static batchlas_qr_task panel_of(const batchlas_qr_task *t, int64_t first, int64
 }
 
 static void gather_reflectors(batchlas_qr_job *job, const batchlas_qr_task *panel) {
-    const int64_t k = panel->a.cols;
-    const batchlas_view v = shaped(job->v, 0, panel->a.rows, k), t = shaped(job->triangle, 0, k, k);
-    BATCHLAS_STEP(job, batchlas_qr_expose(job->gpu, &panel->a, panel->conjugated, &v));
+    const batchlas_axis k = batchlas_cols_of(&panel->tau);
+    batchlas_view a = panel->a, tau = panel->tau, v = shaped(job->v, 0, batchlas_rows_of(&a), k),
+                  t = shaped(job->triangle, 0, k, k);
+    if (job->shares_q)
+        a.batch = tau.batch = v.batch = t.batch = 1;
+    BATCHLAS_STEP(job, batchlas_qr_expose(job->gpu, &a, panel->conjugated, &v));
     multiply(job, v, true, v, false, t, false);
-    BATCHLAS_STEP(job, batchlas_qr_triangle(job->gpu, &panel->tau, panel->conjugated, &t));
+    BATCHLAS_STEP(job, batchlas_qr_triangle(job->gpu, &tau, panel->conjugated, &t));
 }
 
 /* Applies the block reflector that was last gathered to the panel's c. */
 static void reflect(batchlas_qr_job *job, const batchlas_qr_task *panel) {
     const batchlas_view c = panel->c;
-    const int64_t k = panel->a.cols, rows = panel->right ? c.rows : k, cols = panel->right ? k : c.cols;
-    const batchlas_view v = shaped(job->v, 0, panel->a.rows, k), t = shaped(job->triangle, 0, k, k),
-                        w = shaped(job->products, 0, rows, cols),
+    const batchlas_axis k = batchlas_cols_of(&panel->tau), rows = panel->right ? batchlas_rows_of(&c) : k,
+                        cols = panel->right ? k : batchlas_cols_of(&c);
+    const batchlas_view v = shaped(job->v, 0, batchlas_rows_of(&panel->a), k),
+                        t = shaped(job->triangle, 0, k, k), w = shaped(job->products, 0, rows, cols),
                         tw = shaped(job->products, job->products.rows, rows, cols);
     if (panel->right) {
         multiply(job, c, false, v, false, w, false);

@@ -8,6 +8,7 @@
 #include "device/async.cuh"
 #include "device/info.cuh"
 #include "device/staging.cuh"
+#include "device/vacancy.cuh"
 
 namespace {
 
@@ -30,6 +31,7 @@ struct Plan {
     bool forms, adjoint, conjugated, quiet;
     batchlas_magnitudes magnitudes;
     Reporter report;
+    Vacancy vacancy;
 };
 
 // A `Down` other than 0 fixes the lanes of a column, which takes most of the address arithmetic out of a step.
@@ -84,19 +86,22 @@ template <int Rows, int Cols, bool Factors, int Down, int GroupSize> struct Bloc
             atomicOr(&flags[slot], 1);
     }
 
-    // Calls `body` with the shared and the global place of `count` of each item's tau.
+    // Calls `body` with the shared and the global place of `count` of each item's tau. Those that an item lacks
+    // become 0, so that its kernel may take it for one of the capacity, padded with zeros.
     template <class Body> BATCHLAS_DEVICE_FUNCTION void each_tau(int first, int count, Body body) const {
         for (int index = int(threadIdx.x); index < items * plan.depth.value; index += int(blockDim.x)) {
             const int item = plan.depth.quotient(index), j = index - item * plan.depth.value;
-            if (j < count)
-                body(taus[index], plan.tau(0, first + j, first_item + item));
+            if (j < count && first + j < plan.tau.cols(first_item + item))
+                body(taus[index], plan.tau.columns(first_item + item)(0, first + j));
+            else
+                taus[index] = T{};
         }
     }
 
     BATCHLAS_DEVICE_FUNCTION void load(int64_t first, int width) {
         const bool forms = !Factors && plan.forms;
         if (!forms)
-            plan.target.fetch(shared, plan.target.corner(0, first, first_item), items, {plan.rows, width});
+            plan.target.fetch(shared, {first_item, 0, first}, items, {plan.rows, width});
         await_copies_in_block();
 #pragma unroll
         for (int c = 0; c < Cols; c++) {
@@ -134,7 +139,7 @@ template <int Rows, int Cols, bool Factors, int Down, int GroupSize> struct Bloc
                       first = adjoint ? done : count - done - length;
             const int skipped = first & -per_16_bytes<T>;
             __syncthreads();
-            plan.reflectors.fetch(shared + skipped, plan.reflectors.corner(skipped, first, first_item), items,
+            plan.reflectors.fetch(shared + skipped, {first_item, skipped, first}, items,
                                   {plan.rows - skipped, length});
             each_tau(first, length, [&](T &to, T from) { to = choose(adjoint, conjugate(from), from); });
             await_copies_in_block();
@@ -191,7 +196,7 @@ template <int Rows, int Cols, bool Factors, int Down, int GroupSize> struct Bloc
             tile.write(staged(column(c)), 0, [&](int r) { return restore * oriented(tile.a[c][r]); });
         }
         __syncthreads();
-        plan.target.store(shared, plan.target.corner(0, first, first_item), items, {plan.rows, width});
+        plan.target.store(shared, {first_item, 0, first}, items, {plan.rows, width});
         if constexpr (Factors)
             each_tau(int(first), factored, [](T from, T &to) { to = from; });
         __syncthreads();
@@ -217,7 +222,7 @@ template <int Rows, int Cols, bool Factors, int Down, int GroupSize> struct Bloc
         }
         if (!active)
             return;
-        for (int j = rank; Factors && flags[slot] && j < plan.count; j += group)
+        for (int j = rank; Factors && flags[slot] && j < plan.tau.cols(first_item + slot); j += group)
             plan.tau(0, j, first_item + slot) = number<T>(NAN);
         if (!rank && !plan.quiet)
             plan.report(first_item + slot, flags[slot] ? BATCHLAS_INFO_NOT_FINITE : 0);
@@ -226,7 +231,8 @@ template <int Rows, int Cols, bool Factors, int Down, int GroupSize> struct Bloc
 
 template <int Rows, int Cols, bool Factors, int Down, int GroupSize>
 __global__ void __launch_bounds__(most_threads) householder(const __grid_constant__ Plan plan) {
-    Block<Rows, Cols, Factors, Down, GroupSize>(plan).run();
+    if (!plan.vacancy(int64_t(blockIdx.x) * plan.items))
+        Block<Rows, Cols, Factors, Down, GroupSize>(plan).run();
 }
 
 // The number of subgroups that covers the columns in the fewest panels, evenly.
@@ -257,7 +263,8 @@ batchlas_status start(batchlas_gpu *gpu, const batchlas_qr_task &task, const bat
     const int capacity = plan.across * tile_cols * max_of(least_threads / (plan.items * plan.group.value), 1);
     plan.depth = Divisor::of(Factors ? width : max_of(min_of(plan.count, capacity), 1));
     plan.target = TileMover<T>::of(target, task.right, {plan.rows, width}, false);
-    plan.reflectors = TileMover<T>::of(task.a, false, {plan.rows, plan.depth.value}, false);
+    plan.reflectors =
+        TileMover<T>::of(batchlas_reflectors_of(&task), false, {plan.rows, plan.depth.value}, false);
     plan.tau = Batch<T>::of(task.tau);
     // Columns have space for all the tile's rows. Odd numbers of vectors put neighbours in different banks.
     constexpr int wide = per_16_bytes<T>;
@@ -275,12 +282,25 @@ batchlas_status start(batchlas_gpu *gpu, const batchlas_qr_task &task, const bat
     plan.quiet = step.quiet;
     plan.magnitudes = step.magnitudes;
     plan.report = Reporter::of(gpu, task.report);
+    plan.vacancy = Vacancy::of(gpu, task.a);
     const int block_threads = round_up(plan.items * plan.group.value, warp_size);
     plan.target.share(plan.items, block_threads);
     plan.reflectors.share(plan.items, block_threads);
     return launch(gpu, householder<Rows, Cols, Factors, Down, GroupSize>,
                   ceil_div<int64_t>(plan.batch, plan.items), block_threads,
                   plan.exchange_offset + Group::exchange_bytes(plan.down.value), plan);
+}
+
+// The kernel whose columns have `down` lanes. Floats have the most columns in registers, and so the fewest
+// registers left for addresses.
+template <int Down>
+batchlas_status start_factoring(batchlas_gpu *gpu, const batchlas_qr_task &task, const batchlas_qr_step &step,
+                                int down) {
+    if constexpr (Down > (is_single<T> ? 64 : 16))
+        return start<8, tile_cols, true>(gpu, task, step);
+    else
+        return down == Down ? start<8, tile_cols, true, Down>(gpu, task, step)
+                            : start_factoring<2 * Down>(gpu, task, step, down);
 }
 
 batchlas_status start_factoring(batchlas_gpu *gpu, const batchlas_qr_task &task, const batchlas_qr_step &step) {
@@ -290,18 +310,8 @@ batchlas_status start_factoring(batchlas_gpu *gpu, const batchlas_qr_task &task,
         return start<4, few, true, 1, 4 / few>(gpu, task, step);
     if (size <= 8)
         return start<8, tile_cols, true, 1, 8 / tile_cols>(gpu, task, step);
-    switch (Group::covering(ceil_div<int64_t>(task.a.rows, 8), most_threads)) {
-    case 2:
-        return start<8, tile_cols, true, 2>(gpu, task, step);
-    case 4:
-        return start<8, tile_cols, true, 4>(gpu, task, step);
-    case 8:
-        return start<8, tile_cols, true, 8>(gpu, task, step);
-    case 16:
-        return start<8, tile_cols, true, 16>(gpu, task, step);
-    default:
-        return start<8, tile_cols, true>(gpu, task, step);
-    }
+    return start_factoring<2>(gpu, task, step,
+                              Group::covering(ceil_div<int64_t>(task.a.rows, 8), most_threads));
 }
 
 } // namespace

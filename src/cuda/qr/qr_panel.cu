@@ -11,17 +11,16 @@ template <class T> struct Reflectors {
     bool conjugated;
     int64_t count; // of rows, in the batch
 
-    BATCHLAS_DEVICE_FUNCTION T get(int64_t i, int64_t j, int64_t item) const {
-        const T x = from(i, j, item);
-        return choose(conjugated, conjugate(x), x);
-    }
+    BATCHLAS_DEVICE_FUNCTION T oriented(T x) const { return conjugate_if(conjugated, x); }
 };
+
+template <class T> struct Streams { OrientedBatch<T> a, tau, original; };
 
 // A block owns an item, and a thread every 512th row, so the threads meet only in their sums.
 template <class T> struct Stream {
     using R = Real<T>;
 
-    OrientedBatch<T> a, tau, original;
+    SizedMatrix<T> a, tau;
 
     template <class Body> BATCHLAS_DEVICE_FUNCTION void each_row(int64_t first, Body body) const {
 #pragma unroll 2
@@ -30,7 +29,7 @@ template <class T> struct Stream {
             body(i);
     }
 
-    BATCHLAS_DEVICE_FUNCTION T &at(int64_t i, int64_t j) const { return a(i, j, blockIdx.x); }
+    BATCHLAS_DEVICE_FUNCTION T &at(int64_t i, int64_t j) const { return a(i, j); }
 
     BATCHLAS_DEVICE_FUNCTION ColumnReflector<T> find(Group &subgroup, int64_t j) const {
         const auto measure = [&] {
@@ -74,7 +73,7 @@ template <class T> struct Stream {
 
     // Whether the vendor's reflector j can be trusted, which it cannot if its norm may have underflowed.
     BATCHLAS_DEVICE_FUNCTION bool sound(int64_t j) const {
-        const T diagonal = at(j, j), factor = tau(0, j, blockIdx.x);
+        const T diagonal = at(j, j), factor = tau(0, j);
         if (imaginary_part(diagonal) != 0 || !Scaling<R>::of(magnitude_of(diagonal)).finite)
             return false;
         const bool is_identity = real_part(factor) == 0 && imaginary_part(factor) == 0;
@@ -86,15 +85,16 @@ template <class T> struct Stream {
 };
 
 template <class T>
-__global__ void __launch_bounds__(stream_threads) stream(const __grid_constant__ Stream<T> s) {
-    if (s.original.stored.data) {
+__global__ void __launch_bounds__(stream_threads) stream(const __grid_constant__ Streams<T> batches) {
+    const Stream<T> s = {batches.a[blockIdx.x], batches.tau[blockIdx.x]};
+    if (batches.original.stored.exists()) {
         bool sound = true;
         for (int64_t j = threadIdx.x; j < s.tau.cols; j += stream_threads)
             sound &= s.sound(j);
         if (__syncthreads_and(sound))
             return;
         for (int64_t j = 0; j < s.a.cols; j++)
-            s.each_row(0, [&](int64_t i) { s.at(i, j) = s.original(i, j, blockIdx.x); });
+            s.each_row(0, [&](int64_t i) { s.at(i, j) = batches.original.stored(i, j, blockIdx.x); });
     }
     Group subgroup = {stream_threads, shared_memory()};
     for (int64_t j = 0; j < s.tau.cols; j++) {
@@ -104,7 +104,7 @@ __global__ void __launch_bounds__(stream_threads) stream(const __grid_constant__
         s.each_row(j,
                    [&](int64_t i) { s.at(i, j) = choose(i == j, number<T>(h.beta), h.factor * s.at(i, j)); });
         if (!threadIdx.x)
-            s.tau(0, j, blockIdx.x) = h.tau;
+            s.tau(0, j) = h.tau;
     }
 }
 
@@ -114,26 +114,27 @@ __global__ void __launch_bounds__(expose_threads) expose(const __grid_constant__
     const int64_t index = int64_t(blockIdx.x) * expose_threads + threadIdx.x;
     const int64_t item = index / r.to.rows, i = index - item * r.to.rows;
     constexpr int run = 8;
-    for (int first = 0; index < r.count && first < r.to.cols; first += run) {
+    const SizedMatrix<T> from = r.from[item], to = r.to[item];
+    for (int first = 0; index < r.count && i < to.rows && first < to.cols; first += run) {
         T row[run];
 #pragma unroll
         for (int j = first; j < first + run; j++)
-            row[j - first] = i > j && j < r.to.cols ? r.get(i, j, item) : number<T>(i == j);
+            row[j - first] = i > j && j < to.cols ? r.oriented(from(i, j)) : number<T>(i == j);
 #pragma unroll
         for (int j = first; j < first + run; j++)
-            if (j < r.to.cols)
-                r.to(i, j, item) = row[j - first];
+            if (j < to.cols)
+                to(i, j) = row[j - first];
     }
 }
 
 // A block owns an item, and a thread one row of T, since T(i, j) = -tau(j) T(i, i:j) G(i:j, j) needs no other.
 // In shared memory the part of G above the diagonal lies transposed below it, and T grows in its place.
 template <class T> __global__ void triangle(const __grid_constant__ Reflectors<T> r) {
-    const int64_t item = blockIdx.x;
-    const int n = int(r.to.cols), i = int(threadIdx.x);
+    const SizedMatrix<T> tau = r.from[blockIdx.x], gram = r.to[blockIdx.x];
+    const int n = int(gram.cols), i = int(threadIdx.x);
     const auto at = [&](int row, int col) -> T & { return shared_memory<T>()[col * (n | 1) + row]; };
     for (int j = i; j < n; j++)
-        at(j, i) = i == j ? r.get(0, j, item) : r.to(i, j, item);
+        at(j, i) = i == j ? r.oriented(tau(0, j)) : gram(i, j);
     __syncthreads();
     for (int j = 0; i < n && j < n; j++) {
         T sum = {};
@@ -141,7 +142,7 @@ template <class T> __global__ void triangle(const __grid_constant__ Reflectors<T
             sum = multiply_add(at(i, l), at(j, l), sum);
         if (j > i)
             at(i, j) = -at(j, j) * sum;
-        r.to(i, j, item) = j < i ? T{} : at(i, j);
+        gram(i, j) = j < i ? T{} : at(i, j);
     }
 }
 
@@ -152,8 +153,8 @@ batchlas_status batchlas_qr_stream(batchlas_gpu *gpu, const batchlas_view *panel
     return with_type(panel->type, [&](auto zero) {
         using T = decltype(zero);
         return launch(gpu, stream<T>, panel->batch, stream_threads, Group::exchange_bytes(stream_threads),
-                      Stream<T>{OrientedBatch<T>::of(*panel), OrientedBatch<T>::of(*tau),
-                                original ? OrientedBatch<T>::of(*original) : OrientedBatch<T>{}});
+                      Streams<T>{OrientedBatch<T>::of(*panel), OrientedBatch<T>::of(*tau),
+                                 original ? OrientedBatch<T>::of(*original) : OrientedBatch<T>{}});
     });
 }
 

@@ -17,7 +17,7 @@ static bool cusolver_is_faster(const batchlas_gpu *gpu, const batchlas_view *a) 
 }
 
 batchlas_qr_route batchlas_route_to_factor(const batchlas_gpu *gpu, const batchlas_view *a) {
-    const bool faster = cusolver_is_faster(gpu, a);
+    const bool faster = cusolver_is_faster(gpu, a) && !batchlas_view_is_irregular(a);
     const batchlas_choice choice =
         batchlas_choose_route(&gpu->base, (batchlas_routes){.vendor_is_faster = faster});
     return faster && choice.vendor && !choice.pointers ? BATCHLAS_QR_CUSOLVER

@@ -1,6 +1,7 @@
 // One thread for each entry of an info buffer.
 #include "cuda/runtime/info_buffer.h"
 
+#include "cuda/operations.h"
 #include "device/info.cuh"
 #include "device/launch.cuh"
 
@@ -19,12 +20,18 @@ template <bool Closing> __global__ void visit_buffer(Entries e) {
     if (item >= e.count)
         return;
     if constexpr (Closing)
-        e.report(item, e.info_buffer[item]);
+        e.report(item, e.info_buffer ? e.info_buffer[item] : 0);
     else
         e.info_buffer[item] = 0;
 }
 
 } // namespace
+
+batchlas_status batchlas_cuda_report_success(batchlas_queue *queue, const batchlas_success_task *t) {
+    batchlas_gpu *gpu = batchlas_gpu_of(queue);
+    return launch(gpu, visit_buffer<true>, t->report.info ? ceil_div<int64_t>(t->batch, threads) : 0, threads,
+                  0, Entries{nullptr, t->batch, Reporter::of(gpu, t->report)});
+}
 
 batchlas_status batchlas_with_info_buffer(batchlas_queue *queue, const batchlas_info_job *job) {
     batchlas_gpu *gpu = batchlas_gpu_of(queue);

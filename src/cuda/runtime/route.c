@@ -9,10 +9,13 @@ batchlas_choice batchlas_choose_route(const batchlas_queue *queue, batchlas_rout
                              vendor, forced, queue->route == BATCHLAS_ROUTE_VENDOR_POINTERS};
 }
 
-static bool suits_vendor(const batchlas_view *v) { return !batchlas_view_is_mixed(v) && batchlas_fits_int(v); }
+static bool suits_vendor(const batchlas_view *v) {
+    return !batchlas_view_is_mixed(v) && !v->indirection.ld_is_listed && !batchlas_view_is_interleaved(v) &&
+           batchlas_fits_int(v);
+}
 
 const char *batchlas_dense_obstacle(const batchlas_view *a, const batchlas_view *b, const batchlas_view *c) {
     return suits_vendor(a) && suits_vendor(b) && suits_vendor(c)
                ? NULL
-               : "the vendor takes neither mixed sizes nor dimensions past 32 bits";
+               : "the vendor takes neither mixed sizes, nor an ld for each item, nor dimensions past 32 bits";
 }

@@ -3,7 +3,8 @@
 
 #include "device/async.cuh"
 #include "device/batch.cuh"
-#include "device/group.cuh"
+#include "device/info.cuh"
+#include "device/item_scalars.cuh"
 #include "device/launch.cuh"
 
 namespace {
@@ -19,6 +20,31 @@ template <class T> BATCHLAS_DEVICE_FUNCTION CsrItem<T> item_of(const batchlas_cs
     return {a.offsets + item * a.offset_stride, a.columns + item * a.column_stride,
             static_cast<T *>(a.values) + item * a.value_stride};
 }
+
+// The dense side of a sparse product.
+template <class T> struct DenseOperands {
+    Batch<T> b, c;
+    T alpha, beta;
+    ItemScalars<T> alphas, betas;
+    Reporter report;
+
+    static DenseOperands of(batchlas_queue *queue, const batchlas_spmm_task &t) {
+        return {Batch<T>::of(t.b),
+                Batch<T>::of(t.c),
+                from_scalar<T>(t.alpha),
+                from_scalar<T>(t.beta),
+                ItemScalars<T>::of(t.alphas),
+                ItemScalars<T>::of(t.betas),
+                Reporter::of(batchlas_gpu_of(queue), t.report)};
+    }
+
+    // Its k is 0 if its alpha is.
+    BATCHLAS_DEVICE_FUNCTION batchlas_product size(int64_t item) const {
+        batchlas_product product = batchlas_spmm_of(&b.shape, &c.shape, item);
+        product.k = is_zero(alphas.times(alpha, item)) ? 0 : product.k;
+        return product;
+    }
+};
 
 BATCHLAS_DEVICE_FUNCTION int64_t csr_thread() { return int64_t(blockIdx.x) * csr_threads + threadIdx.x; }
 BATCHLAS_DEVICE_FUNCTION int csr_lane() { return int(threadIdx.x % warp_size); }
@@ -46,11 +72,6 @@ template <class T> BATCHLAS_DEVICE_FUNCTION void scatter_add(T *sums, int64_t st
     if (leads)
         sums[index * step] = sum;
     __syncwarp();
-}
-
-// factor * x. A real factor scales each part alone, so that an infinite part leaves the other as it is.
-template <class T> BATCHLAS_DEVICE_FUNCTION T scaled_by(T factor, T x) {
-    return imaginary_part(factor) == 0 ? real_part(factor) * x : factor * x;
 }
 
 } // namespace

@@ -28,18 +28,19 @@ template <class T> __global__ void __launch_bounds__(csr_threads) look_up(const 
 template <class T, int Lanes>
 __global__ void __launch_bounds__(csr_threads) expand_rows(const batchlas_densify_task p) {
     const int64_t group = csr_thread() / Lanes, item = group / p.dense.rows, row = group - item * p.dense.rows;
-    if (item >= p.dense.batch || row >= batchlas_extent_of(p.dense.active_rows, p.dense.rows, item))
+    if (item >= p.dense.batch || row >= Batch<T>::of(p.dense).rows(item))
         return;
     const int64_t cols = batchlas_extent_of(p.dense.active_cols, p.dense.cols, item);
     const CsrItem<T> a = item_of<T>(p.sparse, item);
-    T *to = Batch<T>::of(p.dense).at(0, 0, item) + row;
+    T *to = Batch<T>::of(p.dense).start(item) + row;
+    const int64_t ld = Batch<T>::of(p.dense).ld(item);
     const unsigned rank = threadIdx.x % Lanes, end = a.offsets[row + 1];
     for (unsigned k = a.offsets[row] + rank; k - rank < end; k += Lanes) {
         const int col = k < end && a.columns[k] < cols ? a.columns[k] : -1;
         if constexpr (Lanes == warp_size)
-            scatter_add(to, p.dense.ld, col, col >= 0 ? a.values[k] : T{});
+            scatter_add(to, ld, col, col >= 0 ? a.values[k] : T{});
         else if (col >= 0)
-            to[col * p.dense.ld] = to[col * p.dense.ld] + a.values[k];
+            to[col * ld] = to[col * ld] + a.values[k];
     }
 }
 

@@ -36,11 +36,12 @@ BATCHLAS_DEVICE_FUNCTION void each_entry(const Task &t, int64_t item, int64_t ro
                                       uniform_part<R>(counter, BATCHLAS_IMAGINARY_PART));
             visit(col, i == j ? T{} : row < col ? upper : conjugate(upper));
         }
-    } else if (row < batchlas_extent_of(t.dense.active_rows, t.dense.rows, item)) {
+    } else if (row < Batch<T>::of(t.dense).rows(item)) {
+        const Matrix<T> dense = Batch<T>::of(t.dense).columns(item);
         const int64_t cols = batchlas_extent_of(t.dense.active_cols, t.dense.cols, item);
         const R threshold = R(t.threshold);
         for (int64_t col = 0; col < cols; col++) {
-            const T x = Batch<T>::of(t.dense).at(0, col, item)[row];
+            const T x = dense(row, col);
             if (!(fabs(real_part(x)) <= threshold && fabs(imaginary_part(x)) <= threshold))
                 visit(col, x);
         }

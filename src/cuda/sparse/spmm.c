@@ -25,8 +25,12 @@ batchlas_status batchlas_cuda_spmm(batchlas_queue *queue, const batchlas_spmm_ta
     const batchlas_choice choice = batchlas_choose_route(
         queue, (batchlas_routes){.vendor_obstacle = batchlas_vendor_spmm_obstacle(queue, task),
                                  .vendor_is_faster = vendor_is_faster(queue, task)});
-    if (choice.status || choice.vendor)
-        return choice.status ? choice.status : batchlas_spmm_by_vendor(queue, task);
-    return task->trans == BATCHLAS_NO_TRANS ? batchlas_spmm_by_rows(queue, task)
-                                            : batchlas_spmm_by_scatter(queue, task);
+    if (choice.status)
+        return choice.status;
+    const batchlas_status status = choice.vendor                      ? batchlas_spmm_by_vendor(queue, task)
+                                   : task->trans == BATCHLAS_NO_TRANS ? batchlas_spmm_by_rows(queue, task)
+                                                                      : batchlas_spmm_by_scatter(queue, task);
+    return status || batchlas_spmm_is_irregular(task)
+               ? status
+               : batchlas_cuda_report_success(queue, &(batchlas_success_task){task->report, task->c.batch});
 }

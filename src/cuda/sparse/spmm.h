@@ -7,6 +7,13 @@
 extern "C" {
 #endif
 
+/* Whether items differ in more than their entries: in size, place, alpha or beta. Our kernels then report them.
+ */
+static inline bool batchlas_spmm_is_irregular(const batchlas_spmm_task *t) {
+    return batchlas_view_is_irregular(&t->b) || batchlas_view_is_irregular(&t->c) || t->alphas.type ||
+           t->betas.type;
+}
+
 /* Our kernels, for op(a) = a and for the two transposes. */
 batchlas_status batchlas_spmm_by_rows(batchlas_queue *queue, const batchlas_spmm_task *task);
 batchlas_status batchlas_spmm_by_scatter(batchlas_queue *queue, const batchlas_spmm_task *task);

@@ -12,10 +12,8 @@ namespace {
 
 constexpr int longest_per_lane = 48; // beyond this, a row goes from its group to the warp, or on to the block
 
-template <class T> struct Product {
+template <class T> struct Product : DenseOperands<T> {
     batchlas_csr_view a;
-    batchlas_view b, c;
-    T alpha, beta;
     bool reads_c;
     unsigned col_tiles;  // of columns; consecutive blocks take those of the same rows, and share them in L2
     int group_bits;      // log2 of the lanes in a group
@@ -54,8 +52,9 @@ template <class T> BATCHLAS_DEVICE_FUNCTION const T *stage(char *storage, const 
     return to;
 }
 
-// The running sums of one row of c, over `count` columns from `first` on.
-template <class T, int Width> struct Sums {
+// The running sums of one row of c, over `count` columns from `first` on. Plain items differ only in their
+// entries.
+template <class T, int Width, bool Plain> struct Sums {
     const Product<T> &p;
     int64_t first;
     int count;
@@ -67,7 +66,14 @@ template <class T, int Width> struct Sums {
     BATCHLAS_DEVICE_FUNCTION void gather(int64_t item, const int32_t *columns, const T *values, unsigned begin,
                                          unsigned end, unsigned step) {
         constexpr int depth = Width == 1 ? 4 : 2; // entries whose loads are in flight together
-        const T *b = Batch<T>::of(p.b).at(0, first, item);
+        const T *b = Plain ? p.b.strided_at(0, first, item) : p.b.at(0, first, item);
+        const int64_t ld = Plain ? p.b.shape.ld : p.b.ld(item);
+        int depth_of_item = 0;
+        if constexpr (!Plain) {
+            const batchlas_product size = p.size(item);
+            count = int(min_of<int64_t>(Width, size.n - first));
+            depth_of_item = int(size.k);
+        }
 #pragma unroll
         for (int j = 0; j < Width; j++)
             at[j] = T{};
@@ -77,11 +83,12 @@ template <class T, int Width> struct Sums {
 #pragma unroll
             for (int d = 0; d < depth; d++) {
                 const unsigned slot = min_of(k + d * step, end - 1);
+                const bool inside = Plain || columns[slot] < depth_of_item;
                 const T *row = b + columns[slot];
-                x[d] = values[slot];
+                x[d] = inside ? values[slot] : T{};
 #pragma unroll
-                for (int j = 0; j < Width; j++, row += p.b.ld)
-                    y[d][j] = Full || has(j) ? *row : T{};
+                for (int j = 0; j < Width; j++, row += ld)
+                    y[d][j] = inside && (Full || has(j)) ? *row : T{};
             }
 #pragma unroll
             for (int d = 0; d < depth; d++)
@@ -101,38 +108,48 @@ template <class T, int Width> struct Sums {
     BATCHLAS_DEVICE_FUNCTION void reduce(int lanes) { butterfly<false>(at, 1, lanes, Plus{}); }
 
     BATCHLAS_DEVICE_FUNCTION void store(const Row &row) {
-        T *c = Batch<T>::of(p.c).at(0, first, row.item) + row.index;
+        T *c = (Plain ? p.c.strided_at(0, first, row.item) : p.c.at(0, first, row.item)) + row.index;
+        const int64_t ld = Plain ? p.c.shape.ld : p.c.ld(row.item);
+        const T alpha = Plain ? p.alpha : p.alphas.times(p.alpha, row.item),
+                beta = Plain ? p.beta : p.betas.times(p.beta, row.item);
 #pragma unroll
         for (int j = 0; j < Width; j++)
-            at[j] = scaled_by(p.alpha, at[j]);
-        if (p.reads_c) {
+            at[j] = scaled_by(alpha, at[j]);
+        if (Plain ? p.reads_c : !is_zero(beta)) {
 #pragma unroll
             for (int j = 0; j < Width; j++)
                 if (has(j))
-                    at[j] = at[j] + scaled_by(p.beta, c[j * p.c.ld]);
+                    at[j] = at[j] + scaled_by(beta, c[j * ld]);
         }
 #pragma unroll
         for (int j = 0; j < Width; j++)
             if (has(j))
-                c[j * p.c.ld] = at[j];
+                c[j * ld] = at[j];
     }
 
     BATCHLAS_DEVICE_FUNCTION bool has(int j) const { return j == 0 || j < count; }
 };
 
 // A group past the last row gets an empty range at the end of its item's entries.
-template <class T> BATCHLAS_DEVICE_FUNCTION Row row_of(const Product<T> &p, int64_t group) {
+template <class T, int Width, bool Plain>
+BATCHLAS_DEVICE_FUNCTION Row row_of(const Sums<T, Width, Plain> &sums, int64_t group) {
+    const Product<T> &p = sums.p;
     const int64_t item = group / p.item_groups;
     if (item >= p.a.batch)
         return {0, -1, 0, 0};
-    const unsigned index = unsigned(group - item * p.item_groups), rows = unsigned(p.a.rows);
+    const unsigned index = unsigned(group - item * p.item_groups);
+    unsigned rows = unsigned(p.a.rows);
+    if constexpr (!Plain) {
+        const batchlas_product size = p.size(item);
+        rows = sums.first < size.n ? unsigned(size.m) : 0;
+    }
     const int32_t *offsets = p.a.offsets + item * p.a.offset_stride;
     return {item, index < rows ? int(index) : -1, unsigned(offsets[min_of(index, rows)]),
             unsigned(offsets[min_of(index + 1, rows)])};
 }
 
-template <class T, int Width>
-BATCHLAS_DEVICE_FUNCTION void multiply_by_groups(Sums<T, Width> &sums, Row row, bool is_short) {
+template <class T, int Width, bool Plain>
+BATCHLAS_DEVICE_FUNCTION void multiply_by_groups(Sums<T, Width, Plain> &sums, Row row, bool is_short) {
     const Product<T> &p = sums.p;
     const unsigned first = shuffle(row.begin, 0), count = shuffle(row.end, warp_size - 1) - first;
     const unsigned size = 1U << p.group_bits, rank = threadIdx.x & (size - 1);
@@ -145,7 +162,7 @@ BATCHLAS_DEVICE_FUNCTION void multiply_by_groups(Sums<T, Width> &sums, Row row, 
         const T *values = stage<T>(storage, a.values + first, int(count));
         const int32_t *columns = stage<int32_t>(storage + value_bytes, a.columns + first, int(count));
         await_copies_in_warp();
-        if (Width == 1 || sums.count == Width)
+        if (Plain && (Width == 1 || sums.count == Width))
             sums.template gather<true>(row.item, columns, values, row.begin - first, row.end - first, 1);
         else
             sums.gather(row.item, columns, values, row.begin - first, row.end - first, 1);
@@ -158,10 +175,11 @@ BATCHLAS_DEVICE_FUNCTION void multiply_by_groups(Sums<T, Width> &sums, Row row, 
 }
 
 // The whole warp takes each row whose group's first lane is in `lanes`.
-template <class T, int Width>
-BATCHLAS_DEVICE_FUNCTION void multiply_by_warp(Sums<T, Width> &sums, int64_t first_thread, unsigned lanes) {
+template <class T, int Width, bool Plain>
+BATCHLAS_DEVICE_FUNCTION void multiply_by_warp(Sums<T, Width, Plain> &sums, int64_t first_thread,
+                                               unsigned lanes) {
     for (; lanes; lanes &= lanes - 1) {
-        const Row row = row_of(sums.p, (first_thread + __ffs(int(lanes)) - 1) >> sums.p.group_bits);
+        const Row row = row_of(sums, (first_thread + __ffs(int(lanes)) - 1) >> sums.p.group_bits);
         sums.gather(row, csr_lane(), warp_size);
         sums.reduce(warp_size);
         if (csr_lane() == 0)
@@ -176,8 +194,9 @@ template <class T, int Width> struct Exchange {
 };
 
 // The whole block takes each row that any of its warps names in `lanes`.
-template <class T, int Width>
-BATCHLAS_DEVICE_FUNCTION void multiply_by_block(Sums<T, Width> &sums, int64_t first_thread, unsigned lanes) {
+template <class T, int Width, bool Plain>
+BATCHLAS_DEVICE_FUNCTION void multiply_by_block(Sums<T, Width, Plain> &sums, int64_t first_thread,
+                                                unsigned lanes) {
     auto &exchange = *shared_memory<Exchange<T, Width>>();
     const int warp = int(threadIdx.x / warp_size);
     if (csr_lane() == 0)
@@ -187,7 +206,7 @@ BATCHLAS_DEVICE_FUNCTION void multiply_by_block(Sums<T, Width> &sums, int64_t fi
     for (int owner = 0; owner < csr_warps; owner++) {
         for (unsigned rest = exchange.lanes[owner]; rest; rest &= rest - 1) {
             const int thread = owner * warp_size + __ffs(int(rest)) - 1;
-            const Row row = row_of(sums.p, (first_thread + thread) >> sums.p.group_bits);
+            const Row row = row_of(sums, (first_thread + thread) >> sums.p.group_bits);
             sums.gather(row, threadIdx.x, csr_threads);
             sums.reduce(warp_size);
 #pragma unroll
@@ -212,18 +231,21 @@ BATCHLAS_DEVICE_FUNCTION void multiply_by_block(Sums<T, Width> &sums, int64_t fi
 // and the fewer warps that this leaves keep their rows of b in L1.
 template <int Bytes> constexpr int least_blocks = Bytes >= 128 ? 4 : Bytes >= 64 ? 5 : Bytes >= 16 ? 8 : 12;
 
-template <class T, int Width>
-__global__ void __launch_bounds__(csr_threads, least_blocks<Width * sizeof(T)>)
-    multiply_rows(const Product<T> p) {
+template <class T, int Width, bool Plain>
+__global__ void __launch_bounds__(csr_threads, Plain ? least_blocks<Width * sizeof(T)> : 4)
+    multiply_rows(const __grid_constant__ Product<T> p) {
     const unsigned run = Width == 8 ? blockIdx.x / p.col_tiles : blockIdx.x;
     const int64_t first_thread = int64_t(run) * csr_threads;
     const int64_t first_col = Width == 8 ? int64_t(blockIdx.x - run * p.col_tiles) * Width : 0;
-    Sums<T, Width> sums{p, first_col, int(min_of<int64_t>(Width, p.c.cols - first_col)), {}};
+    Sums<T, Width, Plain> sums{p, first_col, int(min_of<int64_t>(Width, p.c.shape.cols - first_col)), {}};
 
-    const Row row = row_of(p, (first_thread + threadIdx.x) >> p.group_bits);
+    const int64_t group = (first_thread + threadIdx.x) >> p.group_bits;
+    const Row row = row_of(sums, group);
     const unsigned length = row.end - row.begin, size = 1U << p.group_bits;
     const bool is_short = length <= longest_per_lane * size, for_block = length > longest_per_lane * warp_size;
     const bool leads = (threadIdx.x & (size - 1)) == 0;
+    if (!Plain && leads && !first_col && group == row.item * p.item_groups)
+        p.report(row.item, p.size(row.item).info);
     multiply_by_groups(sums, row, is_short);
     multiply_by_warp(sums, first_thread + threadIdx.x - csr_lane(),
                      __ballot_sync(all_lanes, leads && !is_short && !for_block));
@@ -231,7 +253,8 @@ __global__ void __launch_bounds__(csr_threads, least_blocks<Width * sizeof(T)>)
         multiply_by_block(sums, first_thread, __ballot_sync(all_lanes, leads && for_block));
 }
 
-template <class T, int Width> batchlas_status multiply(batchlas_queue *queue, const batchlas_spmm_task &t) {
+template <class T, int Width, bool Plain = true>
+batchlas_status multiply(batchlas_queue *queue, const batchlas_spmm_task &t) {
     const int64_t mean = ceil_div(t.a.capacity, t.a.rows), col_tiles = ceil_div<int64_t>(t.c.cols, Width);
     const auto tuning = batchlas_tuning_of(queue, t.c.type).spmm;
     const bool staged = mean <= tuning.staged_mean_to && t.a.rows >= tuning.staged_rows_from;
@@ -239,11 +262,8 @@ template <class T, int Width> batchlas_status multiply(batchlas_queue *queue, co
     while (mean > tuning.staged_mean_to && 1 << group_bits < warp_size &&
            tuning.entries_per_lane << group_bits < mean)
         group_bits++;
-    const Product<T> p = {t.a,
-                          t.b,
-                          t.c,
-                          from_scalar<T>(t.alpha),
-                          from_scalar<T>(t.beta),
+    const Product<T> p = {DenseOperands<T>::of(queue, t),
+                          t.a,
                           !batchlas_is_zero(t.beta),
                           unsigned(col_tiles),
                           group_bits,
@@ -252,7 +272,7 @@ template <class T, int Width> batchlas_status multiply(batchlas_queue *queue, co
     const size_t stages =
         size_t(csr_warps) * (stage_bytes<T>(p.stage_entries) + stage_bytes<int32_t>(p.stage_entries));
     const int64_t runs = ceil_div<int64_t>(t.a.batch * p.item_groups << group_bits, csr_threads);
-    return launch(batchlas_gpu_of(queue), multiply_rows<T, Width>, runs * col_tiles, csr_threads,
+    return launch(batchlas_gpu_of(queue), multiply_rows<T, Width, Plain>, runs * col_tiles, csr_threads,
                   max_of(stages, sizeof(Exchange<T, Width>)), p);
 }
 
@@ -261,6 +281,9 @@ template <class T, int Width> batchlas_status multiply(batchlas_queue *queue, co
 extern "C" batchlas_status batchlas_spmm_by_rows(batchlas_queue *queue, const batchlas_spmm_task *task) {
     return with_type(task->c.type, [&](auto zero) {
         using T = decltype(zero);
+        if (batchlas_spmm_is_irregular(task))
+            return task->c.cols == 1 ? multiply<T, 1, false>(queue, *task)
+                                     : multiply<T, 8, false>(queue, *task);
         return task->c.cols == 1   ? multiply<T, 1>(queue, *task)
                : task->c.cols <= 4 ? multiply<T, 4>(queue, *task)
                                    : multiply<T, 8>(queue, *task);

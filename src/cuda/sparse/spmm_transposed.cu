@@ -8,11 +8,9 @@
 
 namespace {
 
-template <class T> struct Scatter {
+template <class T> struct Scatter : DenseOperands<T> {
     batchlas_csr_view a;
-    batchlas_view b, c;
-    T alpha, beta;
-    bool reads_c, conjugated, on_chip;
+    bool reports, conjugated, on_chip;
 };
 
 // The first lane whose `end` lies above this lane's k. The ends ascend.
@@ -24,34 +22,42 @@ BATCHLAS_DEVICE_FUNCTION int lane_holding(unsigned k, unsigned end) {
     return lane;
 }
 
-template <class T> __global__ void __launch_bounds__(csr_threads) scatter_rows(const Scatter<T> p) {
-    const int64_t warp = csr_thread() / warp_size, item = warp / p.c.cols, col = warp - item * p.c.cols;
-    if (item >= p.c.batch)
+template <class T>
+__global__ void __launch_bounds__(csr_threads) scatter_rows(const __grid_constant__ Scatter<T> p) {
+    const int64_t warp = csr_thread() / warp_size, item = warp / p.c.shape.cols,
+                  col = warp - item * p.c.shape.cols;
+    if (item >= p.c.shape.batch)
         return;
     const int lane = csr_lane();
+    const batchlas_product size = p.size(item);
+    if (p.reports && !col && !lane)
+        p.report(item, size.info);
+    if (col >= size.n)
+        return;
     const CsrItem<T> a = item_of<T>(p.a, item);
-    const T *b = Batch<T>::of(p.b).at(0, col, item);
-    T *c = Batch<T>::of(p.c).at(0, col, item);
-    T *sums = p.on_chip ? shared_memory<T>() + threadIdx.x / warp_size * p.c.rows : c;
-    for (int64_t i = lane; i < p.c.rows; i += warp_size)
-        sums[i] = p.reads_c ? scaled_by(p.beta, c[i]) : T{};
+    const T *b = p.b.at(0, col, item), alpha = p.alphas.times(p.alpha, item),
+            beta = p.betas.times(p.beta, item);
+    T *c = p.c.at(0, col, item);
+    T *sums = p.on_chip ? shared_memory<T>() + threadIdx.x / warp_size * p.c.shape.rows : c;
+    for (int64_t i = lane; i < size.m; i += warp_size)
+        sums[i] = is_zero(beta) ? T{} : scaled_by(beta, c[i]);
     __syncwarp();
 
     // Each lane holds the end and the factor of one row, for the lanes that get that row's entries.
     unsigned first = 0;
-    for (int64_t row = lane; row - lane < p.a.rows; row += warp_size) {
-        const unsigned end = a.offsets[min_of(row + 1, p.a.rows)];
-        const T factor = row < p.a.rows ? scaled_by(p.alpha, b[row]) : T{};
+    for (int64_t row = lane; row - lane < size.k; row += warp_size) {
+        const unsigned end = a.offsets[min_of(row + 1, size.k)];
+        const T factor = row < size.k ? scaled_by(alpha, b[row]) : T{};
         const unsigned last = shuffle(end, warp_size - 1);
         for (unsigned k = first + lane; k - lane < last; k += warp_size) {
             const int index = k < last ? a.columns[k] : -1;
             const T x = k < last ? a.values[k] : T{};
-            scatter_add(sums, 1, index,
+            scatter_add(sums, 1, index < size.m ? index : -1,
                         (p.conjugated ? conjugate(x) : x) * shuffle(factor, lane_holding(k, end)));
         }
         first = last;
     }
-    for (int64_t i = lane; p.on_chip && i < p.c.rows; i += warp_size)
+    for (int64_t i = lane; p.on_chip && i < size.m; i += warp_size)
         c[i] = sums[i];
 }
 
@@ -61,15 +67,10 @@ extern "C" batchlas_status batchlas_spmm_by_scatter(batchlas_queue *queue, const
     return with_type(task->c.type, [&](auto zero) {
         using T = decltype(zero);
         const int64_t bytes = task->c.rows * int64_t(sizeof(T));
-        const Scatter<T> p = {task->a,
-                              task->b,
-                              task->c,
-                              from_scalar<T>(task->alpha),
-                              from_scalar<T>(task->beta),
-                              !batchlas_is_zero(task->beta),
+        const Scatter<T> p = {DenseOperands<T>::of(queue, *task), task->a, batchlas_spmm_is_irregular(task),
                               task->trans == BATCHLAS_CONJ_TRANS,
                               bytes <= batchlas_tuning_of(queue, task->c.type).spmm.shared_column_bytes_to};
-        return launch_csr(queue, scatter_rows<T>, p.c.batch * p.c.cols * warp_size, p,
+        return launch_csr(queue, scatter_rows<T>, task->c.batch * task->c.cols * warp_size, p,
                           p.on_chip ? csr_warps * bytes : 0);
     });
 }

@@ -26,6 +26,8 @@ static int64_t most_items(const batchlas_spmm_task *t) {
 }
 
 const char *batchlas_vendor_spmm_obstacle(batchlas_queue *queue, const batchlas_spmm_task *task) {
+    if (batchlas_spmm_is_irregular(task))
+        return "the cuSPARSE route takes only strided views of one size, with one alpha and one beta";
     if (task->c.cols > MOST_COLUMNS || !most_items(task))
         return "the cuSPARSE route takes at most 65535 columns, and items of under 2^31 entries";
     /* With CUDA 13.0 the capture succeeds, but the replay faults and loses the context. */
@@ -108,7 +110,7 @@ static batchlas_status multiply_run(batchlas_queue *queue, const batchlas_spmm_t
     const batchlas_view b = batchlas_view_chunk(&t->b, first, count),
                         c = batchlas_view_chunk(&t->c, first, count);
     const batchlas_sparse_product p = lay_out(t, count, &cursor);
-    const batchlas_add_task update = {items_in(p.c, &c), c, t->alpha, t->beta, BATCHLAS_NO_TRANS};
+    const batchlas_add_task update = {items_in(p.c, &c), c, t->alpha, t->beta, .trans = BATCHLAS_NO_TRANS};
     batchlas_status status = batchlas_join_csr(queue, &a, &p.a, t->trans == BATCHLAS_CONJ_TRANS);
     if (!status)
         status = clear(queue, p.b);

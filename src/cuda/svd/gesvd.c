@@ -22,8 +22,8 @@ typedef struct request {
 static int factorisations_for(batchlas_queue *queue, const batchlas_gesvd_task *task) {
     const batchlas_tuning tuning = batchlas_tuning_of(queue, task->a.type);
     const int64_t k = task->s.cols, length = batchlas_max(task->a.rows, task->a.cols);
-    const bool thin = task->u.cols <= k && task->vh.rows <= k;
-    for (size_t i = 0; thin && i < sizeof tuning.svd.direct / sizeof *tuning.svd.direct; i++)
+
+    for (size_t i = 0; !task->full && i < sizeof tuning.svd.direct / sizeof *tuning.svd.direct; i++)
         if (k <= tuning.svd.direct[i].cols_to && length <= tuning.svd.direct[i].rows_to)
             return 0;
     return k <= tuning.svd.one_qr_to ? 1 : MOST_FACTORISATIONS;
@@ -65,23 +65,26 @@ static batchlas_status sweep(batchlas_queue *queue, const batchlas_svd_problem *
 static batchlas_qr_task factor(batchlas_call *call, batchlas_svd_problem *p, int32_t *magnitudes) {
     batchlas_queue *queue = call->queue;
     batchlas_gesvd_task *t = &p->task;
-    const int64_t k = t->s.cols, count = t->s.batch, length = batchlas_max(p->x.view.rows, p->x.view.cols);
+    const int64_t count = t->s.batch;
+    const batchlas_view *x = &p->x.view;
+    const batchlas_axis k = batchlas_cols_of(&t->s),
+                        length = x->rows < x->cols ? batchlas_cols_of(x) : batchlas_rows_of(x);
     batchlas_qr_task qr = {.c = p->swapped ? t->vh : t->u, .adjoint = p->swapped, .right = p->swapped};
-    qr.a = batchlas_reserve_view(queue, t->a.type, length, k, count);
-    qr.tau = batchlas_reserve_view(queue, t->a.type, 1, k, count);
+    qr.a = batchlas_reserve_items(queue, t->a.type, length, k, count);
+    qr.tau = batchlas_reserve_rows(queue, t->a.type, k, count);
     /* The decomposition reports each item, so these are not read. */
     qr.report =
         (batchlas_report){.info = batchlas_reserve(queue, (size_t)count * sizeof(int32_t)), .stride = 1};
     BATCHLAS_STEP(call, batchlas_svd_pack(batchlas_gpu_of(queue), &p->x, &qr.a, magnitudes));
     BATCHLAS_STEP(call, batchlas_cuda_geqrf(queue, &(batchlas_geqrf_task){qr.a, qr.tau, .report = qr.report}));
-    if (length > k && t->vectors)
+    if ((length.length > k.length || length.active.sizes != k.active.sizes) && t->vectors)
         BATCHLAS_STEP(call,
                       batchlas_cuda_fill(queue, &(batchlas_fill_task){.a = qr.c, .diagonals[2] = {1, 0}}));
-    p->x = (batchlas_svd_source){batchlas_block_at(qr.a, 0, 0, k, k), .upper = true, .adjoint = true};
+    p->x = (batchlas_svd_source){batchlas_leading_block(qr.a, k, k), .upper = true, .adjoint = true};
     p->swapped = !p->swapped;
     if (t->vectors) {
-        t->u = batchlas_block_at(t->u, 0, 0, k, k);
-        t->vh = batchlas_block_at(t->vh, 0, 0, k, k);
+        t->u = batchlas_leading_block(t->u, k, k);
+        t->vh = batchlas_leading_block(t->vh, k, k);
     }
     return qr;
 }
@@ -110,7 +113,11 @@ batchlas_status batchlas_cuda_gesvd(batchlas_queue *queue, const batchlas_gesvd_
         queue,
         (batchlas_routes){
             .own_obstacle = k > BATCHLAS_SVD_LARGEST ? "our own kernels serve min(m, n) up to 512" : NULL,
-            .vendor_obstacle = k > VENDOR_LARGEST ? "cuSOLVER serves min(m, n) up to 18000" : NULL});
+            .vendor_obstacle =
+                batchlas_view_is_mixed(&task->a)
+                    ? "cuSOLVER takes no mixed sizes, and our own kernels serve min(m, n) up to 512"
+                : k > VENDOR_LARGEST ? "cuSOLVER serves min(m, n) up to 18000"
+                                     : NULL});
     if (choice.status)
         return choice.status;
     const request r = {task, choice.vendor ? 1 : factorisations_for(queue, task), choice.vendor};

@@ -10,19 +10,20 @@
 #include "cuda/svd/jacobi_algorithm.cuh"
 #include "cuda/svd/jacobi_schedule.cuh"
 #include "cuda/svd/operand.cuh"
+#include "device/vacancy.cuh"
 
 namespace {
 
 template <class T> struct Problem {
     AdjointBatch<T> x, left, right;
     AdjointBatch<Real<T>> values;
-    int rows, cols;
     int64_t batch;
     batchlas_svd_plan plan;
     const int32_t *magnitudes;
     void *spilled;
     batchlas_svd_progress *progress;
     Reporter report;
+    Vacancy vacancy;
 };
 
 // In shared memory, after a slot for each thread.
@@ -51,6 +52,8 @@ template <class T, int Entries, bool Vectors, bool Spills> struct ItemGroup {
         return Spills ? blockIdx.x / p.plan.blocks : int64_t(blockIdx.x) * p.plan.groups;
     }
     BATCHLAS_DEVICE_FUNCTION int64_t item() const { return first_item() + group; }
+
+    BATCHLAS_DEVICE_FUNCTION int cols() const { return int(p.values.stored.cols(item())); }
 
     // Threads without an item go through the motions on zeros.
     BATCHLAS_DEVICE_FUNCTION bool has_item() const { return group < p.plan.groups && item() < p.batch; }
@@ -89,14 +92,14 @@ template <class T, int Entries, bool Vectors, bool Spills> struct ItemGroup {
     }
 
     // Returns the largest magnitude among the entries.
-    BATCHLAS_DEVICE_FUNCTION int read(LaneColumn &column, int index) const {
-        const int rows = has_item() && index < p.cols ? p.rows : 0;
+    BATCHLAS_DEVICE_FUNCTION int read(const AdjointMatrix<T> &from, LaneColumn &column, int index) const {
+        const int rows = has_item() && index < from.cols ? int(from.rows) : 0;
         int magnitude = 0;
         column.index = index;
 #pragma unroll
         for (int i = 0; i < Entries; i++) {
             const int row = lane + i * lanes;
-            column.at[i] = row < rows ? p.x.get(row, index, item()) : T{};
+            column.at[i] = row < rows ? from.get(row, index) : T{};
             magnitude = max_of(magnitude, magnitude_of(column.at[i]));
             if constexpr (Vectors)
                 column.at[Entries + i] = number<T>(R(row == index));
@@ -111,7 +114,8 @@ template <class T, int Entries, bool Vectors, bool Spills> struct ItemGroup {
 #pragma unroll 1
         for (int first = 0; first < panels; first += 2) {
             const int index = first * subgroups + 2 * subgroup;
-            const int magnitude = max_of(read(x, index), read(y, index + 1));
+            const AdjointMatrix<T> from = p.x[item()];
+            const int magnitude = max_of(read(from, x, index), read(from, y, index + 1));
             if (!p.magnitudes)
                 atomicMax(&status().magnitude, magnitude);
             __syncthreads();
@@ -128,10 +132,10 @@ template <class T, int Entries, bool Vectors, bool Spills> struct ItemGroup {
     // Measures the column, and returns whether it had to be replaced.
     BATCHLAS_DEVICE_FUNCTION bool refresh(LaneColumn &column, bool active, int sweep) const {
         column.measure(peers);
-        const bool lost = active && column.index < p.cols && column.squares < Levels<R>::lost * Levels<R>::lost;
+        const bool lost = active && column.squares < Levels<R>::lost * Levels<R>::lost && column.index < cols();
         if (__any_sync(all_lanes, lost)) {
             if (lost)
-                column.refill(peers, p.rows, sweep,
+                column.refill(peers, int(p.x[item()].rows), sweep,
                               unsigned(batchlas_mix(batchlas_random_counter(1, lane, column.index, sweep))));
             column.measure(peers);
         }
@@ -212,25 +216,28 @@ template <class T, int Entries, bool Vectors, bool Spills> struct ItemGroup {
     }
 
     BATCHLAS_DEVICE_FUNCTION void write(const LaneColumn &column, R unscale, bool failed) const {
-        if (column.index >= p.cols)
+        const int cols = this->cols();
+        if (column.index >= cols)
             return;
         const R *all = all_squares(), squares = all[column.index];
         int place = 0;
 #pragma unroll 4
-        for (int j = 0; j < p.cols; j++)
+        for (int j = 0; j < cols; j++)
             place += int(j < column.index ? all[j] >= squares : all[j] > squares);
         const R length = sqrt(squares), value = length > Levels<R>::zero ? length / Levels<R>::top : R(0);
         if (!lane)
-            p.values.set(0, place, item(), failed ? R(NAN) : value * unscale);
+            p.values[item()].set(0, place, failed ? R(NAN) : value * unscale);
         if constexpr (Vectors) {
             const R inverse = squares > 0 ? 1 / length : R(0);
+            const AdjointMatrix<T> left = p.left[item()], right = p.right[item()];
+            const int rows = int(p.x[item()].rows);
 #pragma unroll
             for (int i = 0; i < Entries; i++) {
                 const int row = lane + i * lanes;
-                if (row < p.rows)
-                    p.left.set(row, place, item(), inverse * column.at[i]);
-                if (row < p.cols)
-                    p.right.set(row, place, item(), column.at[Entries + i]);
+                if (row < rows)
+                    left.set(row, place, inverse * column.at[i]);
+                if (row < cols)
+                    right.set(row, place, column.at[Entries + i]);
             }
         }
     }
@@ -258,6 +265,8 @@ template <class T, int Entries, bool Vectors, bool Spills> struct ItemGroup {
     }
 
     BATCHLAS_DEVICE_FUNCTION void run() {
+        if (p.vacancy(first_item()))
+            return;
         int ticket = Spills ? draw() : 0;
         if (!ticket) {
             __syncthreads();
@@ -319,13 +328,12 @@ batchlas_status BATCHLAS_TYPED(batchlas_svd_sweep)(batchlas_gpu *gpu, const batc
                           problem->swapped ? v : u,
                           problem->swapped ? u : v,
                           AdjointBatch<Real<T>>::of(task.s),
-                          int(x.rows),
-                          int(x.cols),
                           task.s.batch,
                           *plan,
                           problem->magnitudes,
                           spilled,
                           progress,
-                          Reporter::of(gpu, task.report)};
+                          Reporter::of(gpu, task.report),
+                          Vacancy::of(gpu, task.s)};
     return task.vectors ? start<T, true>(gpu, p) : start<T, false>(gpu, p);
 }

@@ -19,7 +19,9 @@ template <class T, class To> struct Packing {
 };
 
 // Calls body(row, col) for this thread's entries, without a division for each.
-template <class T, class Body> BATCHLAS_DEVICE_FUNCTION void each_entry(const AdjointBatch<T> &x, Body body) {
+template <class T, class Body> BATCHLAS_DEVICE_FUNCTION void each_entry(const AdjointMatrix<T> &x, Body body) {
+    if (!x.rows)
+        return;
     const auto height = unsigned(min_of<int64_t>(x.rows, most_threads + 1));
     const unsigned across = blockDim.x / height, down = blockDim.x % height;
     int64_t row = threadIdx.x % height, col = threadIdx.x / height;
@@ -36,22 +38,22 @@ template <class T, class To>
 __global__ void __launch_bounds__(most_threads) pack(const __grid_constant__ Packing<T, To> p) {
     using R = Real<T>;
     const int64_t item = blockIdx.x;
+    const AdjointMatrix<T> from = p.from[item];
+    const AdjointMatrix<To> to = p.to[item];
     int magnitude = magnitude_of(R(1));
     if (p.magnitudes) {
         int own = 0;
-        each_entry(p.from, [&](int64_t row, int64_t col) {
-            own = max_of(own, magnitude_of(p.from.get(row, col, item)));
-        });
+        each_entry(from,
+                   [&](int64_t row, int64_t col) { own = max_of(own, magnitude_of(from.get(row, col))); });
         magnitude = block_max(own, shared_memory<int>());
         if (!threadIdx.x)
             p.magnitudes[item] = magnitude;
     }
     const auto scaling = ItemScaling<R>::of(magnitude);
-    each_entry(p.from, [&](int64_t row, int64_t col) {
-        const T x = scaling(p.from.get(row, col, item));
+    each_entry(from, [&](int64_t row, int64_t col) {
+        const T x = scaling(from.get(row, col));
         const bool kept = scaling.finite && magnitude_of(x) >= magnitude_of(epsilon<R> * epsilon<R>);
-        p.to.set(row, col, item,
-                 choose(kept, number<To>(Real<To>(real_part(x)), Real<To>(imaginary_part(x))), To{}));
+        to.set(row, col, choose(kept, number<To>(Real<To>(real_part(x)), Real<To>(imaginary_part(x))), To{}));
     });
 }
 
@@ -75,7 +77,7 @@ __global__ void __launch_bounds__(most_threads) unpack(const __grid_constant__ U
     if (!threadIdx.x)
         p.report(item, info);
     for (int64_t i = threadIdx.x; i < p.s.cols; i += blockDim.x)
-        p.s.set(int64_t(0), i, item, info ? R(NAN) : values[i] * scaling.unscale);
+        p.s[item].set(int64_t(0), i, info ? R(NAN) : values[i] * scaling.unscale);
 }
 
 } // namespace

@@ -41,7 +41,8 @@ batchlas_status batchlas_svd_by_vendor(batchlas_queue *queue, const batchlas_svd
                         type = batchlas_svd_is_batched(&p) ? wide : task->a.type;
     p.a = batchlas_reserve_view(queue, type, n, n, count);
     p.s = batchlas_reserve_view(queue, batchlas_real_type(type), 1, n, count);
-    const batchlas_view s = batchlas_reserve_view(queue, task->s.type, 1, n, count);
+    const batchlas_view s =
+        type == task->a.type ? p.s : batchlas_reserve_view(queue, task->s.type, 1, n, count);
     p.info = batchlas_reserve(queue, (size_t)count * sizeof(int32_t));
     /* gesvdjBatched uses these even without vectors. */
     const int64_t columns = task->vectors || batchlas_svd_is_batched(&p) ? n : 1;
@@ -56,7 +57,7 @@ batchlas_status batchlas_svd_by_vendor(batchlas_queue *queue, const batchlas_svd
     if (!status && task->vectors)
         status = batchlas_svd_pack(gpu, &(batchlas_svd_source){p.v, .adjoint = batchlas_svd_is_batched(&p)},
                                    &task->vh, NULL);
-    if (!status)
+    if (!status && type != task->a.type)
         status = batchlas_svd_pack(gpu, &(batchlas_svd_source){.view = p.s}, &s, NULL);
     return status ? status : batchlas_svd_unpack(gpu, problem, s.data, p.info);
 }

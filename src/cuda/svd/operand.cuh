@@ -9,23 +9,31 @@
 
 namespace {
 
-template <class T> struct AdjointBatch : OrientedBatch<T> {
+template <class T> struct AdjointMatrix : SizedMatrix<T> {
     bool adjoint, upper;
 
+    template <class Index> BATCHLAS_DEVICE_FUNCTION T get(Index row, Index col) const {
+        const bool absent = upper && (adjoint ? row < col : row > col);
+        return absent ? T{} : conjugate_if(adjoint, (*this)(row, col));
+    }
+
+    template <class Index> BATCHLAS_DEVICE_FUNCTION void set(Index row, Index col, T x) const {
+        (*this)(row, col) = conjugate_if(adjoint, x);
+    }
+};
+
+template <class T> struct AdjointBatch : OrientedBatch<T> {
+    bool upper;
+
     static AdjointBatch of(const batchlas_view &v, bool adjoint = false, bool upper = false) {
-        return {OrientedBatch<T>::of(v, adjoint), adjoint, upper};
+        return {OrientedBatch<T>::of(v, adjoint), upper};
     }
     static AdjointBatch of(const batchlas_svd_source &source) {
         return of(source.view, source.adjoint, source.upper);
     }
 
-    template <class Index> BATCHLAS_DEVICE_FUNCTION T get(Index row, Index col, int64_t item) const {
-        const bool absent = upper && (adjoint ? row < col : row > col);
-        return absent ? T{} : conjugate_if(adjoint, (*this)(row, col, item));
-    }
-
-    template <class Index> BATCHLAS_DEVICE_FUNCTION void set(Index row, Index col, int64_t item, T x) const {
-        (*this)(row, col, item) = conjugate_if(adjoint, x);
+    BATCHLAS_DEVICE_FUNCTION AdjointMatrix<T> operator[](int64_t item) const {
+        return {OrientedBatch<T>::operator[](item), this->transposed, upper};
     }
 };
 

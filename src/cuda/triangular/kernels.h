@@ -1,6 +1,7 @@
-/* Our triangular solve, for any size and layout, in one launch. */
+/* Our triangular solves, each in one launch. */
 #pragma once
 
+#include "cuda/triangular/triangular.h"
 #include "cuda/tuning/tuning.h"
 #include "device/typed.h"
 
@@ -32,6 +33,10 @@ typedef batchlas_status batchlas_trsm_kernel(batchlas_gpu *, const batchlas_trsm
                                              const batchlas_info_sink *);
 
 batchlas_trsm_kernel BATCHLAS_EACH_TYPE(batchlas_trsm_own);
+
+typedef batchlas_status batchlas_on_chip_kernel(batchlas_gpu *, const batchlas_on_chip_solve *);
+
+batchlas_on_chip_kernel BATCHLAS_EACH_TYPE(batchlas_solve_on_chip);
 
 #ifdef __cplusplus
 }

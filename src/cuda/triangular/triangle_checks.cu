@@ -22,12 +22,13 @@ template <class T> struct Columns {
 
 template <class T> __global__ void sweep_columns(const __grid_constant__ Columns<T> s) {
     const int64_t group = int64_t(blockIdx.x) * (threads / s.lanes) + threadIdx.x / s.lanes;
-    const int64_t n = s.a.shape.rows, item = group / s.a.shape.cols, j = group - item * s.a.shape.cols;
-    if (item >= s.a.shape.batch)
+    const int64_t item = group / s.a.shape.cols, j = group - item * s.a.shape.cols;
+    if (item >= s.a.shape.batch || j >= s.a.cols(item))
         return;
+    const int64_t n = s.a.sound_rows(item);
     const bool all = s.kind == BATCHLAS_SWEEP_ALL, strict = s.kind == BATCHLAS_SWEEP_STRICT;
     const int64_t begin = all || s.upper ? 0 : j + strict, end = all || !s.upper ? n : j + !strict;
-    T *const column = s.a.at(0, j, item);
+    T *const column = &s.a.columns(item)(0, j);
     const auto twin = [&](int64_t i) -> T & {
         return s.lower[item * n * n + (s.upper ? i * n + j : j * n + i)];
     };

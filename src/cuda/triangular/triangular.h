@@ -24,8 +24,30 @@ static inline batchlas_trsm_task batchlas_trsm_adjoint(batchlas_trsm_task task) 
     return task;
 }
 
-/* The checks and copies around the vendor's arithmetic. All items have one size, and infos go to an info
- * buffer. */
+/* One triangle of a, as a solve sees it. */
+typedef struct batchlas_substitution {
+    bool upper; /* as it is stored */
+    bool transposed, conjugated, unit;
+} batchlas_substitution;
+
+/* One or two triangular solves, and any row exchanges of an LU factorisation, in one pass over b. */
+typedef struct batchlas_on_chip_solve {
+    batchlas_view a, b;
+    batchlas_view pivots; /* optional: applied first, or undone at the end if the triangles are transposed */
+    batchlas_scalar alpha;
+    batchlas_substitution passes[2];
+    int pass_count;
+    bool right;    /* the right-hand sides are the rows of b */
+    bool identity; /* they are the identity, and b is only written */
+    batchlas_report report;
+} batchlas_on_chip_solve;
+
+/* It takes a block for each item, or for each run of items where a and the pivots are broadcasts. Items must
+ * have been checked, and be of an order that `fits`. A failed one gets NaN in b, and with pivots LU's info. */
+bool batchlas_fits_on_chip_solve(batchlas_queue *queue, const batchlas_view *a);
+batchlas_status batchlas_solve_on_chip(batchlas_queue *queue, const batchlas_on_chip_solve *solve);
+
+/* The checks and copies around the vendor's arithmetic and the blocked routes. Infos go to an info buffer. */
 typedef enum batchlas_sweep_kind {
     BATCHLAS_SWEEP_ALL,       /* finds entries that are not finite */
     BATCHLAS_SWEEP_STRICT,    /* the same, in the triangle without its diagonal */
@@ -45,7 +67,7 @@ typedef struct batchlas_sweep {
 batchlas_status batchlas_sweep_triangles(batchlas_queue *queue, const batchlas_sweep *sweep,
                                          const batchlas_info_sink *sink);
 
-/* Gives NaN in b to each item that has failed in the info_buffer. This one takes mixed sizes too. */
+/* Gives NaN in b to each item that has failed in the info_buffer.  */
 batchlas_status batchlas_spoil_solutions(batchlas_queue *queue, const batchlas_view *b,
                                          const int32_t *info_buffer);
 

@@ -1,7 +1,9 @@
 /* trsm on the GPU: the choice of route, and the halving of large triangles. */
+#include "core/size_classes.h"
 #include "cuda/blas/blas.h"
 #include "cuda/operations.h"
 #include "cuda/runtime/route.h"
+#include "cuda/runtime/size_classes.h"
 #include "cuda/triangular/kernels.h"
 #include "cuda/triangular/triangular.h"
 
@@ -15,7 +17,9 @@ static bool has_work(const batchlas_trsm_task *t) {
 /* Whether to halve the triangle, with a gemm between the halves, rather than solve in one launch. A few
  * right-hand sides are bound by reading the triangle, which a warp for each item does well. */
 static bool takes_halves(batchlas_queue *queue, const batchlas_trsm_task *t) {
-    if (!has_work(t) || batchlas_view_is_mixed(&t->a) || batchlas_view_is_mixed(&t->b))
+    const bool unchecked =
+        !queue->in_size_class && (batchlas_view_is_irregular(&t->a) || batchlas_view_is_irregular(&t->b));
+    if (!has_work(t) || unchecked)
         return false;
     const batchlas_tuning tuning = batchlas_tuning_of(queue, t->b.type);
     if (batchlas_trsm_count(t) > BATCHLAS_TRSM_FEW)
@@ -82,7 +86,43 @@ static batchlas_status solve_chunk(batchlas_queue *queue, const void *argument, 
     return status ? status : batchlas_spoil_solutions(queue, &t.b, chunk.info_buffer);
 }
 
-batchlas_status batchlas_trsm_routed(batchlas_queue *queue, const batchlas_trsm_task *t, bool and_adjoint) {
+/* The two panels, and the fewest right-hand sides worth a block, must fit the shared memory. */
+bool batchlas_fits_on_chip_solve(batchlas_queue *queue, const batchlas_view *a) {
+    const batchlas_tuning tuning = batchlas_tuning_of(queue, a->type);
+    const int64_t beside_rhs = 20 * (a->rows + 12) * (int64_t)batchlas_type_size(a->type) + 2048;
+    return a->rows && a->rows <= tuning.trsm.on_chip_to &&
+           beside_rhs + tuning.trsm.rhs_bytes <= batchlas_gpu_of(queue)->card.shared_per_block;
+}
+
+batchlas_status batchlas_solve_on_chip(batchlas_queue *queue, const batchlas_on_chip_solve *solve) {
+    static batchlas_on_chip_kernel *const kernels[] = {BATCHLAS_EACH_TYPE(batchlas_solve_on_chip)};
+    return kernels[batchlas_type_index(solve->a.type)](batchlas_gpu_of(queue), solve);
+}
+
+/* Whether a block can solve for several items with one reading of their triangle. */
+static bool shares_triangle(batchlas_queue *queue, const batchlas_trsm_task *t) {
+    return has_work(t) && batchlas_view_is_shared(&t->a) && !batchlas_view_is_irregular(&t->b) &&
+           batchlas_trsm_count(t) <= batchlas_tuning_of(queue, t->a.type).trsm.most_rhs &&
+           batchlas_fits_on_chip_solve(queue, &t->a);
+}
+
+static batchlas_status solve_shared(batchlas_queue *queue, const batchlas_trsm_task *t, bool and_adjoint) {
+    const bool transposed = (t->trans != BATCHLAS_NO_TRANS) != t->right,
+               conjugated = t->trans == BATCHLAS_CONJ_TRANS;
+    return batchlas_solve_on_chip(
+        queue, &(batchlas_on_chip_solve){.a = t->a,
+                                         .b = t->b,
+                                         .alpha = t->alpha,
+                                         .passes = {{t->upper, transposed, conjugated, t->unit},
+                                                    {t->upper, !transposed, !conjugated, t->unit}},
+                                         .pass_count = 1 + and_adjoint,
+                                         .right = t->right,
+                                         .report = t->report});
+}
+
+static batchlas_status solve(batchlas_queue *queue, const void *argument) {
+    const batchlas_trsm_task *t = ((const solves *)argument)->task;
+    const bool and_adjoint = ((const solves *)argument)->and_adjoint;
     batchlas_choice choice = {0};
     if (has_work(t))
         choice = batchlas_choose_route(
@@ -90,6 +130,8 @@ batchlas_status batchlas_trsm_routed(batchlas_queue *queue, const batchlas_trsm_
     if (choice.status)
         return choice.status;
     const solves s = {t, and_adjoint, choice.vendor};
+    if (!s.vendor && shares_triangle(queue, t))
+        return solve_shared(queue, t, and_adjoint);
     if (!s.vendor && !takes_halves(queue, t) && batchlas_trsm_groups(t) == 1)
         return batchlas_trsm_by_own(queue, t, and_adjoint, (batchlas_info_sink){.report = &t->report});
     queue->last_route = s.vendor ? "cublas_pointers" : "own";
@@ -100,6 +142,19 @@ batchlas_status batchlas_trsm_routed(batchlas_queue *queue, const batchlas_trsm_
                                     .most_items = s.vendor ? BATCHLAS_TRSM_VENDOR_ITEMS : INT64_MAX,
                                     .per_item = s.vendor ? 2 * sizeof(void *) : 0,
                                     .report = t->report});
+}
+
+batchlas_status batchlas_trsm_routed(batchlas_queue *queue, const batchlas_trsm_task *task, bool and_adjoint) {
+    const solves whole = {task, and_adjoint, false};
+    if (batchlas_suits_one_launch(queue, &task->a, batchlas_view_is_mixed(&task->b),
+                                  batchlas_tuning_of(queue, task->a.type).trsm.halves_above))
+        return solve(queue, &whole);
+    batchlas_trsm_task t = *task;
+    return batchlas_in_size_classes(
+        queue, &(batchlas_size_classes_task){solve, &(solves){&t, and_adjoint, false}, &t.report,
+                                             .operands = {{&t.a, BATCHLAS_DIM_M, BATCHLAS_DIM_M},
+                                                          {&t.b, t.right ? BATCHLAS_DIM_R : BATCHLAS_DIM_M,
+                                                           t.right ? BATCHLAS_DIM_M : BATCHLAS_DIM_R}}});
 }
 
 batchlas_status batchlas_cuda_trsm(batchlas_queue *queue, const batchlas_trsm_task *task) {

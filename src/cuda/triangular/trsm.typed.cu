@@ -12,6 +12,7 @@
 #include "device/launch.cuh"
 #include "device/substitution.cuh"
 #include "device/tile_copy.cuh"
+#include "device/vacancy.cuh"
 
 namespace {
 
@@ -26,6 +27,7 @@ struct Solves {
     int passes, lanes;
     int64_t groups; // of an item
     InfoSink sink;
+    Vacancy vacancy;
 };
 
 // One group's part of one solve. It finds conj(x) from conj(b), rather than conjugate the triangle.
@@ -180,6 +182,8 @@ __global__ void __launch_bounds__(threads) solve_triangles(const __grid_constant
     const int64_t item = s.groups > 1 ? group / s.groups : group;
     const int64_t first = (group - item * s.groups) * Method::width;
     const bool present = item < s.b.shape.batch;
+    if (s.vacancy.sizes && __all_sync(all_lanes, !present || s.vacancy(item)))
+        return;
     batchlas_triangular_system system = {};
     if (present)
         system = batchlas_triangular_system_of(&s.a.shape, &s.b.shape, s.right, item);
@@ -241,7 +245,8 @@ batchlas_status BATCHLAS_TYPED(batchlas_trsm_own)(batchlas_gpu *gpu, const batch
                       clears ? 0 : 1 + and_adjoint,
                       batchlas_trsm_lanes(task),
                       batchlas_trsm_groups(task),
-                      InfoSink::of(gpu, *sink)};
+                      InfoSink::of(gpu, *sink),
+                      Vacancy::of(gpu, task->a)};
     const int64_t count = batchlas_trsm_count(task);
     if (count <= BATCHLAS_TRSM_FEW)
         return count <= 1 ? start<ByRows<1>>(gpu, s) : start<ByRows<BATCHLAS_TRSM_FEW>>(gpu, s);

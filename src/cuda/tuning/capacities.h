@@ -14,6 +14,9 @@ enum { BATCHLAS_LU_REGISTERS = 32 };
 #define BATCHLAS_LU_MOST_ORDER(factors, is_complex, is_single)                                                 \
     (!(factors) || (is_complex) ? BATCHLAS_LU_REGISTERS : (is_single) ? 44 : 36)
 
+/* The largest order whose inverse is one kernel, in which a lane keeps a column. */
+#define BATCHLAS_LU_FUSED_INVERSE(is_complex) ((is_complex) ? 16 : BATCHLAS_LU_REGISTERS)
+
 /* The largest order that syev gives to one thread. */
 enum { BATCHLAS_SYEV_JACOBI_LARGEST = 4 };
 

@@ -1,4 +1,4 @@
-/* The values were measured on an H100, mostly on square items. Other cards get the same, scaled by their
+/* The values were measured on an H100. Other cards get the same, scaled by their
  * multiprocessors and shared memory where the entry says so. */
 #include "cuda/tuning/tuning.h"
 
@@ -8,6 +8,7 @@ batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type typ
     const int sms = card->multiprocessors;
     return (batchlas_tuning){
         .few_items_below = 256,
+        .classes = {.items_above = sms, .entries_from = 1 << 23},
 
         /* cuBLAS is at its best on whole tiles of 32, so it wins just below each multiple and loses just above,
          * until it wins for good. In double it is slower where columns do not begin on 16 bytes. */
@@ -24,7 +25,21 @@ batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type typ
                  .square_tile_from = 24,
                  .block_bytes = 27 * 1024, /* eight blocks share a multiprocessor */
                  .least_blocks = 4 * sms,
-                 .mixed_warp_tile_above = 12},
+                 .mixed_warp_tile_above = 12,
+                 .unsorted_to = 64,
+                 .mixed_rounds = 4,
+                 .thin = {{16, 1 << 30}, {1 << 30, 8}},
+                 .vector_depth_to = 1 << 30,
+                 .thin_bytes = 18 * 1024,
+                 .shallow_rows_from = 33,
+                 .shallow_run = 16,
+                 .long_sides_to = 8,
+                 .long_from = 128,
+                 .few_sums_below = 4096,
+                 .shared_sides_from = 12,
+                 .shared_columns_from = 8192},
+
+        .syrk = {.long_from = 64, .depth_per_warp = 50, .vendor_depth_from = 128, .vendor_order_from = 24},
 
         /* We give an entry of y one warp at most, so a few long sums leave the card idle. That limit is an
            estimate. */
@@ -38,7 +53,13 @@ batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type typ
                               BY_TYPE(64, 64, 64, 32)},
 
         /* trsmBatched and potrfBatched are slower than these routes, and run only when forced. */
-        .trsm = {.halves_above = 64, .few_rhs_halves_above = 128},
+        .trsm = {.halves_above = 64,
+                 .few_rhs_halves_above = 128,
+                 .on_chip_to = 256,
+                 .entries_per_thread = 16,
+                 .most_threads = 128,
+                 .rhs_bytes = 40 * 1024,
+                 .most_rhs = 128},
         .potrf = {.on_chip_to = {BY_TYPE(160, 80, 96, 64), BY_TYPE(320, 160, 128, 80)},
                   .one_block_to = 256,
                   .few_items_one_block_to = BY_TYPE(256, 224, 224, 160),
@@ -52,6 +73,8 @@ batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type typ
         .lu = {.one_block_to = 288,
                .panel = 64,
                .cusolver_order_per_item = 256,
+               .on_chip_rhs_from = 6,
+               .on_chip_items_from = sms,
                .trsm_rhs_above = 16,
                .small_trsm_rhs_above = 64,
                .trsm_order_above = 512,
@@ -79,6 +102,7 @@ batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type typ
                .one_warp_rows_to = 64,
                .one_warp_thin_rows_to = 128,
                .one_warp_thin_cols_to = 16,
+               .shared_reflectors_per_vector = 16,
                .threads = 128,
                .tall_threads = BY_TYPE(128, 128, 128, 256),
                .tall_rows_above = 128,

@@ -15,6 +15,11 @@ typedef struct batchlas_tuning {
     int few_items_below; /* such a batch leaves the card partly idle, so an item's latency decides */
 
     struct {
+        int items_above,
+            entries_from; /* at the capacity: a smaller mixed batch is over before its classes are launched */
+    } classes;
+
+    struct {
         int own_to[4];     /* the largest dimension for our kernels, from 1, 33, 65 and 129 on */
         int odd_ld_own_to; /* the same where a or b has an odd ld; 0 if that changes nothing */
         int brief_size_to, brief_items_to; /* such a call is over before cuBLAS has finished on the host */
@@ -25,7 +30,24 @@ typedef struct batchlas_tuning {
         int block_bytes,
             least_blocks;          /* a block's aim for shared memory, and the blocks to spread a batch over */
         int mixed_warp_tile_above; /* c's smaller side, for the tensor cores on mixed sizes */
+        int unsorted_to;           /* c's larger side, up to which mixed sizes need no classes */
+        int mixed_rounds;          /* of register tiles that a thread or warp takes there, in a full tile */
+        struct {
+            int side_to, depth_to;
+        } thin[2];           /* c's smaller side, and k, of products that are ours however long c is */
+        int vector_depth_to; /* the same for a c of one row or column */
+        int thin_bytes;      /* the aim for shared memory where c is not square, or the items are listed */
+        int shallow_rows_from, shallow_run; /* for the kernel for a short k: c's rows, and a thread's columns */
+        int long_sides_to, long_from;       /* c's larger side, and k, for lanes along the inner dimension */
+        int few_sums_below;                 /* entries of c in the batch, below which a long k goes to cuBLAS */
+        int shared_sides_from,
+            shared_columns_from; /* a's smaller side, and the columns of the batch, for a on chip */
     } gemm;
+
+    struct {
+        int long_from, depth_per_warp; /* of k, for the kernel that keeps the whole triangle in a warp */
+        int vendor_depth_from, vendor_order_from; /* other rank updates with a long k go to cuBLAS */
+    } syrk;
 
     struct {
         int vendor_cols_from, vendor_rows_from; /* of an a that is not transposed */
@@ -38,6 +60,9 @@ typedef struct batchlas_tuning {
     struct {
         int halves_above;         /* the order for halving the triangle, with a gemm in between */
         int few_rhs_halves_above; /* the same for few right-hand sides and few items */
+        int on_chip_to;           /* the order for a block that keeps its right-hand sides in shared memory */
+        int entries_per_thread, most_threads; /* of such a block; the former is doubled where sizes are mixed */
+        int rhs_bytes, most_rhs;              /* that such a block takes at a time */
     } trsm;
 
     struct {
@@ -52,6 +77,8 @@ typedef struct batchlas_tuning {
         int one_block_to,
             panel; /* a block for each item up to this order, and then panels of so many columns */
         int cusolver_order_per_item;              /* cuSOLVER takes b items from b times this order */
+        int on_chip_rhs_from, on_chip_items_from; /* for triangular/solve_on_chip; fewer items with many
+                                                     right-hand sides take trsm */
         int trsm_rhs_above, small_trsm_rhs_above; /* the latter for items that fit the registers */
         int trsm_order_above, trsm_items_below;   /* a few large items take trsm for any right-hand sides */
         int one_warp_to, one_warp_items_from;
@@ -66,6 +93,7 @@ typedef struct batchlas_tuning {
         int on_chip_cols_to, on_chip_bytes_to; /* either is enough */
         int panel, wide_panel, wide_panel_rows_to, wide_panel_items_from;
         int one_warp_rows_to, one_warp_thin_rows_to, one_warp_thin_cols_to;
+        int shared_reflectors_per_vector; /* from which a broadcast Q is applied as block reflectors */
         int threads, tall_threads, tall_rows_above; /* for an item */
         int resident_threads;                       /* that fill the card */
     } qr;

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "core/tasks.h"
-#include "cuda/blas/gemm_tiling.cuh"
+
+#include "device/item_scalars.cuh"
 #include "device/launch.cuh"
 #include "device/matrix.cuh"
 
@@ -20,9 +21,22 @@ template <class T> struct Factors {
         return {from_scalar<T>(task.alpha),
                 from_scalar<T>(task.beta),
                 !batchlas_is_zero(task.beta),
-                !batchlas_is_one(task.beta),
+                !batchlas_is_one(task.beta) || task.betas.type,
                 a != b,
                 Real<T>(a ? -1 : 1)};
+    }
+
+    // With an item's own scalars. Where its alpha is 0, the caller must leave the sums at 0.
+    BATCHLAS_DEVICE_FUNCTION Factors for_item(const ItemScalars<T> &alphas, const ItemScalars<T> &betas,
+                                              int64_t item) const {
+        Factors own = *this;
+        own.alpha = alphas.times(alpha, item);
+        if (betas.exist() && scales_c) {
+            own.beta = betas.times(beta, item);
+            own.reads_c = !is_zero(own.beta);
+            own.scales_c = !is_zero(own.beta - number<T>(1));
+        }
+        return own;
     }
 
     // alpha sums + beta stored

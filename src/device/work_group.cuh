@@ -1,7 +1,6 @@
-// A group that owns one work item, which is an item or a column of one, in the steps of core/tasks/composite.h.
+// A group that owns one work item, which is an item or a column of one, and goes through its entries.
 #pragma once
 
-#include "cuda/operations.h"
 #include "device/batch.cuh"
 #include "device/group.cuh"
 #include "device/launch.cuh"
