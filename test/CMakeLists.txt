@@ -4,7 +4,7 @@ if(NOT BATCHLAS_HOST)
 endif()
 find_library(BATCHLAS_CMOCKA_LIBRARY cmocka REQUIRED)
 find_package(Threads REQUIRED)
-file(GLOB suite CONFIGURE_DEPENDS support/*.c */*_test.c)
+file(GLOB suite CONFIGURE_DEPENDS support/*.c layouts/routines.c */*_test.c)
 list(FILTER suite EXCLUDE REGEX "/(census|standin)/[^/]*$")
 file(GLOB census CONFIGURE_DEPENDS census/*.c)
 

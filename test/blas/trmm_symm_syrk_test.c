@@ -219,9 +219,9 @@ TWO_ROUTE_TEST_ON(ON_GPU | ON_STANDIN, structured_cuts_the_batch_to_fit_the_work
         assert_ok(structured_call(queue, &shapes));
         assert_ok(batchlas_queue_end_sizing(queue, &bytes));
         assert_untouched(s.operands[2]);
-        assert_true(bytes <= CAP && (bytes > 0) == (is_vendor(route) || routine == TRMM));
+        assert_true(bytes > 0 && bytes <= CAP); /* for cuBLAS's copies, or for the size classes */
         const operand *room = operand_new(queue, BATCHLAS_F32, (int64_t)bytes / 4, 1, 1, PACKED);
-        assert_ok(batchlas_queue_set_workspace(queue, bytes ? room->view.data : NULL, bytes));
+        assert_ok(batchlas_queue_set_workspace(queue, room->view.data, bytes));
         assert_ok(structured_call(queue, &s));
         structured_check(&s);
         assert_ok(batchlas_queue_set_workspace(queue, NULL, 0));

@@ -151,7 +151,7 @@ const double *adjoint_norm(census *c, batchlas_view a) { return norms_of(c, a, t
 
 void measure(census *c, const char *name, batchlas_view error, census_scale scale, int64_t order) {
     assert_true(c->measure_count < CENSUS_MOST_MEASURES);
-    const double unit = (double)order * (batchlas_is_single(c->at.type) ? FLT_EPSILON : DBL_EPSILON);
+    const double unit = (double)order * batchlas_epsilon(c->at.type);
     assert_ok(census_ratios(c->queue, items_of(c), c->at.batch, norm(c, error), scale, unit, c->info.data,
                             c->at.routine->traits & CENSUS_MAY_FLAG, &c->tallies[c->measure_count]));
     c->measures[c->measure_count++] = name;

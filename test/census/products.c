@@ -37,7 +37,7 @@ static void gemv(census *c) {
     const batchlas_view y = output(c, c->m, 1);
     if (called(c, batchlas_gemv(c->queue, one, a.operand, batchlas_view_column(x.operand, batchlas_all(), 0),
                                 zero, batchlas_view_column(y, batchlas_all(), 0),
-                                &(batchlas_gemv_options){trans_of(op), c->info})))
+                                &(batchlas_gemv_options){.trans = trans_of(op), .info = c->info})))
         measure_product(c, y, a.reference, op, x.reference, 'N');
 }
 

@@ -56,7 +56,7 @@ static void getrf(census *c) {
     const int64_t steps = batchlas_min(c->m, c->n);
     const input a = family_input(c, CENSUS_SHIFTED, c->m, c->n);
     const batchlas_vector_view pivots = output_vector(c, BATCHLAS_I32, steps);
-    if (!called(c, batchlas_getrf(c->queue, a.operand, pivots, &(batchlas_getrf_options){c->info})))
+    if (!called(c, batchlas_getrf(c->queue, a.operand, pivots, &(batchlas_getrf_options){.info = c->info})))
         return;
     const batchlas_view l = converted(c, a.operand, c->m, steps,
                                       (census_conversion){.part = CENSUS_UNIT_LOWER}),
@@ -72,11 +72,11 @@ static void solve_general(census *c, bool fused) {
     const batchlas_vector_view pivots = output_vector(c, BATCHLAS_I32, c->n);
     const char op = variant_op(c, fused ? 3 : 0);
     if (!fused)
-        assert_ok(batchlas_getrf(c->queue, a.operand, pivots, &(batchlas_getrf_options){c->info}));
-    if (called(c, fused
-                      ? batchlas_gesv(c->queue, a.operand, pivots, b.operand, &(batchlas_gesv_options){c->info})
-                      : batchlas_getrs(c->queue, a.operand, pivots, b.operand,
-                                       &(batchlas_getrs_options){trans_of(op), c->info})))
+        assert_ok(batchlas_getrf(c->queue, a.operand, pivots, &(batchlas_getrf_options){.info = c->info}));
+    if (called(c, fused ? batchlas_gesv(c->queue, a.operand, pivots, b.operand,
+                                        &(batchlas_gesv_options){.info = c->info})
+                        : batchlas_getrs(c->queue, a.operand, pivots, b.operand,
+                                         &(batchlas_getrs_options){trans_of(op), c->info})))
         measure_solution(c, a.reference, op, widened(c, b.operand, 0), b.reference);
 }
 
@@ -87,7 +87,7 @@ static void invert(census *c, bool fused) {
     const input a = family_input(c, CENSUS_SHIFTED, c->n, c->n);
     const batchlas_vector_view pivots = output_vector(c, BATCHLAS_I32, c->n);
     const batchlas_view result = fused && variant_bit(c, 0) ? output(c, c->n, c->n) : a.operand;
-    const batchlas_getri_options options = {c->info};
+    const batchlas_getri_options options = {.info = c->info};
     if (!fused)
         assert_ok(batchlas_getrf(c->queue, a.operand, pivots, &options));
     if (called(c, fused ? batchlas_inverse(c->queue, a.operand, result, &options)

@@ -106,9 +106,8 @@ static void gesvd(census *c) {
     const batchlas_vector_view s = real_output(c, k), alone = real_output(c, k);
     if (both)
         assert_ok(batchlas_gesvd(c->queue, a.operand, alone, u, vh,
-                                 &(batchlas_gesvd_options){BATCHLAS_VALUES_ONLY, c->info}));
-    if (!called(c, batchlas_gesvd(c->queue, a.operand, s, u, vh,
-                                  &(batchlas_gesvd_options){BATCHLAS_VECTORS, c->info})))
+                                 &(batchlas_gesvd_options){.job = BATCHLAS_VALUES_ONLY, .info = c->info}));
+    if (!called(c, batchlas_gesvd(c->queue, a.operand, s, u, vh, &(batchlas_gesvd_options){.info = c->info})))
         return;
     const batchlas_view values = values_of(c, s), left = widened(c, u, 0), right = adjoint(c, vh);
     const batchlas_slice thin = batchlas_range(0, k);
@@ -137,7 +136,7 @@ static void gelss(census *c) {
 static void pinv(census *c) {
     const input a = family_input(c, CENSUS_GENERAL, c->m, c->n);
     const batchlas_view result = output(c, c->n, c->m);
-    const double epsilon = batchlas_is_single(c->at.type) ? FLT_EPSILON : DBL_EPSILON;
+    const double epsilon = batchlas_epsilon(c->at.type);
     const batchlas_pinv_options options = {.cutoff = (double)batchlas_min(c->m, c->n) * epsilon,
                                            .info = c->info};
     if (!called(c, batchlas_pinv(c->queue, a.operand, result, &options)))

@@ -122,10 +122,5 @@ TEST(gelss_and_pinv_refuse_bad_arguments) {
         batchlas_pinv(queue, a, x,
                       &(batchlas_pinv_options){.singular_values = batchlas_vector_view_slice(s, two)}),
         "singular_values has 2 entries, but needs 3");
-    const batchlas_span sizes = device_ints(queue, (const int32_t[]){3, 2}, 2);
-    assert_status(batchlas_gelss(queue, a, batchlas_view_with_active(b, sizes, sizes), x, NULL),
-                  BATCHLAS_UNSUPPORTED, "b has mixed sizes");
-    assert_status(batchlas_pinv(queue, batchlas_view_with_active(a, sizes, sizes), x, NULL),
-                  BATCHLAS_UNSUPPORTED, "a has mixed sizes");
     composite_assert_untouched(&p);
 }

@@ -76,8 +76,5 @@ TEST(ortho_refuses_bad_arguments) {
     assert_invalid(batchlas_ortho(queue, a, AGAINST(a)), "a and against are the same memory");
     assert_status(batchlas_ortho(queue, a, AGAINST(batchlas_view_item(q, 2))), BATCHLAS_OUT_OF_RANGE,
                   "against carries an error");
-    const batchlas_span sizes = device_ints(queue, (const int32_t[]){3, 2}, 2);
-    assert_status(batchlas_ortho(queue, batchlas_view_with_active(a, sizes, sizes), NULL), BATCHLAS_UNSUPPORTED,
-                  "a has mixed sizes");
     composite_assert_untouched(&p);
 }

@@ -317,7 +317,7 @@ static bool entry_by_entry(batchlas_queue *queue, operand *x, operand *y, void *
     return !(batchlas_fill_random(queue, y->view, 3, NULL) ||
              batchlas_fill_diagonal(queue, y->view, batchlas_view_row(x->view, 0, batchlas_all()), 1) ||
              batchlas_add(queue, batchlas_real(2), x->view, batchlas_real(1), y->view,
-                          &(batchlas_add_options){BATCHLAS_TRANS}) ||
+                          &(batchlas_add_options){.trans_a = BATCHLAS_TRANS}) ||
              batchlas_hermitize(queue, y->view, BATCHLAS_UPPER) ||
              batchlas_fill_pointers(queue, y->view, pointers) ||
              batchlas_gather(queue, pointers, batchlas_ld(y->view.ld), x->view) ||

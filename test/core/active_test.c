@@ -118,11 +118,27 @@ TEST(active_extents_follow_slices) {
                    (int32_t[]){1, 0, 1});
     assert_invalid(batchlas_view_leading(v, 2, 2, batchlas_ld(2), batchlas_stride(0)).error.status,
                    "active extents");
-    assert_invalid(batchlas_view_as_row_major(v, batchlas_ld(3)).error.status, "active extents");
+
     assert_invalid(batchlas_view_broadcast(batchlas_view_item(v, 0), batchlas_batch(2)).error.status,
                    "active extents");
-    assert_status(batchlas_matrix_to_row_major(queue, v, NULL).view.error.status, BATCHLAS_UNSUPPORTED,
-                  "active extents");
+}
+
+TEST(active_extents_survive_row_major_conversions) {
+    const batchlas_view v = mixed_ones(queue)->view;
+    assert_ok(batchlas_fill_random(queue, v, 5, NULL));
+    const batchlas_matrix *by_rows = held_matrix(batchlas_matrix_to_row_major(queue, v, NULL));
+    const batchlas_view transposes = batchlas_view_as_row_major(by_rows->view, batchlas_ld(0));
+    const batchlas_view back =
+        held_matrix(batchlas_matrix_to_column_major(queue, by_rows, batchlas_ld(0), NULL))->view;
+    assert_extents(transposes, mixed_cols, mixed_rows);
+    assert_extents(back, mixed_rows, mixed_cols);
+    assert_ok(batchlas_queue_wait(queue));
+    for (int item = 0; item < v.batch; item++)
+        for (int j = 0; j < mixed_cols[item]; j++)
+            for (int i = 0; i < mixed_rows[item]; i++) {
+                assert_true(entry_get(&transposes, j, i, item) == entry_get(&v, i, j, item));
+                assert_true(entry_get(&back, i, j, item) == entry_get(&v, i, j, item));
+            }
 }
 
 TEST(active_extents_are_owned_by_copies) {

@@ -58,7 +58,7 @@ TEST(add_combines_two_operands) {
             subject_new(queue, &t, t.type, plain ? t.rows : t.cols, plain ? t.cols : t.rows, alpha != 0);
         const subject sum = subject_new(queue, &t, t.type, t.rows, t.cols, beta != 0);
         assert_ok(batchlas_add(queue, as_scalar(alpha), a.view, as_scalar(beta), sum.view,
-                               &(batchlas_add_options){trans}));
+                               &(batchlas_add_options){.trans_a = trans}));
         operand_fetch(sum.o);
         FOR_EACH_ACTIVE(sum, i, j, b) {
             if (!is_active(&a, plain ? i : j, plain ? j : i, b))
@@ -101,7 +101,7 @@ TEST(add_refusals_change_nothing) {
     assert_invalid(batchlas_add(queue, two, batchlas_view_item(b->view, 1), two, b->view, NULL),
                    "b has 2 items, but a has 1");
     assert_invalid(batchlas_add(queue, two, b->view, two, b->view,
-                                &(batchlas_add_options){(batchlas_trans)BATCHLAS_LOWER}),
+                                &(batchlas_add_options){.trans_a = (batchlas_trans)BATCHLAS_LOWER}),
                    "trans_a is 211");
     assert_invalid(batchlas_scale(queue, batchlas_complex(0, 1), b->view), "alpha has the imaginary part 1");
     assert_untouched(b);

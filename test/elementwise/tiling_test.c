@@ -48,7 +48,7 @@ static batchlas_status apply(batchlas_queue *queue, step s, batchlas_view from, 
     case TRANSPOSE:
         return batchlas_conj_transpose(queue, from, to);
     case ADD_TRANSPOSED:
-        return batchlas_add(queue, two, from, one, to, &(batchlas_add_options){BATCHLAS_TRANS});
+        return batchlas_add(queue, two, from, one, to, &(batchlas_add_options){.trans_a = BATCHLAS_TRANS});
     case HERMITIZE:
         return batchlas_hermitize(queue, to, BATCHLAS_LOWER);
     default:

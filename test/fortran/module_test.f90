@@ -16,6 +16,7 @@ program module_test
         call ok(batchlas_queue_create_host(queue))
         call sections_are_views()
         call usual_fortran_arguments_compile()
+        call indirect_views_take_fortran_arrays()
     else if (batchlas_queue_create_cuda(queue, 0) /= BATCHLAS_OK) then
         call get_environment_variable("BATCHLAS_REQUIRE_GPU", required)
         if (required == "1") error stop batchlas_last_error()
@@ -29,6 +30,8 @@ program module_test
     call products_take_options_and_complex_scalars()
     call lu_works_on_addresses_and_fills_info()
     call spectra_rebuild_their_matrices()
+    call unpadded_items_are_inverted()
+    call sparse_items_multiply()
     do k = 1, owner_count
         call batchlas_matrix_free(owners(k))
     end do
@@ -137,6 +140,66 @@ contains
         call expect(part%rows == 2 .and. part%cols == 1 .and. part%batch == 3, "slices and tags")
         call refused(batchlas_fill(queue, batchlas_as_row(batchlas_vector_view_of(w, batch=2)), &
                                    batchlas_scalar(1)), "-1")
+    end subroutine
+
+    subroutine indirect_views_take_fortran_arrays()
+        real(c_double), target :: x(9)
+        type(c_ptr), target :: starts(2)
+        integer(c_int64_t), target :: offsets(2)
+        integer, target :: sizes(2)
+        type(batchlas_view) :: view
+        x = 0
+        starts = [c_loc(x(6)), c_loc(x(1))]
+        view = batchlas_view_of_pointers(batchlas_ptrs(c_loc(starts), BATCHLAS_F64), 2, 2, batchlas_batch(2), &
+                                         batchlas_ld(0))
+        call ok(batchlas_fill_identity(queue, view))
+        call expect(all(nint(x) == [1, 0, 0, 1, 0, 1, 0, 0, 1]), "a view over pointers")
+        offsets = [4, 0]
+        sizes = [1, 2]
+        view = batchlas_view_of_offsets(batchlas_span_of(x), c_loc(offsets), 2, 2, batchlas_batch(2), batchlas_ld(0))
+        view = batchlas_view_unpadded(view, batchlas_span_of(sizes), batchlas_span_of(sizes))
+        call ok(batchlas_fill(queue, view, batchlas_scalar(3)))
+        call expect(all(nint(x) == [3, 3, 3, 3, 3, 1, 0, 0, 1]), "an unpadded view over offsets")
+        view = batchlas_view_of_offsets(batchlas_span_of(x(::2)), c_loc(offsets), 1, 1, batchlas_batch(2), &
+                                        batchlas_ld(0))
+        call refused(batchlas_fill(queue, view, batchlas_scalar(3)), "inc")
+    end subroutine
+
+    subroutine unpadded_items_are_inverted()
+        integer, target :: sizes(3)
+        real(c_double), target :: entries(14)
+        type(batchlas_matrix) :: a
+        type(batchlas_view) :: all_entries
+        sizes = [2, 3, 1]
+        a = batchlas_matrix_create_unpadded(queue, BATCHLAS_F64, batchlas_span_of(sizes), batchlas_span_of(sizes))
+        call ok(batchlas_fill_triangular(queue, a%view, BATCHLAS_LOWER, batchlas_scalar(4), batchlas_scalar(0)))
+        call ok(batchlas_inverse(queue, a%view, a%view))
+        all_entries = batchlas_view_in_span(batchlas_view_span(a%view), 1, 14, batchlas_batch(1), batchlas_ld(0), &
+                                            batchlas_stride(0))
+        call ok(batchlas_copy(queue, all_entries, batchlas_as_row(batchlas_vector_view_of(entries, batch=1))))
+        call expect(all(nint(4 * entries) == [1, 0, 0, 1, 1, 0, 0, 0, 1, 0, 0, 0, 1, 1]), "unpadded inverses")
+        call batchlas_matrix_free(a)
+    end subroutine
+
+    subroutine sparse_items_multiply()
+        real(c_double), target :: values(3, 2), x(2, 1, 2), y(2, 1, 2)
+        integer, target :: offsets(3), columns(3)
+        type(batchlas_csr) :: a
+        type(batchlas_view) :: y_there
+        values = reshape([1, 2, 3, 4, 5, 6], shape(values))
+        offsets = [0, 2, 3]
+        columns = [0, 1, 1]
+        x = reshape([1, 10, 1, 10], shape(x))
+        y = 0
+        a = batchlas_csr_copy_of(queue, batchlas_csr_view_of( &
+            batchlas_ptr(c_loc(values), BATCHLAS_F64), batchlas_ptr(c_loc(offsets), BATCHLAS_I32), &
+            batchlas_ptr(c_loc(columns), BATCHLAS_I32), 2, 2, batchlas_nnz(3), batchlas_batch(2), &
+            batchlas_csr_layout(shared_pattern=.true.)))
+        y_there = sent(batchlas_view_of(y))
+        call ok(batchlas_spmm(queue, batchlas_scalar(1), a%view, sent(batchlas_view_of(x)), batchlas_scalar(0), y_there))
+        call ok(batchlas_copy(queue, y_there, batchlas_view_of(y)))
+        call expect(all(nint(pack(y, .true.)) == [21, 30, 54, 60]), "spmm")
+        call batchlas_csr_free(a)
     end subroutine
 
     subroutine streams_may_be_integers()

@@ -10,7 +10,8 @@ static results logdet(batchlas_queue *queue, const lu_problem *p) {
     const results r = {operand_new(queue, type_real(p->type), 1, 1, p->batch, random_layout()),
                        operand_new(queue, p->type, 1, 1, p->batch, random_layout())};
     assert_ok(batchlas_logdet(queue, p->a_view, operand_vector(p->pivots), operand_vector(r.log_modulus),
-                              operand_vector(r.sign), &(batchlas_logdet_options){operand_vector(p->info)}));
+                              operand_vector(r.sign),
+                              &(batchlas_logdet_options){.info = operand_vector(p->info)}));
     assert_canaries(r.log_modulus);
     assert_canaries(r.sign);
     assert_canaries(p->info);

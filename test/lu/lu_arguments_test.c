@@ -33,12 +33,12 @@ TEST(lu_refuses_bad_arguments) {
     assert_invalid(batchlas_getrf(queue, a, batchlas_vector_view_items(pivots, two), NULL),
                    "pivots has 2 items");
     assert_invalid(batchlas_getrf(queue, p.pivots->view, pivots, NULL), "a is I32");
-    assert_invalid(batchlas_getrf(queue, a, pivots, &(batchlas_getrf_options){pivots}),
+    assert_invalid(batchlas_getrf(queue, a, pivots, &(batchlas_getrf_options){.info = pivots}),
                    "info has 3 items of size 4");
-    assert_invalid(
-        batchlas_getrf(queue, a, pivots,
-                       &(batchlas_getrf_options){batchlas_vector_view_slice(pivots, batchlas_range(0, 1))}),
-        "pivots and info are the same memory");
+    assert_invalid(batchlas_getrf(queue, a, pivots,
+                                  &(batchlas_getrf_options){
+                                      .info = batchlas_vector_view_slice(pivots, batchlas_range(0, 1))}),
+                   "pivots and info are the same memory");
     assert_status(batchlas_getrf(queue, batchlas_view_item(a, 3), pivots, NULL), BATCHLAS_OUT_OF_RANGE,
                   "a carries an error");
 

@@ -58,14 +58,6 @@ TEST(qr_refuses_bad_arguments) {
     assert_invalid(batchlas_gels(queue, a, broadcast, NULL), "b is read-only");
     assert_invalid(batchlas_gels(queue, a, batchlas_view_items(c, one), NULL), "b has 1 items");
 
-    const batchlas_span sizes = device_ints(queue, (const int32_t[]){3, 2}, 2);
-    const batchlas_view mixed_a = batchlas_view_with_active(a, sizes, sizes),
-                        mixed_c = batchlas_view_with_active(c, sizes, sizes);
-    assert_status(batchlas_geqrf(queue, mixed_a, tau, NULL), BATCHLAS_UNSUPPORTED, "a has mixed sizes");
-    assert_status(batchlas_orgqr(queue, mixed_a, tau, NULL), BATCHLAS_UNSUPPORTED, "a has mixed sizes");
-    assert_status(batchlas_ormqr(queue, a, tau, mixed_c, NULL), BATCHLAS_UNSUPPORTED, "c has mixed sizes");
-    assert_status(batchlas_gels(queue, a, mixed_c, NULL), BATCHLAS_UNSUPPORTED, "b has mixed sizes");
-
     assert_untouched(p.a);
     assert_untouched(p.tau);
     assert_untouched(p.info);

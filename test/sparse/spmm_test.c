@@ -375,9 +375,6 @@ TEST(spmm_refuses_bad_arguments) {
     p = good;
     p.trans = (batchlas_trans)BATCHLAS_UPPER;
     assert_invalid(multiply(queue, &p), "trans_a");
-    const batchlas_span sizes = device_ints(queue, (const int32_t[]){2, 3}, 2);
-    good.b->view = batchlas_view_with_active(good.b->view, sizes, sizes);
-    assert_status(multiply(queue, &good), BATCHLAS_UNSUPPORTED, "active extents");
     assert_untouched(good.c);
 }
 
@@ -401,8 +398,8 @@ static void check_file(batchlas_queue *queue, const char *path, batchlas_type ty
         const batchlas_scalar alpha = batchlas_real(-1.5), beta = batchlas_real(0.25);
         test_case("%s as %s, transpose %d, %s", path, type_name(type), k % 3, k / 3 ? "vendor" : "own");
         assert_ok(batchlas_queue_set_route(queue, k / 3 ? BATCHLAS_ROUTE_VENDOR : BATCHLAS_ROUTE_OWN));
-        assert_ok(
-            batchlas_spmm(queue, alpha, a->view, b->view, beta, c->view, &(batchlas_spmm_options){trans}));
+        assert_ok(batchlas_spmm(queue, alpha, a->view, b->view, beta, c->view,
+                                &(batchlas_spmm_options){.trans_a = trans}));
         assert_canaries(c);
         const double ratio =
             gemm_ratio(alpha, dense->view, trans, b->sent, BATCHLAS_NO_TRANS, beta, c->sent, c->fetched);

@@ -15,12 +15,14 @@ static int64_t launches_of(batchlas_queue *queue, lu_problem p) {
 }
 
 STANDIN_TEST(lu_launches_are_fixed_whatever_the_sizes) {
-    static const int on_chip[] = {[GETRF] = 1, [GETRS] = 1, [GETRI] = 2, [GESV] = 2, [INVERSE] = 2};
+    /* The second counts the launch that checks the items of a size class. */
+    static const int small[] = {[GETRF] = 1, [GETRS] = 1, [GETRI] = 2, [GESV] = 1, [INVERSE] = 1};
+    static const int on_chip[] = {[GETRF] = 2, [GETRS] = 2, [GETRI] = 3, [GESV] = 3, [INVERSE] = 3};
     FOR_EACH_LU_ROUTINE(routine) {
         lu_problem p = {routine, BATCHLAS_F32, .n = 12, .sides = 2, .batch = 9};
-        assert_int_equal(launches_of(queue, p), 1);
+        assert_int_equal(launches_of(queue, p), small[routine]);
         p.mixed = true;
-        assert_int_equal(launches_of(queue, p), 1);
+        assert_int_equal(launches_of(queue, p), small[routine]);
         p.n = 65;
         p.batch = 3;
         assert_int_equal(launches_of(queue, p), on_chip[routine]);

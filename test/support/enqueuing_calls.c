@@ -14,6 +14,12 @@ static batchlas_vector_view row(const workload *o, int64_t i) {
     return batchlas_view_row(o->a, i, batchlas_all());
 }
 
+/* The view's items, through the workload's array of pointers, which batchlas_fill_pointers must set. */
+static batchlas_view pointed(const workload *o) {
+    return batchlas_view_of_pointers(batchlas_ptrs_as(o->pointers, BATCHLAS_F64), o->n, o->n, o->batch,
+                                     batchlas_ld(0));
+}
+
 /* Defines a call from one expression, and from two that run in turn. */
 #define CALL(name, expression)                                                                                 \
     static batchlas_status call_##name(batchlas_queue *q, workload *o) { return expression; }
@@ -38,6 +44,12 @@ CALL(triangularize, batchlas_triangularize(q, o->c, BATCHLAS_LOWER, BATCHLAS_UNI
 CALL(mixed_symmetrize, batchlas_symmetrize(q, with_sizes(o, o->c), BATCHLAS_UPPER))
 CALL(hermitize, batchlas_hermitize(q, o->c, BATCHLAS_LOWER))
 CALL(mixed_norm, batchlas_norm(q, with_sizes(o, o->a), first(o->w, 1), NULL))
+CALL(scale_rows, batchlas_scale_rows(q, row(o, 0), o->c))
+CALL(scale_columns, batchlas_scale_columns(q, row(o, 0), o->c))
+CALL(multiply_entries, batchlas_multiply_entries(q, o->a, o->c, o->c))
+CALL(divide_entries, batchlas_divide_entries(q, o->a, o->definite, o->c))
+CALL(column_norms, batchlas_column_norms(q, o->a, o->w))
+CALL(column_dots, batchlas_column_dots(q, o->a, o->c, o->w, NULL))
 CHAIN(gather, batchlas_fill_pointers(q, o->d, o->pointers),
       batchlas_gather(q, o->pointers, batchlas_ld(0), o->e))
 CHAIN(scatter, batchlas_fill_pointers(q, o->e, o->pointers),
@@ -46,6 +58,20 @@ CHAIN(scatter, batchlas_fill_pointers(q, o->e, o->pointers),
 CALL(gemm, batchlas_gemm(q, two, o->a, o->a, one, o->c, NULL))
 CALL(mixed_gemm,
      batchlas_gemm(q, two, with_sizes(o, o->a), with_sizes(o, o->a), one, with_sizes(o, o->c), NULL))
+CHAIN(pointed_gemm, batchlas_fill_pointers(q, o->c, o->pointers),
+      batchlas_gemm(q, two, o->a, o->a, one, pointed(o), NULL))
+CALL(scaled_gemm,
+     batchlas_gemm(q, two, o->a, o->a, one, o->c, &(batchlas_gemm_options){.alphas = first(o->w, 1)}))
+
+/* A sparse item's row offsets begin with 0 and its first row's count, which serve as one item's range of terms.
+ */
+static batchlas_status call_gemm_sum(batchlas_queue *q, workload *o) {
+    const batchlas_span starts = batchlas_span_of(BATCHLAS_PTR(o->sparse.view.offsets), 2);
+    const batchlas_view a = batchlas_view_broadcast(batchlas_view_item(o->a, 0), batchlas_batch(o->n));
+    return batchlas_gemm_sum(q, two, a, a, (batchlas_gemm_terms){.starts = starts}, one,
+                             batchlas_view_item(o->c, 0), NULL);
+}
+
 CALL(gemv, batchlas_gemv(q, two, o->a, row(o, 1), one, o->w, NULL))
 CALL(mixed_gemv, batchlas_gemv(q, two, with_sizes(o, o->a), row(o, 1), one, o->w, NULL))
 CALL(trmm, batchlas_trmm(q, two, o->a, o->c, o->c, NULL))
@@ -64,10 +90,13 @@ CHAIN(getri, batchlas_getrf(q, o->c, o->pivots, NULL), batchlas_getri(q, o->c, o
 CHAIN(logdet, batchlas_getrf(q, o->c, o->pivots, NULL),
       batchlas_logdet(q, o->c, o->pivots, first(o->w, 1), first(o->t, 1), NULL))
 CALL(gesv, batchlas_gesv(q, o->c, o->pivots, columns(o->e, 0, 2), NULL))
+CHAIN(pointed_gesv, batchlas_fill_pointers(q, o->c, o->pointers),
+      batchlas_gesv(q, pointed(o), o->pivots, columns(o->e, 0, 2), NULL))
 CALL(inverse, batchlas_inverse(q, o->a, o->e, NULL))
 
 CHAIN(orgqr, batchlas_geqrf(q, o->c, o->w, NULL), batchlas_orgqr(q, o->c, o->w, NULL))
 CHAIN(ormqr, batchlas_geqrf(q, o->c, o->w, NULL), batchlas_ormqr(q, o->c, o->w, o->e, NULL))
+CALL(mixed_geqrf, batchlas_geqrf(q, with_sizes(o, o->c), o->w, NULL))
 CALL(tall_gels, batchlas_gels(q, columns(o->c, 0, o->n - 2), columns(o->e, 0, 3), NULL))
 CALL(wide_gels, batchlas_gels(q, batchlas_view_rows(o->c, batchlas_from(2)), columns(o->e, 0, 3), NULL))
 
@@ -97,8 +126,8 @@ CHAIN(ortho, batchlas_ortho(q, columns(o->c, 0, 3), NULL),
       batchlas_ortho(q, columns(o->c, 3, o->n), &(batchlas_ortho_options){.against = columns(o->c, 0, 3)}))
 
 CALL(spmm, batchlas_spmm(q, two, o->sparse.view, o->a, one, o->c, NULL))
-CALL(transposed_spmm,
-     batchlas_spmm(q, two, o->sparse.view, o->a, one, o->c, &(batchlas_spmm_options){BATCHLAS_TRANS}))
+CALL(transposed_spmm, batchlas_spmm(q, two, o->sparse.view, o->a, one, o->c,
+                                    &(batchlas_spmm_options){.trans_a = BATCHLAS_TRANS}))
 CHAIN(sparsify, batchlas_sparsify(q, o->a, o->spare.view, &(batchlas_sparsify_options){.threshold = 0.5}),
       batchlas_densify(q, o->spare.view, o->c))
 
@@ -122,9 +151,11 @@ const call enqueuing_calls[] = {
     ONE_WAY(fill), ONE_WAY(identity), ONE_WAY(tridiagonal), ONE_WAY(triangular), ONE_WAY(diagonal),
     ONE_WAY(mixed_random), ONE_WAY(copy), ONE_WAY(mixed_transpose), ONE_WAY(conj_transpose), ONE_WAY(scale),
     ONE_WAY(add), ONE_WAY(triangularize), ONE_WAY(mixed_symmetrize), ONE_WAY(hermitize), ONE_WAY(mixed_norm),
-    ONE_WAY(gather), ONE_WAY(scatter),
+    ONE_WAY(scale_rows), ONE_WAY(scale_columns), ONE_WAY(multiply_entries), ONE_WAY(divide_entries),
+    ONE_WAY(column_norms), ONE_WAY(column_dots), ONE_WAY(gather), ONE_WAY(scatter),
     THREE_WAYS(gemm), ONE_WAY(mixed_gemm), THREE_WAYS(gemv), ONE_WAY(mixed_gemv), TWO_WAYS(trmm), TWO_WAYS(symm),
     TWO_WAYS(hemm), TWO_WAYS(syrk), TWO_WAYS(herk), TWO_WAYS(syr2k), TWO_WAYS(her2k),
+    TWO_WAYS(pointed_gemm), ONE_WAY(scaled_gemm), ONE_WAY(gemm_sum), TWO_WAYS(pointed_gesv), ONE_WAY(mixed_geqrf),
     TWO_WAYS(trsm), TWO_WAYS(potrs), TWO_WAYS(posv),
     TWO_WAYS(getrs), TWO_WAYS(getri), ONE_WAY(logdet), TWO_WAYS(gesv), TWO_WAYS(inverse),
     TWO_WAYS(orgqr), TWO_WAYS(ormqr), TWO_WAYS(tall_gels), TWO_WAYS(wide_gels),

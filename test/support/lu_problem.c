@@ -97,8 +97,8 @@ void lu_send(lu_problem *p) {
 }
 
 batchlas_status lu_call(batchlas_queue *queue, const lu_problem *p) {
-    const batchlas_getrf_options options = {p->without_info ? (batchlas_vector_view){0}
-                                                            : operand_vector(p->info)};
+    const batchlas_getrf_options options = {.info = p->without_info ? (batchlas_vector_view){0}
+                                                                    : operand_vector(p->info)};
     const batchlas_vector_view pivots = operand_vector(p->pivots);
     switch (p->routine) {
     case GETRF:

@@ -120,7 +120,7 @@ batchlas_status product_call(batchlas_queue *queue, const product *p) {
     if (p->as_gemv)
         return batchlas_gemv(queue, as_scalar(p->alpha), p->views[A], batchlas_row_as_vector(p->views[B]),
                              as_scalar(p->beta), batchlas_row_as_vector(p->views[C]),
-                             &(batchlas_gemv_options){p->trans_a, options.info});
+                             &(batchlas_gemv_options){.trans = p->trans_a, .info = options.info});
     return batchlas_gemm(queue, as_scalar(p->alpha), p->views[A], p->views[B], as_scalar(p->beta), p->views[C],
                          &options);
 }

@@ -33,9 +33,9 @@ void svd_prepare(batchlas_queue *queue, svd_problem *p) {
 }
 
 batchlas_status svd_call(batchlas_queue *queue, const svd_problem *p) {
-    const batchlas_gesvd_options options = {p->form == SVD_VALUES ? BATCHLAS_VALUES_ONLY : BATCHLAS_VECTORS,
-                                            p->without_info ? (batchlas_vector_view){0}
-                                                            : operand_vector(p->info)};
+    const batchlas_gesvd_options options = {
+        .job = p->form == SVD_VALUES ? BATCHLAS_VALUES_ONLY : BATCHLAS_VECTORS,
+        .info = p->without_info ? (batchlas_vector_view){0} : operand_vector(p->info)};
     return batchlas_gesvd(queue, p->a->view, operand_vector(p->s), p->u->view, p->vh->view, &options);
 }
 

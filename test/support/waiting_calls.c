@@ -45,6 +45,24 @@ static batchlas_status mixed_clone(batchlas_queue *q, workload *o) {
     return status;
 }
 
+static batchlas_status unpadded(batchlas_queue *q, workload *o) {
+    batchlas_matrix made = batchlas_matrix_create_unpadded(q, BATCHLAS_F64, o->sizes, o->sizes, NULL);
+    batchlas_status status = batchlas_fill(q, made.view, two);
+    status = status ? status : batchlas_copy(q, made.view, with_sizes(o, o->c));
+    batchlas_matrix_free(&made);
+    return status;
+}
+
+static batchlas_status unpadded_vector(batchlas_queue *q, workload *o) {
+    batchlas_vector made = batchlas_vector_create_unpadded(q, BATCHLAS_F64, o->sizes, NULL);
+    batchlas_status status = batchlas_fill(q, batchlas_as_row(made.view), two);
+    status = status ? status
+                    : batchlas_norm(q, batchlas_as_row(made.view),
+                                    batchlas_vector_view_slice(o->w, batchlas_range(0, 1)), NULL);
+    batchlas_vector_free(&made);
+    return status;
+}
+
 static batchlas_status vectors(batchlas_queue *q, workload *o) {
     batchlas_vector v[4] = {batchlas_vector_create(q, BATCHLAS_F64, o->n, o->batch, NULL)};
     batchlas_status status = batchlas_fill(q, batchlas_as_row(v[0].view), two);
@@ -165,7 +183,7 @@ MAKES_TENSORS(any_pinv, batchlas_linalg_pinv, x)
 const call waiting_calls[] = {
     WAITS(zeros), WAITS(identity), WAITS(random_items), WAITS(diagonal), WAITS(triangular), WAITS(tridiagonal),
     WAITS(mixed_astype), WAITS(astype_items), WAITS(row_major_and_back), WAITS(mixed_clone), WAITS(vectors),
-    WAITS(through_host_memory), WAITS(through_pointers), WAITS(growing_array),
+    WAITS(unpadded), WAITS(unpadded_vector), WAITS(through_host_memory), WAITS(through_pointers), WAITS(growing_array),
     WAITS(empty_csr), WAITS(random_csr), WAITS(csr_from_dense), WAITS(csr_copy), WAITS(csr_astype),
     WAITS(csr_clone), WAITS(dense_file), WAITS(sparse_file),
     WAITS(any_matmul), WAITS(any_solve), WAITS(any_triangular), WAITS(any_cholesky), WAITS(any_inverse),

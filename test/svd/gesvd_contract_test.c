@@ -46,16 +46,12 @@ TEST(gesvd_refuses_bad_arguments) {
     assert_status(batchlas_gesvd(queue, a, s, batchlas_view_item(u, 2), vh, NULL), BATCHLAS_OUT_OF_RANGE,
                   "u carries an error");
 
-    const batchlas_span sizes = device_ints(queue, (const int32_t[]){3, 2}, 2);
-    assert_status(batchlas_gesvd(queue, batchlas_view_with_active(a, sizes, sizes), s, u, vh, NULL),
-                  BATCHLAS_UNSUPPORTED, "a has mixed sizes");
-    assert_status(batchlas_gesvd(queue, a, s, u, batchlas_view_with_active(vh, sizes, sizes), NULL),
-                  BATCHLAS_UNSUPPORTED, "vh has mixed sizes");
     assert_outputs_untouched(&p);
 
     p.form = SVD_VALUES;
-    assert_ok(batchlas_gesvd(queue, a, s, none, none,
-                             &(batchlas_gesvd_options){BATCHLAS_VALUES_ONLY, operand_vector(p.info)}));
+    assert_ok(
+        batchlas_gesvd(queue, a, s, none, none,
+                       &(batchlas_gesvd_options){.job = BATCHLAS_VALUES_ONLY, .info = operand_vector(p.info)}));
     svd_check(&p);
 }
 

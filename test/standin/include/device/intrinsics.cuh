@@ -16,6 +16,12 @@ template <class Parameter> const void *kernel_address(void (*kernel)(Parameter))
 
 template <class T = char> T *shared_memory() { return static_cast<T *>(standin::shared_base()); }
 
+// A kernel may form addresses in a bad item, but not use them. So they point at memory that is never mapped.
+template <class T> T *global_address(uintptr_t address) {
+    constexpr uintptr_t unmapped = uintptr_t(1) << 55;
+    return reinterpret_cast<T *>(!address || address % alignof(T) || address > unmapped ? unmapped : address);
+}
+
 template <int Bytes> void copy_async(void *to, const void *from) {
     static_assert(Bytes == 4 || Bytes == 8 || Bytes == 16);
     standin::start_copy(to, from, Bytes);
@@ -31,6 +37,11 @@ template <int Pending = 0> void wait_for_copies() { standin::finish_copies(Pendi
 inline void prefetch(const void *address) { (void)*static_cast<const volatile char *>(address); }
 
 inline void multiply_blocks(double (&c)[2], double a, double b) { standin::warp_product(c, a, b); }
+
+inline void multiply_block_pair(double (&c)[2], double (&d)[2], double of_c, double of_d, double b) {
+    multiply_blocks(c, of_c, b);
+    multiply_blocks(d, of_d, b);
+}
 
 template <class R> R flushed(R x) { return fpclassify(x) == FP_SUBNORMAL ? copysign(R(0), x) : x; }
 
