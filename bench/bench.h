@@ -21,7 +21,8 @@ typedef struct problem problem;
 
 typedef struct operation {
     const char *name, *summary;
-    int variant; /* tells apart operations that share their functions */
+    int variant;           /* tells apart operations that share their functions */
+    int rows, cols, depth; /* that its name gives, as in gemm_8x64x8; 0 stands for the case's n */
     bool takes_input, needs_hermitian;
     int64_t most_items;                /* limits BATCH_FILL */
     int64_t (*usual_batch)(int64_t n); /* NULL means BATCH_FILL */
@@ -60,6 +61,8 @@ struct problem {
     batchlas_csr_view sparse, pattern;             /* the pattern is that of every item, on the host */
     const int32_t *active_m, *active_n, *active_k; /* mixed sizes, on the host */
 
+    void *state; /* whatever else the operation keeps, in host_memory */
+
     double bytes, flops; /* the least that the whole batch needs */
     double host_ms;      /* the least time that our call took to return */
     const char *vendor;  /* the fastest so far, or NULL */
@@ -69,10 +72,18 @@ struct problem {
 extern const operation gemm_op, gemm_padded_op, gemm_mixed_op, syev_op, syev_values_op, spmm_k1_op, spmm_k8_op,
     fill_op, fill_random_op, to_row_major_op, gemv_op, gemv_trans_op, trmm_op, hemm_op, herk_op, her2k_op,
     potrf_op, getrf_op, gesv_op, getrs_op, geqrf_op, geqrf_tall_op, gels_tall_op, gesvd_op, syevx_op,
-    syev_singular_op;
+    syev_singular_op, gemm_pointers_op, getrf_pointers_op, inverse_op, condense_op, syev_outlier_op,
+    matmul_interleaved_op, solve_interleaved_op, eigh_interleaved_op;
+
+/* Patterns for operations with numbers in their names. */
+extern const operation gemm_shaped_op, gemm_transposed_op, gemm_shared_op, syrk_transposed_op, getrs_many_op;
+
+enum { GEMM_PLAIN, GEMM_TRANSPOSED, GEMM_SHARED, GEMM_GRAM, GEMM_POINTERS }; /* variants */
+enum { LU_FACTORS = 1, LU_SOLVES = 2, LU_INVERTS = 4, LU_POINTERS = 8 };
 
 #if BENCH_CUDA
 void compete_gemm(problem *p);
+void compete_condense(problem *p);
 void compete_syev(problem *p);
 void compete_spmm(problem *p);
 void compete_gemv(problem *p);

@@ -3,63 +3,175 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-const operation *const operations[] = {&gemm_op,        &gemm_padded_op,   &gemm_mixed_op,
-                                       &syev_op,        &syev_singular_op, &syev_values_op,
-                                       &spmm_k1_op,     &spmm_k8_op,       &fill_op,
-                                       &fill_random_op, &to_row_major_op,  &gemv_op,
-                                       &gemv_trans_op,  &trmm_op,          &hemm_op,
-                                       &herk_op,        &her2k_op,         &potrf_op,
-                                       &getrf_op,       &gesv_op,          &getrs_op,
-                                       &geqrf_op,       &geqrf_tall_op,    &gels_tall_op,
-                                       &gesvd_op,       &syevx_op,         NULL};
+const operation *operations[MOST_OPERATIONS + 1] = {&gemm_op,
+                                                    &gemm_padded_op,
+                                                    &gemm_mixed_op,
+                                                    &syev_op,
+                                                    &syev_singular_op,
+                                                    &syev_values_op,
+                                                    &spmm_k1_op,
+                                                    &spmm_k8_op,
+                                                    &fill_op,
+                                                    &fill_random_op,
+                                                    &to_row_major_op,
+                                                    &gemv_op,
+                                                    &gemv_trans_op,
+                                                    &trmm_op,
+                                                    &hemm_op,
+                                                    &herk_op,
+                                                    &her2k_op,
+                                                    &potrf_op,
+                                                    &getrf_op,
+                                                    &gesv_op,
+                                                    &getrs_op,
+                                                    &geqrf_op,
+                                                    &geqrf_tall_op,
+                                                    &gels_tall_op,
+                                                    &gesvd_op,
+                                                    &syevx_op,
+                                                    &gemm_shaped_op,
+                                                    &gemm_transposed_op,
+                                                    &gemm_shared_op,
+                                                    &syrk_transposed_op,
+                                                    &gemm_pointers_op,
+                                                    &getrs_many_op,
+                                                    &inverse_op,
+                                                    &getrf_pointers_op,
+                                                    &condense_op,
+                                                    &syev_outlier_op,
+                                                    &matmul_interleaved_op,
+                                                    &solve_interleaved_op,
+                                                    &eigh_interleaved_op};
+
+/* Reads `name` as the operation's own, with a number in the place of each M, N and K. */
+static bool matches(operation *op, const char *name) {
+    enum { LARGEST = 1 << 24 };
+    for (const char *letter = op->name; *letter; letter++) {
+        int *dimension = *letter == 'M'   ? &op->rows
+                         : *letter == 'N' ? &op->cols
+                         : *letter == 'K' ? &op->depth
+                                          : NULL;
+        if (!dimension && *letter != *name++)
+            return false;
+        if (dimension) {
+            char *end = NULL;
+            const long value = *name >= '1' && *name <= '9' ? strtol(name, &end, 10) : 0;
+            if (!value || value > LARGEST)
+                return false;
+            *dimension = (int)value;
+            name = end;
+        }
+    }
+    return !*name;
+}
+
+int operation_named(const char *name) {
+    static operation made[MOST_OPERATIONS];
+    int count = 0;
+    for (; operations[count]; count++)
+        if (!strcmp(name, operations[count]->name) && !strpbrk(name, "MNK"))
+            return count;
+    if (count == MOST_OPERATIONS)
+        refuse("--op takes at most %d operations", MOST_OPERATIONS);
+    for (int i = 0; i < count; i++) {
+        made[count] = *operations[i];
+        if (matches(&made[count], name)) {
+            made[count].name = name;
+            operations[count] = &made[count];
+            return count;
+        }
+    }
+    return -1;
+}
 
 static const operation *const usual_operations[] = {&gemm_op, &syev_op, NULL};
 
-enum { MAIN, MODEL, SPARSE, FACTOR, SPECTRAL };
-const char *const groups[] = {[MAIN] = "main",     [MODEL] = "model",       [SPARSE] = "sparse",
-                              [FACTOR] = "factor", [SPECTRAL] = "spectral", NULL};
+enum { MAIN, MODEL, SPARSE, FACTOR, SPECTRAL, LAYOUTS };
+const char *const groups[] = {[MAIN] = "main",
+                              [MODEL] = "model",
+                              [SPARSE] = "sparse",
+                              [FACTOR] = "factor",
+                              [SPECTRAL] = "spectral",
+                              [LAYOUTS] = "layouts",
+                              NULL};
 
 /* Each row runs in all four types. */
 static const struct {
     int group;
-    const operation *op;
+    const char *op;
     int64_t batch;
     int sizes[16];
 } suite[] = {
-    {MAIN, &gemm_op, BATCH_FILL, {2, 3, 4, 5, 8, 12, 16, 23, 32, 48, 64, 96, 128, 256}},
-    {MAIN, &gemm_padded_op, BATCH_FILL, {4, 9, 16, 32}},
-    {MAIN, &syev_op, 16384, {3, 4, 8, 16, 24, 32}},
-    {MAIN, &syev_op, 4096, {17, 33, 48, 64}},
-    {MAIN, &syev_op, 512, {8, 32, 64}},
-    {MAIN, &syev_op, 64, {8, 32, 64, 128}},
-    {MAIN, &syev_values_op, 16384, {3, 4, 8, 16, 24, 32}},
-    {MAIN, &syev_values_op, 4096, {48, 64}},
-    {MAIN, &syev_singular_op, 16384, {8, 16, 32}},
-    {MAIN, &syev_singular_op, 4096, {64}},
-    {SPARSE, &spmm_k1_op, 32768, {64}},
-    {SPARSE, &spmm_k1_op, 4096, {1024}},
-    {SPARSE, &spmm_k8_op, 32768, {64}},
-    {SPARSE, &spmm_k8_op, 4096, {1024}},
-    {MODEL, &fill_op, BATCH_FILL, {5, 32, 100}},
-    {MODEL, &fill_random_op, BATCH_FILL, {5, 32, 100}},
-    {MODEL, &to_row_major_op, BATCH_FILL, {5, 32, 100}},
-    {MODEL, &gemm_mixed_op, BATCH_FILL, {16, 32, 64}},
-    {FACTOR, &gemv_op, BATCH_FILL, {4, 8, 16, 32}},
-    {FACTOR, &potrf_op, BATCH_FILL, {4, 8, 16, 32, 64, 128, 256}},
-    {FACTOR, &getrf_op, BATCH_FILL, {4, 8, 16, 32, 64, 128, 256}},
-    {FACTOR, &gesv_op, BATCH_FILL, {4, 8, 10, 16, 22, 32, 54, 64, 89, 128}},
-    {FACTOR, &getrs_op, BATCH_FILL, {10, 22, 54, 89}},
-    {FACTOR, &geqrf_op, BATCH_FILL, {4, 8, 16, 32, 64, 128, 256}},
-    {FACTOR, &geqrf_tall_op, 32768, {8}},
-    {FACTOR, &geqrf_tall_op, 2048, {32}},
-    {SPECTRAL, &gesvd_op, 16384, {3, 4, 8, 16, 24, 32}},
-    {SPECTRAL, &gesvd_op, 128, {64, 128}},
-    {SPECTRAL, &syev_op, 2048, {96, 128}},
-    {SPECTRAL, &syev_op, 512, {256}},
-    {SPECTRAL, &syev_op, 128, {512}},
-    {SPECTRAL, &syev_values_op, 2048, {96, 128}},
-    {SPECTRAL, &syev_values_op, 512, {256}},
+    {MAIN, "gemm", BATCH_FILL, {2, 3, 4, 5, 8, 12, 16, 23, 32, 48, 64, 96, 128, 256}},
+    {MAIN, "gemm_padded", BATCH_FILL, {4, 9, 16, 32}},
+    {MAIN, "syev", 16384, {3, 4, 8, 16, 24, 32}},
+    {MAIN, "syev", 4096, {17, 33, 48, 64}},
+    {MAIN, "syev", 512, {8, 32, 64}},
+    {MAIN, "syev", 64, {8, 32, 64, 128}},
+    {MAIN, "syev_values", 16384, {3, 4, 8, 16, 24, 32}},
+    {MAIN, "syev_values", 4096, {48, 64}},
+    {MAIN, "syev_singular", 16384, {8, 16, 32}},
+    {MAIN, "syev_singular", 4096, {64}},
+    {SPARSE, "spmm_k1", 32768, {64}},
+    {SPARSE, "spmm_k1", 4096, {1024}},
+    {SPARSE, "spmm_k8", 32768, {64}},
+    {SPARSE, "spmm_k8", 4096, {1024}},
+    {MODEL, "fill", BATCH_FILL, {5, 32, 100}},
+    {MODEL, "fill_random", BATCH_FILL, {5, 32, 100}},
+    {MODEL, "to_row_major", BATCH_FILL, {5, 32, 100}},
+    {MODEL, "gemm_mixed", BATCH_FILL, {16, 32, 64}},
+    {FACTOR, "gemv", BATCH_FILL, {4, 8, 16, 32}},
+    {FACTOR, "potrf", BATCH_FILL, {4, 8, 16, 32, 64, 128, 256}},
+    {FACTOR, "getrf", BATCH_FILL, {4, 8, 16, 32, 64, 128, 256}},
+    {FACTOR, "gesv", BATCH_FILL, {4, 8, 10, 16, 22, 32, 54, 64, 89, 128}},
+    {FACTOR, "getrs", BATCH_FILL, {10, 22, 54, 89}},
+    {FACTOR, "geqrf", BATCH_FILL, {4, 8, 16, 32, 64, 128, 256}},
+    {FACTOR, "geqrf_tall", 32768, {8}},
+    {FACTOR, "geqrf_tall", 2048, {32}},
+    {SPECTRAL, "gesvd", 16384, {3, 4, 8, 16, 24, 32}},
+    {SPECTRAL, "gesvd", 128, {64, 128}},
+    {SPECTRAL, "syev", 2048, {96, 128}},
+    {SPECTRAL, "syev", 512, {256}},
+    {SPECTRAL, "syev", 128, {512}},
+    {SPECTRAL, "syev_values", 2048, {96, 128}},
+    {SPECTRAL, "syev_values", 512, {256}},
+    {LAYOUTS, "gemm_8x64x8", 58823, {8}},
+    {LAYOUTS, "gemm_56x9x35", 23029, {56}},
+    {LAYOUTS, "gemm_4x4x1000", 7984, {4}},
+    {LAYOUTS, "gemm_992x1x1", 32241, {992}},
+    {LAYOUTS, "gemm_1000x3x3", 10650, {1000}},
+    {LAYOUTS, "gemm_216x5x5", 29290, {216}},
+    {LAYOUTS, "gemm_100x100x1", 6274, {100}},
+    {LAYOUTS, "gemm_256x256x8", 919, {256}},
+    {LAYOUTS, "gemm_t_36x36x1024", 853, {36}},
+    {LAYOUTS, "gemm_shared_4x1x4", 1048576, {4}},
+    {LAYOUTS, "gemm_shared_20x1x20", 1048576, {20}},
+    {LAYOUTS, "gemm_shared_100x1x100", 320000, {100}},
+    {LAYOUTS, "gemm_shared_56x9x35", 78144, {56}},
+    {LAYOUTS, "gemm_shared_8x64x8", 62500, {8}},
+    {LAYOUTS, "gemm_shared_125x3x64", 112874, {125}},
+    {LAYOUTS, "syrk_t_k200", 6666, {40}},
+    {LAYOUTS, "syrk_t_k1024", 1677, {36}},
+    {LAYOUTS, "getrs_r256", 31007, {4}},
+    {LAYOUTS, "getrs_r168", 11363, {16}},
+    {LAYOUTS, "getrs_r32", 20833, {32}},
+    {LAYOUTS, "getrs_r16", 10416, {64}},
+    {LAYOUTS, "getrs_r16", 3125, {128}},
+    {LAYOUTS, "inverse", 125000, {16}},
+    {LAYOUTS, "inverse", 31250, {32}},
+    {LAYOUTS, "inverse", 7812, {64}},
+    {LAYOUTS, "getrf_pointers", 500000, {8}},
+    {LAYOUTS, "getrf_pointers", 31250, {32}},
+    {LAYOUTS, "gemm_pointers", 500000, {8}},
+    {LAYOUTS, "gemm_pointers", 125000, {16}},
+    {LAYOUTS, "gemm_pointers", 31250, {32}},
+    {LAYOUTS, "condense", 100000, {56}},
+    {LAYOUTS, "syev_outlier", 20000, {256}},
+    {LAYOUTS, "matmul_interleaved", 4194304, {3}},
+    {LAYOUTS, "solve_interleaved", 4194304, {3}},
+    {LAYOUTS, "eigh_interleaved", 4194304, {3}},
 };
 
 /* An option that was not given allows everything. */
@@ -111,12 +223,10 @@ static list sizes_among(const int *sizes, const list *wanted) {
 
 static void add_suite(plan *to, const options *o) {
     for (int row = 0; row < COUNT(suite); row++) {
-        int index = 0;
-        while (operations[index] != suite[row].op)
-            index++;
+        const int index = operation_named(suite[row].op);
         const list sizes = sizes_among(suite[row].sizes, &o->sizes), batch = {1, {suite[row].batch}};
         if (allows(&o->groups, suite[row].group) && allows(&o->ops, index))
-            add_sizes(to, o, NULL, suite[row].op, &sizes, &batch);
+            add_sizes(to, o, NULL, operations[index], &sizes, &batch);
     }
     if (!to->count)
         refuse("no case of the suite matches these options");
@@ -132,6 +242,7 @@ static void add_operation(plan *to, const options *o, const input *file, const o
         return;
     }
     const list sizes = file             ? (list){1, {file->matrix.view.rows}}
+                       : op->rows       ? (list){1, {op->rows}}
                        : o->sizes.count ? o->sizes
                                         : sizes_among(op->usual_sizes, &o->sizes);
     add_sizes(to, o, file, op, &sizes, &o->batches);

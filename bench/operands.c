@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { DEVICE_BLOCKS = 16, HOST_BLOCKS = 128 };
+enum { DEVICE_BLOCKS = 40, HOST_BLOCKS = 256 };
 
 /* The nth request of a case reuses the nth block of the case before, since allocation is slower than most
  * calls.
@@ -86,6 +86,60 @@ batchlas_view input_operand(const problem *p) {
     batchlas_matrix_free(&dense);
     must(status);
     return repeat_first(p, view);
+}
+
+void *device_copy(const problem *p, const void *host, size_t bytes) {
+    void *device = device_memory(p, bytes);
+    this_machine->copy(device, host, bytes);
+    return device;
+}
+
+batchlas_view by_pointers(const problem *p, batchlas_view view) {
+    void **pointers = device_memory(p, (size_t)view.batch * sizeof *pointers);
+    must(batchlas_fill_pointers(p->queue, view, pointers));
+    return batchlas_view_of_pointers(batchlas_ptrs_as(pointers, view.type), view.rows, view.cols,
+                                     batchlas_batch(view.batch), batchlas_ld(view.ld));
+}
+
+unpadded new_unpadded(const problem *p, batchlas_type type, const int32_t *rows, const int32_t *cols) {
+    int64_t *offsets = host_memory((size_t)(p->batch + 1) * sizeof *offsets), height = 1, width = 0;
+    for (int64_t item = 0; item < p->batch; item++) {
+        offsets[item + 1] = offsets[item] + (int64_t)(rows ? rows[item] : 1) * cols[item];
+        height = rows && rows[item] > height ? rows[item] : height;
+        width = cols[item] > width ? cols[item] : width;
+    }
+    const size_t bytes = (size_t)offsets[p->batch] * batchlas_type_size(type), count = (size_t)p->batch;
+    const batchlas_span entries =
+                            batchlas_span_of(batchlas_ptr_as(device_memory(p, bytes), type), offsets[p->batch]),
+                        of_cols = batchlas_span_of(
+                            batchlas_ptr_as(device_copy(p, cols, count * sizeof *cols), BATCHLAS_I32),
+                            p->batch);
+    const batchlas_view view =
+        batchlas_view_of_offsets(entries, device_copy(p, offsets, count * sizeof *offsets), height, width,
+                                 batchlas_batch(p->batch), batchlas_ld(0));
+    if (!rows)
+        return (unpadded){batchlas_as_row(batchlas_vector_view_with_active(
+                              batchlas_view_row(view, 0, batchlas_all()), of_cols)),
+                          entries.data,
+                          bytes,
+                          offsets,
+                          rows,
+                          cols};
+    const batchlas_span of_rows =
+        batchlas_span_of(batchlas_ptr_as(device_copy(p, rows, count * sizeof *rows), BATCHLAS_I32), p->batch);
+    return (unpadded){batchlas_view_unpadded(view, of_rows, of_cols), entries.data, bytes, offsets, rows, cols};
+}
+
+unpadded twin_of(const problem *p, unpadded u) {
+    u.data = device_copy(p, u.data, u.bytes);
+    u.view = (batchlas_view){.type = u.view.type};
+    return u;
+}
+
+batchlas_view unpadded_item(const unpadded *u, int64_t item) {
+    void *data = (char *)u->data + (size_t)u->offsets[item] * batchlas_type_size(u->view.type);
+    return batchlas_view_packed(batchlas_ptr_as(data, u->view.type), u->rows ? u->rows[item] : 1, u->cols[item],
+                                batchlas_batch(1));
 }
 
 batchlas_view fetch_item(const problem *p, batchlas_view view, int64_t item) {

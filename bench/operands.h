@@ -17,6 +17,29 @@ batchlas_view input_operand(const problem *p);
 /* Copies of a host column, converted to `type`, one for each of the problem's items. */
 batchlas_view repeated_column(const problem *p, batchlas_type type, batchlas_ptr column, int64_t size);
 
+void *device_copy(const problem *p, const void *host, size_t bytes);
+
+/* The same items, in the same order, behind an array of pointers. */
+batchlas_view by_pointers(const problem *p, batchlas_view view);
+
+/* Items of mixed sizes with no padding. The last three arrays are on the host. */
+typedef struct unpadded {
+    batchlas_view view;
+    void *data;
+    size_t bytes;
+    const int64_t *offsets;
+    const int32_t *rows, *cols;
+} unpadded;
+
+/* Uninitialised. Without `rows`, the items are vectors. */
+unpadded new_unpadded(const problem *p, batchlas_type type, const int32_t *rows, const int32_t *cols);
+
+/* A copy of the entries, with no view. */
+unpadded twin_of(const problem *p, unpadded u);
+
+/* One item where it lies, as a plain view. */
+batchlas_view unpadded_item(const unpadded *u, int64_t item);
+
 /* A host copy of one item at its full capacity. */
 batchlas_view fetch_item(const problem *p, batchlas_view view, int64_t item);
 

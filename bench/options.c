@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_SIZE = 46340, MOST_NAMES = 64 }; /* n * n fits the vendor's int */
+enum { LARGEST_SIZE = 46340 }; /* n * n fits the vendor's int */
 
 static const char usage[] =
     "Usage: batchlas_bench [OPTION...]\n"
@@ -19,8 +19,8 @@ static const char usage[] =
     "  --batch LIST       numbers of items; fill means 256 MiB per operand\n"
     "  --route LIST       auto (the default), own, vendor, pointers: forces the library's choice\n"
     "  --input FILE.mtx   a batch of copies of this Matrix Market matrix, in place of random ones\n"
-    "  --suite[=LIST]     the cases with a speed target, in the groups main, model, sparse, factor, spectral\n"
-    "                     (default: all); --op, --type and --size select among them\n"
+    "  --suite[=LIST]     the cases with a speed target, in the groups main, model, sparse, factor, spectral,\n"
+    "                     layouts (default: all); --op, --type and --size select among them\n"
     "  --csv FILE         also write the results there, as they come\n"
     "  --no-vendor        do not time the vendor's routines\n"
     "  --time-limit SECS  give up on a case after this long (default: 120)\n"
@@ -90,16 +90,18 @@ static void parse_batches(list *to, char *text) {
 }
 
 static void parse_operations(list *to, char *text) {
-    const char *names[MOST_NAMES] = {0};
-    for (int i = 0; operations[i]; i++)
-        names[i] = operations[i]->name;
-    parse_names(to, "--op", text, names, 0);
+    for (const char *word; (word = strsep(&text, ","));) {
+        const int index = operation_named(word);
+        if (index < 0)
+            refuse("--op: \"%s\" is not an operation", word);
+        append(to, "--op", index);
+    }
 }
 
 static _Noreturn void show_help(void) {
     fputs(usage, stdout);
     for (int i = 0; operations[i]; i++)
-        printf("  %-14s %s\n", operations[i]->name, operations[i]->summary);
+        printf("  %-18s %s\n", operations[i]->name, operations[i]->summary);
     exit(0);
 }
 

@@ -23,9 +23,14 @@ typedef struct plan {
     int count;
 } plan;
 
+enum { MOST_OPERATIONS = 1024 };
+
 /* Both end with NULL. */
-extern const operation *const operations[];
+extern const operation *operations[];
 extern const char *const groups[];
+
+/* The index of an operation, or -1. A name with numbers in it, such as gemm_8x64x8, adds one to the list. */
+int operation_named(const char *name);
 
 void parse_options(int argc, char **argv, options *o);
 input read_input(const char *path);

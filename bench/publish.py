@@ -15,6 +15,7 @@ DOCS = ROOT / "docs"
 TYPES = {"s": "float", "d": "double", "c": "complex float", "z": "complex double"}
 PLOTTED = ["gemm", "potrf", "getrf", "gesv", "geqrf", "syev", "gesvd"]
 TABLE = re.compile(r"^(<!-- table: (\w+) -->\n)(?:\|.*\n)*", re.MULTILINE)
+LAYOUT_OPERATION = re.compile(r"\w+_(\d+x\d+x\d+|t_k\d+|r\d+|pointers|outlier|interleaved)|inverse|condense")
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Case:
     own: bool
     speedup: float | None
     floor_ratio: float
+    ms: float
 
     def cell(self) -> str:
         floor = f"({rounded(self.floor_ratio)})"
@@ -48,6 +50,7 @@ def read(path: Path) -> list[Case]:
             row["route"].startswith("own"),
             float(row["vendor_ms"]) / float(row["ms"]) if row["vendor_ms"] else None,
             float(row["ms"]) / float(row["floor_ms"]),
+            float(row["ms"]),
         )
         for row in csv.DictReader(lines)
     ]
@@ -69,6 +72,18 @@ def table(cases: list[Case], op: str) -> str:
     for row in rows:
         batch = [f"{row[0].batch:,}"] if fixed else []
         text += table_line([str(row[0].n), *batch, *(case.cell() for case in row)])
+    return text
+
+
+def layouts_table(cases: list[Case]) -> str:
+    """Has a line for each case, since these operations have only a size or two each."""
+    names = ["operation", "n", "batch in double", "ms in double", *TYPES.values()]
+    text = table_line(names) + "|---" * len(names) + "|\n"
+    found = {(case.op, case.n, case.type): case for case in cases}
+    for case in cases:
+        if case.type == "d" and LAYOUT_OPERATION.fullmatch(case.op):
+            cells = (found[case.op, case.n, letter].cell() for letter in TYPES)
+            text += table_line([f"`{case.op}`", str(case.n), f"{case.batch:,}", f"{case.ms:.3g}", *cells])
     return text
 
 
@@ -118,7 +133,7 @@ def main() -> None:
     def rewritten(found: re.Match[str]) -> str:
         if found[2] == "python":
             return found[1] + python_table(ROOT / "bench/results/h100-python.csv")
-        return found[1] + table(cases, found[2])
+        return found[1] + (layouts_table(cases) if found[2] == "layouts" else table(cases, found[2]))
 
     page.write_text(TABLE.sub(rewritten, page.read_text()))
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "batchlas"})  # the same file for the same data

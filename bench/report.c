@@ -29,7 +29,7 @@ static void describe_run(FILE *to, const char *prefix, const char *machine_descr
 
 void report_heading(const char *machine_description, const ceilings *limits, const input *file) {
     describe_run(stdout, "", machine_description, limits, file);
-    printf("\n%-12s %4s %4s %8s %9s %9s %8s %7s %6s %8s  %-8s %s\n", "op", "type", "n", "batch", "ms",
+    printf("\n%-20s %4s %4s %8s %9s %9s %8s %7s %6s %8s  %-8s %s\n", "op", "type", "n", "batch", "ms",
            "vendor ms", "speed-up", "floor", "error", "host us", "route", "vendor");
     if (!csv)
         return;
@@ -43,7 +43,7 @@ void report_result(const problem *p, const result *r) {
         snprintf(vendor_ms, sizeof vendor_ms, "%.4f", p->vendor_ms);
         snprintf(speedup, sizeof speedup, "%.2fx", p->vendor_ms / r->ms);
     }
-    printf("%-12s %4c %4" PRId64 " %8" PRId64 " %9.4f %9s %8s %6.2fx %6.3g %8.1f  %-8s %s\n", p->op->name,
+    printf("%-20s %4c %4" PRId64 " %8" PRId64 " %9.4f %9s %8s %6.2fx %6.3g %8.1f  %-8s %s\n", p->op->name,
            type_letter(p->type), p->n, p->batch, r->ms, p->vendor ? vendor_ms : "-", speedup,
            r->ms / r->floor_ms, r->error, 1e3 * p->host_ms, r->route, p->vendor ? p->vendor : "-");
     if (csv)
@@ -53,7 +53,7 @@ void report_result(const problem *p, const result *r) {
 }
 
 void report_absence(const bench_case *c, const char *what, const char *why) {
-    printf("%-12s %4c %4" PRId64 " %8" PRId64 "  %s: %s\n", c->op->name, type_letter(c->type), c->n, c->batch,
+    printf("%-20s %4c %4" PRId64 " %8" PRId64 "  %s: %s\n", c->op->name, type_letter(c->type), c->n, c->batch,
            what, why);
     if (csv)
         fprintf(csv, "# %s,%c,%" PRId64 ",%" PRId64 " %s: %s\n", c->op->name, type_letter(c->type), c->n,

@@ -33,7 +33,12 @@ static int64_t resolve_batch(const bench_case *c, const input *file) {
         return c->batch;
     const int64_t cols = file ? file->matrix.view.cols : c->n, widest = cols > c->n ? cols : c->n;
     const int64_t entries = (int64_t)(this_machine->fill_bytes / batchlas_type_size(c->type));
-    const int64_t filled = clamped(entries / (widest * cols), 1, c->op->most_items);
+    const int64_t across = c->op->cols ? c->op->cols : cols, depth = c->op->depth  ? c->op->depth
+                                                                     : c->op->cols ? c->n
+                                                                                   : 0;
+    /* Operands of different shapes share the bytes of two. */
+    const int64_t item = depth ? (c->n * (across + depth) + depth * across + 1) / 2 : widest * cols;
+    const int64_t filled = clamped(entries / item, 1, c->op->most_items);
     if (c->batch == BATCH_FILL || (c->batch == BATCH_USUAL && !c->op->usual_batch))
         return filled;
     return smaller(c->batch ? c->batch : c->op->usual_batch(c->n), this_machine->most_items);

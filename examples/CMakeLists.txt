@@ -1,4 +1,4 @@
-set(sources quickstart.c eigenvalues.c block_jacobi.c)
+set(sources quickstart.c eigenvalues.c block_jacobi.c static_condensation.c)
 if(BATCHLAS_WITH_CUDA)
   list(APPEND sources user_kernel.cu)
 endif()

@@ -4,21 +4,36 @@
 
 #include <stdlib.h>
 
+static bool transposes(const problem *p) {
+    return p->op == &gemm_padded_op ||
+           (p->op->depth && (p->op->variant == GEMM_TRANSPOSED || p->op->variant == GEMM_GRAM));
+}
+
 bool strided_gemm(void *gemm_problem) {
     const problem *p = gemm_problem;
-    const int m = (int)p->c.rows, n = (int)p->c.cols, k = (int)p->a.cols;
-    const bool padded = p->op == &gemm_padded_op;
-    const void *one = scalar_one(p->type), *beta = padded ? one : scalar_zero();
-#define GEMM(X)                                                                                                \
-    cublas##X##gemmStridedBatched(blas_handle(), padded ? CUBLAS_OP_T : CUBLAS_OP_N, CUBLAS_OP_N, m, n, k,     \
-                                  one, p->a.data, (int)p->a.ld, p->a.stride, p->b.data, (int)p->b.ld,          \
-                                  p->b.stride, beta, p->c.data, (int)p->c.ld, p->c.stride, (int)p->batch)
-    const cublasStatus_t status = p->type == BATCHLAS_F32   ? GEMM(S)
-                                  : p->type == BATCHLAS_F64 ? GEMM(D)
-                                  : p->type == BATCHLAS_C64 ? GEMM(C)
-                                                            : GEMM(Z);
-#undef GEMM
-    return status == CUBLAS_STATUS_SUCCESS;
+    const int m = (int)p->c.rows, n = (int)p->c.cols, k = (int)p->b.rows;
+    const void *one = scalar_one(p->type), *beta = p->op == &gemm_padded_op ? one : scalar_zero();
+    return !BY_TYPE(p->type, cublas, gemmStridedBatched, blas_handle(),
+                    transposes(p) ? CUBLAS_OP_T : CUBLAS_OP_N, CUBLAS_OP_N, m, n, k, one, p->a.data,
+                    (int)p->a.ld, p->a.stride, p->b.data, (int)p->b.ld, p->b.stride, beta, p->c.data,
+                    (int)p->c.ld, p->c.stride, (int)p->batch);
+}
+
+/* With a shared a, the items side by side are one product. */
+static bool wide_gemm(void *gemm_problem) {
+    const problem *p = gemm_problem;
+    return !BY_TYPE(p->type, cublas, gemm, blas_handle(), CUBLAS_OP_N, CUBLAS_OP_N, (int)p->c.rows,
+                    (int)(p->c.cols * p->batch), (int)p->b.rows, scalar_one(p->type), p->a.data, (int)p->a.ld,
+                    p->b.data, (int)p->b.ld, scalar_zero(), p->c.data, (int)p->c.ld);
+}
+
+static bool pointer_gemm(void *gemm_problem) {
+    const problem *p = gemm_problem;
+    const batchlas_view *given = p->state;
+    const int n = (int)p->n;
+    return !BY_TYPE(p->type, cublas, gemmBatched, blas_handle(), CUBLAS_OP_N, CUBLAS_OP_N, n, n, n,
+                    scalar_one(p->type), pointers_of(given[0]), n, pointers_of(given[1]), n, scalar_zero(),
+                    pointers_of(given[2]), n, (int)p->batch);
 }
 
 #if CUBLAS_VERSION >= 120500
@@ -47,9 +62,7 @@ static void *pointers_in_order(const problem *p, batchlas_view view, const shape
     char **host = host_memory(bytes);
     for (int64_t i = 0; i < p->batch; i++)
         host[i] = (char *)view.data + (size_t)order[i].item * step;
-    void *device = device_memory(p, bytes);
-    this_machine->copy(device, host, bytes);
-    return device;
+    return device_copy(p, host, bytes);
 }
 
 static grouping group_by_shape(const problem *p) {
@@ -100,6 +113,12 @@ static bool grouped_gemm(void *state) {
 #endif
 
 void compete_gemm(problem *p) {
+    if (p->op == &gemm_pointers_op) {
+        race(p, "gemmBatched", pointer_gemm, p);
+        return;
+    }
+    if (!p->a.stride)
+        race(p, "gemm", wide_gemm, p);
     race(p, "gemmStridedBatched", strided_gemm, p);
 #if CUBLAS_VERSION >= 120500
     if (p->active_m && !type_is_complex(p->type)) { /* the grouped routine has no complex form */

@@ -39,12 +39,12 @@ static void restore_padded(problem *p) {
 /* One size for each item, uniform in 1..n, on the host and on the device. */
 static batchlas_span random_sizes(const problem *p, uint64_t seed, const int32_t **host) {
     const size_t bytes = (size_t)p->batch * sizeof(int32_t);
-    int32_t *sizes = host_memory(bytes), *device = device_memory(p, bytes);
+    int32_t *sizes = host_memory(bytes);
     for (int64_t item = 0; item < p->batch; item++)
         sizes[item] = (int32_t)(1 + batchlas_mix(batchlas_random_key(seed) + (uint64_t)item) % (uint64_t)p->n);
-    this_machine->copy(device, sizes, bytes);
+
     *host = sizes;
-    return batchlas_span_of(BATCHLAS_PTR(device), p->batch);
+    return batchlas_span_of(batchlas_ptr_as(device_copy(p, sizes, bytes), BATCHLAS_I32), p->batch);
 }
 
 /* Zero outside the active blocks, so that the vendor's product at full capacity has the same answer. */
