@@ -24,6 +24,7 @@ typedef struct operation {
     int variant;           /* tells apart operations that share their functions */
     int rows, cols, depth; /* that its name gives, as in gemm_8x64x8; 0 stands for the case's n */
     bool takes_input, needs_hermitian;
+    bool may_allocate;                 /* for copies, in which case its workspace cannot be sized */
     int64_t most_items;                /* limits BATCH_FILL */
     int64_t (*usual_batch)(int64_t n); /* NULL means BATCH_FILL */
     const int *usual_sizes;            /* ends with 0 */
@@ -73,13 +74,17 @@ extern const operation gemm_op, gemm_padded_op, gemm_mixed_op, syev_op, syev_val
     fill_op, fill_random_op, to_row_major_op, gemv_op, gemv_trans_op, trmm_op, hemm_op, herk_op, her2k_op,
     potrf_op, getrf_op, gesv_op, getrs_op, geqrf_op, geqrf_tall_op, gels_tall_op, gesvd_op, syevx_op,
     syev_singular_op, gemm_pointers_op, getrf_pointers_op, inverse_op, condense_op, syev_outlier_op,
-    matmul_interleaved_op, solve_interleaved_op, eigh_interleaved_op;
+    matmul_interleaved_op, solve_interleaved_op, eigh_interleaved_op, gtsv_op, gtsv_interleaved_op,
+    gtsv_pivoting_op, gtsv_pivoting_interleaved_op, bicgstab_3pt_op, bicgstab_9pt_op, bicgstab_irregular_op,
+    bicgstab_ilu_op, gmres_9pt_op, cg_5pt_op, cg_ic_op;
 
 /* Patterns for operations with numbers in their names. */
-extern const operation gemm_shaped_op, gemm_transposed_op, gemm_shared_op, syrk_transposed_op, getrs_many_op;
+extern const operation gemm_shaped_op, gemm_transposed_op, gemm_shared_op, syrk_transposed_op, getrs_many_op,
+    gbsv_op, pbsv_op;
 
 enum { GEMM_PLAIN, GEMM_TRANSPOSED, GEMM_SHARED, GEMM_GRAM, GEMM_POINTERS }; /* variants */
 enum { LU_FACTORS = 1, LU_SOLVES = 2, LU_INVERTS = 4, LU_POINTERS = 8 };
+enum { BAND_DOMINANT = 1, BAND_INTERLEAVED = 2 };
 
 #if BENCH_CUDA
 void compete_gemm(problem *p);
@@ -91,6 +96,7 @@ void compete_cholesky(problem *p);
 void compete_lu(problem *p);
 void compete_qr(problem *p);
 void compete_gesvd(problem *p);
+void compete_tridiagonal(problem *p);
 #define ON_GPU(function) function
 #else
 #define ON_GPU(function) NULL

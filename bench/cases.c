@@ -43,7 +43,20 @@ const operation *operations[MOST_OPERATIONS + 1] = {&gemm_op,
                                                     &syev_outlier_op,
                                                     &matmul_interleaved_op,
                                                     &solve_interleaved_op,
-                                                    &eigh_interleaved_op};
+                                                    &eigh_interleaved_op,
+                                                    &gtsv_op,
+                                                    &gtsv_interleaved_op,
+                                                    &gtsv_pivoting_op,
+                                                    &gtsv_pivoting_interleaved_op,
+                                                    &gbsv_op,
+                                                    &pbsv_op,
+                                                    &bicgstab_3pt_op,
+                                                    &bicgstab_9pt_op,
+                                                    &bicgstab_irregular_op,
+                                                    &bicgstab_ilu_op,
+                                                    &gmres_9pt_op,
+                                                    &cg_5pt_op,
+                                                    &cg_ic_op};
 
 /* Reads `name` as the operation's own, with a number in the place of each M, N and K. */
 static bool matches(operation *op, const char *name) {
@@ -88,14 +101,10 @@ int operation_named(const char *name) {
 
 static const operation *const usual_operations[] = {&gemm_op, &syev_op, NULL};
 
-enum { MAIN, MODEL, SPARSE, FACTOR, SPECTRAL, LAYOUTS };
-const char *const groups[] = {[MAIN] = "main",
-                              [MODEL] = "model",
-                              [SPARSE] = "sparse",
-                              [FACTOR] = "factor",
-                              [SPECTRAL] = "spectral",
-                              [LAYOUTS] = "layouts",
-                              NULL};
+enum { MAIN, MODEL, SPARSE, FACTOR, SPECTRAL, LAYOUTS, SYSTEMS };
+const char *const groups[] = {
+    [MAIN] = "main",         [MODEL] = "model",     [SPARSE] = "sparse",   [FACTOR] = "factor",
+    [SPECTRAL] = "spectral", [LAYOUTS] = "layouts", [SYSTEMS] = "systems", NULL};
 
 /* Each row runs in all four types. */
 static const struct {
@@ -172,6 +181,32 @@ static const struct {
     {LAYOUTS, "matmul_interleaved", 4194304, {3}},
     {LAYOUTS, "solve_interleaved", 4194304, {3}},
     {LAYOUTS, "eigh_interleaved", 4194304, {3}},
+    {SYSTEMS, "gtsv", 262144, {32}},
+    {SYSTEMS, "gtsv", 65536, {128}},
+    {SYSTEMS, "gtsv", 16384, {512}},
+    {SYSTEMS, "gtsv", 4096, {2048}},
+    {SYSTEMS, "gtsv_interleaved", 262144, {32}},
+    {SYSTEMS, "gtsv_interleaved", 65536, {128}},
+    {SYSTEMS, "gtsv_interleaved", 16384, {512}},
+    {SYSTEMS, "gtsv_pivoting", 262144, {32}},
+    {SYSTEMS, "gtsv_pivoting", 65536, {128}},
+    {SYSTEMS, "gtsv_pivoting", 16384, {512}},
+    {SYSTEMS, "gtsv_pivoting_interleaved", 262144, {32}},
+    {SYSTEMS, "gtsv_pivoting_interleaved", 65536, {128}},
+    {SYSTEMS, "gtsv_pivoting_interleaved", 16384, {512}},
+    {SYSTEMS, "gbsv_k2", 43690, {128}},
+    {SYSTEMS, "gbsv_k8", 14563, {128}},
+    {SYSTEMS, "gbsv_k8", 3640, {512}},
+    {SYSTEMS, "gbsv_k33", 8192, {992}},
+    {SYSTEMS, "pbsv_k8", 14563, {128}},
+    {SYSTEMS, "pbsv_k33", 8192, {992}},
+    {SYSTEMS, "bicgstab_3pt", 131072, {64}},
+    {SYSTEMS, "bicgstab_9pt", 8192, {992}},
+    {SYSTEMS, "bicgstab_ilu_9pt", 8192, {992}},
+    {SYSTEMS, "gmres_9pt", 8192, {992}},
+    {SYSTEMS, "bicgstab_irregular", 8192, {992}},
+    {SYSTEMS, "cg_5pt", 8192, {1024}},
+    {SYSTEMS, "cg_ic_5pt", 8192, {1024}},
 };
 
 /* An option that was not given allows everything. */

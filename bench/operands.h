@@ -45,3 +45,8 @@ batchlas_view fetch_item(const problem *p, batchlas_view view, int64_t item);
 
 /* Gap-free bytes in all the items. */
 size_t operand_bytes(batchlas_view view);
+
+/* One of the arrays of n entries for each item that follow each other in `memory`. */
+static inline void *system_array(const problem *p, batchlas_view memory, int which) {
+    return (char *)memory.data + (size_t)(which * p->n * p->batch) * batchlas_type_size(p->type);
+}

@@ -20,7 +20,7 @@ static const char usage[] =
     "  --route LIST       auto (the default), own, vendor, pointers: forces the library's choice\n"
     "  --input FILE.mtx   a batch of copies of this Matrix Market matrix, in place of random ones\n"
     "  --suite[=LIST]     the cases with a speed target, in the groups main, model, sparse, factor, spectral,\n"
-    "                     layouts (default: all); --op, --type and --size select among them\n"
+    "                     layouts, systems (default: all); --op, --type and --size select among them\n"
     "  --csv FILE         also write the results there, as they come\n"
     "  --no-vendor        do not time the vendor's routines\n"
     "  --time-limit SECS  give up on a case after this long (default: 120)\n"
@@ -28,8 +28,8 @@ static const char usage[] =
     "  --help             show this text\n\n"
     "Columns: ms is the median time of the whole batch; speed-up is the vendor's time over ours; floor is our\n"
     "time over the least that memory and arithmetic allow; error is the worst LAPACK-style ratio in a sample\n"
-    "of items, and passes under 30; host us is how soon our call returns. The exit status is 1 if a case\n"
-    "fails, and 2 for a bad command line.\n\n"
+    "of items, and passes under 30 (for a Krylov solver, the worst residual over the tolerance); host us is\n"
+    "how soon our call returns. The exit status is 1 if a case fails, and 2 for a bad command line.\n\n"
     "Operations:\n";
 
 void refuse(const char *format, ...) {

@@ -15,7 +15,10 @@ DOCS = ROOT / "docs"
 TYPES = {"s": "float", "d": "double", "c": "complex float", "z": "complex double"}
 PLOTTED = ["gemm", "potrf", "getrf", "gesv", "geqrf", "syev", "gesvd"]
 TABLE = re.compile(r"^(<!-- table: (\w+) -->\n)(?:\|.*\n)*", re.MULTILINE)
-LAYOUT_OPERATION = re.compile(r"\w+_(\d+x\d+x\d+|t_k\d+|r\d+|pointers|outlier|interleaved)|inverse|condense")
+GROUPS = {
+    "layouts": re.compile(r"(?!gtsv)\w+_(\d+x\d+x\d+|t_k\d+|r\d+|pointers|outlier|interleaved)|inverse|condense"),
+    "systems": re.compile(r"(gtsv|gbsv|pbsv|cg|bicgstab|gmres)\w*"),
+}
 
 
 @dataclass(frozen=True)
@@ -75,13 +78,13 @@ def table(cases: list[Case], op: str) -> str:
     return text
 
 
-def layouts_table(cases: list[Case]) -> str:
+def group_table(cases: list[Case], group: str) -> str:
     """Has a line for each case, since these operations have only a size or two each."""
     names = ["operation", "n", "batch in double", "ms in double", *TYPES.values()]
     text = table_line(names) + "|---" * len(names) + "|\n"
     found = {(case.op, case.n, case.type): case for case in cases}
     for case in cases:
-        if case.type == "d" and LAYOUT_OPERATION.fullmatch(case.op):
+        if case.type == "d" and GROUPS[group].fullmatch(case.op):
             cells = (found[case.op, case.n, letter].cell() for letter in TYPES)
             text += table_line([f"`{case.op}`", str(case.n), f"{case.batch:,}", f"{case.ms:.3g}", *cells])
     return text
@@ -133,7 +136,7 @@ def main() -> None:
     def rewritten(found: re.Match[str]) -> str:
         if found[2] == "python":
             return found[1] + python_table(ROOT / "bench/results/h100-python.csv")
-        return found[1] + (layouts_table(cases) if found[2] == "layouts" else table(cases, found[2]))
+        return found[1] + (group_table if found[2] in GROUPS else table)(cases, found[2])
 
     page.write_text(TABLE.sub(rewritten, page.read_text()))
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "batchlas"})  # the same file for the same data

@@ -44,7 +44,7 @@ if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/standin/CMakeLists.txt)
   set_target_properties(batchlas_standin_tests PROPERTIES CXX_EXTENSIONS OFF) # so that clang-tidy sees -std
   target_include_directories(batchlas_standin_tests BEFORE PRIVATE standin/include)
   target_link_options(batchlas_standin_tests PRIVATE
-                      LINKER:--wrap=malloc,--wrap=calloc,--wrap=posix_memalign,--wrap=free)
+                      LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=posix_memalign,--wrap=free)
   batchlas_test_entry(standin batchlas_standin_tests "standin/*")
   batchlas_test_entry(host_sanitized batchlas_standin_tests "host/*")
   foreach(card sm80 sm86)

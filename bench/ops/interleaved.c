@@ -66,8 +66,8 @@ static double error(problem *p, int64_t item) {
 }
 
 #define INTERLEAVED                                                                                            \
-    .most_items = 1 << 22, .usual_sizes = (const int[]){3, 4, 6, 8, 0}, .prepare = prepare, .call = call,      \
-    .error = error
+    .most_items = 1 << 22, .usual_sizes = (const int[]){3, 4, 6, 8, 0}, .may_allocate = true,                  \
+    .prepare = prepare, .call = call, .error = error
 
 const operation matmul_interleaved_op = {.name = "matmul_interleaved",
                                          .summary = "the linalg layer's product, with a batch stride of 1",

@@ -157,6 +157,12 @@ module batchlas_c
     type, bind(c) :: batchlas_nnz_tag
         integer(c_int64_t) :: value = 0
     end type
+    type, bind(c) :: batchlas_kl_tag
+        integer(c_int64_t) :: value = 0
+    end type
+    type, bind(c) :: batchlas_ku_tag
+        integer(c_int64_t) :: value = 0
+    end type
 
     ! indirection.h
     type, bind(c) :: batchlas_indirection
@@ -1448,6 +1454,7 @@ module batchlas_c
         integer(c_int64_t) :: offset_stride = 0
         integer(c_int64_t) :: column_stride = 0
         type(batchlas_error) :: error = batchlas_error()
+        integer(c_int32_t) :: base = 0
     end type
     type, bind(c) :: batchlas_csr
         type(batchlas_csr_view) :: view = batchlas_csr_view()
@@ -1463,6 +1470,11 @@ module batchlas_c
         type(batchlas_csr_layout) :: layout = batchlas_csr_layout()
     end type
     interface
+        function batchlas_csr_view_one_based(view) bind(c, name="batchlas_csr_view_one_based")
+            import
+            type(batchlas_csr_view), value :: view
+            type(batchlas_csr_view) :: batchlas_csr_view_one_based
+        end function
         function batchlas_csr_view_items(view, items) bind(c, name="batchlas_csr_view_items")
             import
             type(batchlas_csr_view), value :: view
@@ -1640,6 +1652,239 @@ module batchlas_c
     end interface
     private :: batchlas_csr_random_hermitian_1
 
+    ! band.h
+    type, bind(c) :: batchlas_gtsv_options
+        integer(c_int) :: order = 0
+        logical(c_bool) :: periodic = .false.
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_gbtrf_options
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_gttrf_options
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_gbtrs_options
+        integer(c_int) :: trans = 0
+        integer(c_int) :: order = 0
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_gttrs_options
+        integer(c_int) :: trans = 0
+        integer(c_int) :: order = 0
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_gbsv_options
+        integer(c_int) :: order = 0
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_pbtrf_options
+        integer(c_int) :: uplo = 0
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_pbtrs_options
+        integer(c_int) :: uplo = 0
+        integer(c_int) :: order = 0
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_pbsv_options
+        integer(c_int) :: uplo = 0
+        integer(c_int) :: order = 0
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_csr_to_band_options
+        logical(c_bool) :: drop_outside = .false.
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    interface
+        function batchlas_gtsv(queue, dl, d, du, b, options) bind(c, name="batchlas_gtsv")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_vector_view), value :: dl, d, du
+            type(batchlas_view), value :: b
+            type(batchlas_gtsv_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_gtsv
+        end function
+        function batchlas_gttrf(queue, dl, d, du, du2, pivots, options) bind(c, name="batchlas_gttrf")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_vector_view), value :: dl, d, du, du2, pivots
+            type(batchlas_gttrf_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_gttrf
+        end function
+        function batchlas_gttrs(queue, dl, d, du, du2, pivots, b, options) bind(c, name="batchlas_gttrs")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_vector_view), value :: dl, d, du, du2, pivots
+            type(batchlas_view), value :: b
+            type(batchlas_gttrs_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_gttrs
+        end function
+        function batchlas_gbtrf(queue, kl, ku, ab, pivots, options) bind(c, name="batchlas_gbtrf")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_kl_tag), value :: kl
+            type(batchlas_ku_tag), value :: ku
+            type(batchlas_view), value :: ab
+            type(batchlas_vector_view), value :: pivots
+            type(batchlas_gbtrf_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_gbtrf
+        end function
+        function batchlas_gbtrs(queue, kl, ku, ab, pivots, b, options) bind(c, name="batchlas_gbtrs")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_kl_tag), value :: kl
+            type(batchlas_ku_tag), value :: ku
+            type(batchlas_view), value :: ab, b
+            type(batchlas_vector_view), value :: pivots
+            type(batchlas_gbtrs_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_gbtrs
+        end function
+        function batchlas_gbsv(queue, kl, ku, ab, pivots, b, options) bind(c, name="batchlas_gbsv")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_kl_tag), value :: kl
+            type(batchlas_ku_tag), value :: ku
+            type(batchlas_view), value :: ab, b
+            type(batchlas_vector_view), value :: pivots
+            type(batchlas_gbsv_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_gbsv
+        end function
+        function batchlas_pbtrf(queue, ab, options) bind(c, name="batchlas_pbtrf")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: ab
+            type(batchlas_pbtrf_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_pbtrf
+        end function
+        function batchlas_pbtrs(queue, ab, b, options) bind(c, name="batchlas_pbtrs")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: ab, b
+            type(batchlas_pbtrs_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_pbtrs
+        end function
+        function batchlas_pbsv(queue, ab, b, options) bind(c, name="batchlas_pbsv")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: ab, b
+            type(batchlas_pbsv_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_pbsv
+        end function
+        function batchlas_csr_to_band(queue, sparse, kl, ku, ab, options) bind(c, name="batchlas_csr_to_band")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_csr_view), value :: sparse
+            type(batchlas_kl_tag), value :: kl
+            type(batchlas_ku_tag), value :: ku
+            type(batchlas_view), value :: ab
+            type(batchlas_csr_to_band_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_csr_to_band
+        end function
+    end interface
+
+    ! iterative.h
+    type, bind(c) :: batchlas_operator
+        type(batchlas_csr_view) :: sparse = batchlas_csr_view()
+        type(batchlas_view) :: dense = batchlas_view()
+    end type
+    enum, bind(c)
+        enumerator :: BATCHLAS_JACOBI = 341
+        enumerator :: BATCHLAS_ILU
+        enumerator :: BATCHLAS_IC
+    end enum
+    type, bind(c) :: batchlas_preconditioner_options
+        integer(c_int) :: kind = 0
+        integer(c_int32_t) :: block_size = 0
+        type(batchlas_span) :: block_sizes = batchlas_span()
+        integer(c_int32_t) :: level = 0
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_refresh_options
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_apply_options
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_krylov_options
+        real(c_double) :: relative_tolerance = 0
+        real(c_double) :: absolute_tolerance = 0
+        integer(c_int32_t) :: most_steps = 0
+        integer(c_int32_t) :: restart = 0
+        logical(c_bool) :: guess = .false.
+        logical(c_bool) :: jacobi = .false.
+        type(c_ptr) :: preconditioner = c_null_ptr
+        type(batchlas_vector_view) :: steps = batchlas_vector_view()
+        type(batchlas_vector_view) :: residuals = batchlas_vector_view()
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    interface
+        function batchlas_operator_of_csr(a) bind(c, name="batchlas_operator_of_csr")
+            import
+            type(batchlas_csr_view), value :: a
+            type(batchlas_operator) :: batchlas_operator_of_csr
+        end function
+        function batchlas_operator_of_dense(a) bind(c, name="batchlas_operator_of_dense")
+            import
+            type(batchlas_view), value :: a
+            type(batchlas_operator) :: batchlas_operator_of_dense
+        end function
+        function batchlas_preconditioner_create(queue, a, options, preconditioner) bind(c, &
+            name="batchlas_preconditioner_create")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_operator), value :: a
+            type(batchlas_preconditioner_options), intent(in), optional :: options
+            type(c_ptr), intent(inout) :: preconditioner
+            integer(c_int) :: batchlas_preconditioner_create
+        end function
+        function batchlas_preconditioner_refresh(queue, preconditioner, a, options) bind(c, &
+            name="batchlas_preconditioner_refresh")
+            import
+            type(c_ptr), value :: queue, preconditioner
+            type(batchlas_operator), value :: a
+            type(batchlas_refresh_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_preconditioner_refresh
+        end function
+        function batchlas_preconditioner_apply(queue, preconditioner, b, x, options) bind(c, &
+            name="batchlas_preconditioner_apply")
+            import
+            type(c_ptr), value :: queue, preconditioner
+            type(batchlas_view), value :: b, x
+            type(batchlas_apply_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_preconditioner_apply
+        end function
+        subroutine batchlas_preconditioner_destroy(preconditioner) bind(c, &
+            name="batchlas_preconditioner_destroy")
+            import
+            type(c_ptr), value :: preconditioner
+        end subroutine
+        function batchlas_cg(queue, a, b, x, options) bind(c, name="batchlas_cg")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_operator), value :: a
+            type(batchlas_view), value :: b, x
+            type(batchlas_krylov_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_cg
+        end function
+        function batchlas_bicgstab(queue, a, b, x, options) bind(c, name="batchlas_bicgstab")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_operator), value :: a
+            type(batchlas_view), value :: b, x
+            type(batchlas_krylov_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_bicgstab
+        end function
+        function batchlas_gmres(queue, a, b, x, options) bind(c, name="batchlas_gmres")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_operator), value :: a
+            type(batchlas_view), value :: b, x
+            type(batchlas_krylov_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_gmres
+        end function
+    end interface
+
     ! The inline functions
     interface batchlas_complex
         module procedure batchlas_complex
@@ -1685,6 +1930,16 @@ module batchlas_c
         module procedure batchlas_nnz_1
     end interface
     private :: batchlas_nnz_1
+    interface batchlas_kl
+        module procedure batchlas_kl
+        module procedure batchlas_kl_1
+    end interface
+    private :: batchlas_kl_1
+    interface batchlas_ku
+        module procedure batchlas_ku
+        module procedure batchlas_ku_1
+    end interface
+    private :: batchlas_ku_1
     interface batchlas_ptrs_as
         module procedure batchlas_ptrs_as
     end interface
@@ -2323,6 +2578,26 @@ contains
     type(batchlas_nnz_tag) function batchlas_nnz_1(entries)
         integer(c_int32_t), value :: entries
         batchlas_nnz_1 = batchlas_nnz(int(entries, c_int64_t))
+    end function
+
+    type(batchlas_kl_tag) function batchlas_kl(diagonals)
+        integer(c_int64_t), value :: diagonals
+        batchlas_kl = batchlas_kl_tag(diagonals)
+    end function
+
+    type(batchlas_kl_tag) function batchlas_kl_1(diagonals)
+        integer(c_int32_t), value :: diagonals
+        batchlas_kl_1 = batchlas_kl(int(diagonals, c_int64_t))
+    end function
+
+    type(batchlas_ku_tag) function batchlas_ku(diagonals)
+        integer(c_int64_t), value :: diagonals
+        batchlas_ku = batchlas_ku_tag(diagonals)
+    end function
+
+    type(batchlas_ku_tag) function batchlas_ku_1(diagonals)
+        integer(c_int32_t), value :: diagonals
+        batchlas_ku_1 = batchlas_ku(int(diagonals, c_int64_t))
     end function
 
     type(batchlas_ptrs) function batchlas_ptrs_as(array, type)

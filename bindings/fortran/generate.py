@@ -16,7 +16,7 @@ OUTPUT = HERE / "batchlas_c.f90"
 
 # In the order in which they depend on each other.
 HEADERS = """status version flags scalar slice span tags indirection view queue owner elementwise fill blas
-    triangular cholesky lu qr eigen svd function ortho csr sparse""".split()
+    triangular cholesky lu qr eigen svd function ortho csr sparse band iterative""".split()
 LEFT_OUT = "batchlas array io factory pointers kernel_view linalg".split()
 
 # Fortran has complex types, and cannot tell these names from the constants in upper case.
@@ -34,6 +34,8 @@ INLINE = {
     "batchlas_stride_tag batchlas_stride(int64_t entries)": "batchlas_stride_tag(entries)",
     "batchlas_inc_tag batchlas_inc(int64_t entries)": "batchlas_inc_tag(entries)",
     "batchlas_nnz_tag batchlas_nnz(int64_t entries)": "batchlas_nnz_tag(entries)",
+    "batchlas_kl_tag batchlas_kl(int64_t diagonals)": "batchlas_kl_tag(diagonals)",
+    "batchlas_ku_tag batchlas_ku(int64_t diagonals)": "batchlas_ku_tag(diagonals)",
     "batchlas_ptrs batchlas_ptrs_as(const void *array, batchlas_type type)": "batchlas_ptrs(array, type)",
 }
 
@@ -56,7 +58,7 @@ BASIC_TYPES = {
     "char": Type("character(kind=c_char)", "c_null_char"),
 }
 BORROWED = "c_bool, c_char, c_double, c_int, c_int32_t, c_int64_t, c_null_char, c_null_ptr, c_ptr, c_size_t"
-OPAQUE_TYPES = {"void", "batchlas_queue", "CUstream_st", "batchlas_storage"}
+OPAQUE_TYPES = {"void", "batchlas_queue", "CUstream_st", "batchlas_storage", "batchlas_preconditioner"}
 
 
 class Variable(NamedTuple):

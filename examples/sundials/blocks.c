@@ -121,7 +121,7 @@ static int solver_solve(SUNLinearSolver solver, SUNMatrix matrix, N_Vector x, N_
     if (!status)
         status = batchlas_queue_check(queue);
     /* A smaller step may cure a solution that is not finite. */
-    f->last_flag = status == BATCHLAS_NUMERICAL_FAILURE ? SUNLS_PACKAGE_FAIL_REC : flag_of(status);
+    f->last_flag = status == BATCHLAS_NUMERICAL_FAILURE ? SUNLS_CONV_FAIL : flag_of(status);
     return (int)f->last_flag;
 }
 

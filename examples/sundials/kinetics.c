@@ -1,17 +1,25 @@
-/* CVODE integrates Robertson's three stiff reactions in thousands of cells, each with rates of its own: first
- * with the batched solver in blocks.c, and then with CVODE's band solver. The program fails unless the two
- * agree, on the solution and on where a singular matrix has its zero pivot. */
+/* CVODE integrates Robertson's three stiff reactions in thousands of cells, each with rates of its own: with
+ * the dense solver in blocks.c, with the iterative one in sparse_blocks.c, and with CVODE's band solver. The
+ * program fails unless they agree, on the solution and on where a singular matrix has its zero pivot. */
 #include "blocks.h"
+#include "sparse_blocks.h"
 
 #include <cvode/cvode.h>
 #include <nvector/nvector_serial.h>
 #include <sunlinsol/sunlinsol_band.h>
+#include <sunmatrix/sunmatrix_sparse.h>
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { SPECIES = 3, CELLS = 4096, UNKNOWNS = SPECIES * CELLS, SINGULAR_CELL = 1234 };
+enum {
+    SPECIES = 3,
+    CELLS = 4096,
+    UNKNOWNS = SPECIES * CELLS,
+    SINGULAR_CELL = 1234,
+    SPARSE_ENTRIES = 8 * CELLS
+};
 
 static const double end_time = 40, relative_tolerance = 1e-7, absolute_tolerance = 1e-12;
 
@@ -39,8 +47,22 @@ static int derivative(sunrealtype t, N_Vector state, N_Vector change, void *data
     return 0;
 }
 
-/* Puts `jacobians` into either kind of matrix. */
+/* The last species' change does not depend on the first, which leaves eight entries in a block. */
+static int load_sparse(SUNMatrix matrix) {
+    sunindextype *offsets = SUNSparseMatrix_IndexPointers(matrix), count = 0;
+    offsets[0] = 0;
+    for (int row = 0; row < UNKNOWNS; offsets[++row] = count)
+        for (int j = row % SPECIES == SPECIES - 1; j < SPECIES; j++, count++) {
+            SUNSparseMatrix_IndexValues(matrix)[count] = row - row % SPECIES + j;
+            SUNSparseMatrix_Data(matrix)[count] = jacobians[row / SPECIES][j][row % SPECIES];
+        }
+    return 0;
+}
+
+/* Puts `jacobians` into any of the three kinds of matrix. */
 static int load(SUNMatrix matrix) {
+    if (SUNMatGetID(matrix) == SUNMATRIX_SPARSE)
+        return load_sparse(matrix);
     if (SUNMatGetID(matrix) != SUNMATRIX_BAND)
         return block_matrix_set(matrix, &jacobians[0][0][0]);
     SUNMatZero(matrix);
@@ -121,22 +143,30 @@ static bool agree(const method *ours, const method *theirs) {
     return same;
 }
 
+static bool run(method *m, SUNContext context) {
+    return m->solver && integrate(m, context) && find_singular_block(m);
+}
+
 static bool compare(batchlas_queue *queue, SUNContext context) {
-    method ours = {.name = batchlas_queue_device(queue) < 0 ? "BatchLAS on the host" : "BatchLAS on the GPU",
-                   .matrix = block_matrix_create(queue, SPECIES, CELLS, context),
-                   .y = N_VNew_Serial(UNKNOWNS, context)};
-    method theirs = {.name = "CVODE's band solver",
-                     .matrix = SUNBandMatrix(UNKNOWNS, SPECIES - 1, SPECIES - 1, context),
+    const bool on_host = batchlas_queue_device(queue) < 0;
+    method dense = {.name = on_host ? "BatchLAS on the host" : "BatchLAS on the GPU",
+                    .matrix = block_matrix_create(queue, SPECIES, CELLS, context),
+                    .y = N_VNew_Serial(UNKNOWNS, context)};
+    method sparse = {.name = on_host ? "BatchLAS's BiCGSTAB on the host" : "BatchLAS's BiCGSTAB on the GPU",
+                     .matrix = SUNSparseMatrix(UNKNOWNS, UNKNOWNS, SPARSE_ENTRIES, CSR_MAT, context),
                      .y = N_VNew_Serial(UNKNOWNS, context)};
-    if (ours.matrix && ours.y && theirs.matrix && theirs.y) {
-        ours.solver = block_solver_create(ours.matrix);
-        theirs.solver = SUNLinSol_Band(theirs.y, theirs.matrix, context);
+    method band = {.name = "CVODE's band solver",
+                   .matrix = SUNBandMatrix(UNKNOWNS, SPECIES - 1, SPECIES - 1, context),
+                   .y = N_VNew_Serial(UNKNOWNS, context)};
+    if (dense.matrix && dense.y && sparse.matrix && sparse.y && band.matrix && band.y && !load(sparse.matrix)) {
+        dense.solver = block_solver_create(dense.matrix);
+        sparse.solver = sparse_block_solver_create(queue, sparse.matrix, CELLS);
+        band.solver = SUNLinSol_Band(band.y, band.matrix, context);
     }
-    const bool passed = ours.solver && theirs.solver && integrate(&ours, context) &&
-                        integrate(&theirs, context) && find_singular_block(&ours) &&
-                        find_singular_block(&theirs) && agree(&ours, &theirs);
-    method *const methods[] = {&ours, &theirs};
-    for (int i = 0; i < 2; i++) {
+    const bool passed = run(&band, context) && run(&dense, context) && agree(&dense, &band) &&
+                        run(&sparse, context) && agree(&sparse, &band);
+    method *const methods[] = {&dense, &sparse, &band};
+    for (int i = 0; i < 3; i++) {
         SUNLinSolFree(methods[i]->solver);
         SUNMatDestroy(methods[i]->matrix);
         N_VDestroy(methods[i]->y);

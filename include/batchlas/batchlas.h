@@ -3,6 +3,7 @@
 #define BATCHLAS_BATCHLAS_H
 
 #include <batchlas/array.h>
+#include <batchlas/band.h>
 #include <batchlas/blas.h>
 #include <batchlas/cholesky.h>
 #include <batchlas/csr.h>
@@ -14,6 +15,7 @@
 #include <batchlas/function.h>
 #include <batchlas/indirection.h>
 #include <batchlas/io.h>
+#include <batchlas/iterative.h>
 #include <batchlas/kernel_view.h>
 #include <batchlas/linalg.h>
 #include <batchlas/lu.h>

@@ -23,6 +23,7 @@ typedef struct batchlas_csr_view {
     int64_t capacity; /* room for entries in each item, not the count of any */
     int64_t value_stride, offset_stride, column_stride;
     batchlas_error error;
+    int32_t base; /* 1 in a view from batchlas_csr_view_one_based */
 } batchlas_csr_view;
 
 typedef struct batchlas_csr {
@@ -46,6 +47,11 @@ typedef struct batchlas_csr_options {
 batchlas_csr_view batchlas_csr_view_of(batchlas_ptr values, batchlas_ptr offsets, batchlas_ptr columns,
                                        int64_t rows, int64_t cols, batchlas_nnz_tag capacity,
                                        batchlas_batch_tag batch, const batchlas_csr_layout *layout);
+
+/* The view with offsets and columns that count from 1, as in Fortran. The iterative solvers, their
+ * preconditioners and batchlas_csr_to_band read it where it lies. It can be validated and written to a file.
+ * Other operations refuse it. */
+batchlas_csr_view batchlas_csr_view_one_based(batchlas_csr_view view);
 
 /* One item, a range of items, and a read-only repetition of a single item. */
 batchlas_csr_view batchlas_csr_view_item(batchlas_csr_view view, int64_t item);

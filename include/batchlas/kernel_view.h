@@ -125,7 +125,7 @@ static inline batchlas_pattern batchlas_detail_pattern(batchlas_csr_view v, batc
     const batchlas_pattern none = {NULL, NULL, 0, 0, 0, 0, 0, 0, 0};
     const batchlas_pattern pattern = {v.offsets,  v.columns,      v.rows,          v.cols,         v.batch,
                                       v.capacity, v.value_stride, v.offset_stride, v.column_stride};
-    return v.type == type && !v.error.status ? pattern : none;
+    return v.type == type && !v.error.status && !v.base ? pattern : none;
 }
 
 BATCHLAS_INLINE void *batchlas_detail_advance(void *data, int64_t entries, size_t entry_bytes) {

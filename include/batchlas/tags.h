@@ -28,6 +28,14 @@ typedef struct batchlas_nnz_tag {
     int64_t value;
 } batchlas_nnz_tag;
 
+typedef struct batchlas_kl_tag {
+    int64_t value;
+} batchlas_kl_tag;
+
+typedef struct batchlas_ku_tag {
+    int64_t value;
+} batchlas_ku_tag;
+
 /* The number of items. */
 BATCHLAS_INLINE batchlas_batch_tag batchlas_batch(int64_t items) {
     const batchlas_batch_tag tag = {items};
@@ -55,6 +63,17 @@ BATCHLAS_INLINE batchlas_inc_tag batchlas_inc(int64_t entries) {
 /* Room for non-zeros in each item of a sparse batch. */
 BATCHLAS_INLINE batchlas_nnz_tag batchlas_nnz(int64_t entries) {
     const batchlas_nnz_tag tag = {entries};
+    return tag;
+}
+
+/* The diagonals of a band below the main one, and above it. */
+BATCHLAS_INLINE batchlas_kl_tag batchlas_kl(int64_t diagonals) {
+    const batchlas_kl_tag tag = {diagonals};
+    return tag;
+}
+
+BATCHLAS_INLINE batchlas_ku_tag batchlas_ku(int64_t diagonals) {
+    const batchlas_ku_tag tag = {diagonals};
     return tag;
 }
 

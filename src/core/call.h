@@ -56,6 +56,7 @@ enum {
     BATCHLAS_WRITE = 1,
     BATCHLAS_ALLOW_I32 = 2,
     BATCHLAS_ALLOW_HOST = 4, /* plain host memory, on a CUDA queue */
+    BATCHLAS_ALLOW_ONE_BASED = 8,
 };
 
 /* Everything that can be wrong with one operand alone. */

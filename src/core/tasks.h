@@ -7,11 +7,13 @@
  * fail. Its number and its messages come from that line. */
 #pragma once
 
+#include "core/tasks/band.h"
 #include "core/tasks/blas.h"
 #include "core/tasks/cholesky.h"
 #include "core/tasks/composite.h"
 #include "core/tasks/eigen.h"
 #include "core/tasks/elementwise.h"
+#include "core/tasks/iterative.h"
 #include "core/tasks/lu.h"
 #include "core/tasks/qr.h"
 #include "core/tasks/size_classes.h"
@@ -30,7 +32,9 @@
     BATCHLAS_EIGEN_TABLE(OPERATION, ROUTINE)                                                                   \
     BATCHLAS_SVD_TABLE(OPERATION, ROUTINE)                                                                     \
     BATCHLAS_COMPOSITE_TABLE(OPERATION, ROUTINE)                                                               \
-    BATCHLAS_SPARSE_TABLE(OPERATION, ROUTINE)
+    BATCHLAS_SPARSE_TABLE(OPERATION, ROUTINE)                                                                  \
+    BATCHLAS_BAND_TABLE(OPERATION, ROUTINE)                                                                    \
+    BATCHLAS_ITERATIVE_TABLE(OPERATION, ROUTINE)
 
 #define BATCHLAS_SKIP(...)
 #define BATCHLAS_OPERATIONS(X) BATCHLAS_TABLE(X, BATCHLAS_SKIP)

@@ -86,6 +86,11 @@ batchlas_csr_view batchlas_csr_view_of(batchlas_ptr values, batchlas_ptr offsets
     return error.status ? (batchlas_csr_view){.error = error} : view;
 }
 
+batchlas_csr_view batchlas_csr_view_one_based(batchlas_csr_view view) {
+    view.base = 1;
+    return view;
+}
+
 batchlas_csr_view batchlas_csr_chunk(const batchlas_csr_view *view, int64_t first, int64_t count) {
     batchlas_csr_view part = *view;
     part.batch = count;
@@ -126,6 +131,8 @@ batchlas_csr_view batchlas_csr_view_broadcast(batchlas_csr_view item, batchlas_b
 }
 
 batchlas_vector_view batchlas_csr_view_counts(batchlas_csr_view v) {
+    if (v.base && !v.error.status)
+        v.error = batchlas_refusal(__func__, BATCHLAS_UNSUPPORTED, "offsets that count from 1 are not counts");
     return (batchlas_vector_view){.data = batchlas_advance(v.offsets, BATCHLAS_I32, v.rows),
                                   .type = BATCHLAS_I32,
                                   .read_only = true,
@@ -140,6 +147,9 @@ void batchlas_check_csr(batchlas_call *call, const char *name, const batchlas_cs
     batchlas_check_given(call, name, &view->error, view->type);
     BATCHLAS_STEP(call, size_fault(name, view->rows, view->cols, view->capacity).status);
     BATCHLAS_STEP(call, layout_fault(name, view).status);
+    if (view->base && !(use & BATCHLAS_ALLOW_ONE_BASED))
+        batchlas_refuse(call, BATCHLAS_UNSUPPORTED, "%s counts from 1, which this operation does not take",
+                        name);
     if (call->status)
         return;
     const batchlas_view arrays[] = {batchlas_csr_values(view), batchlas_csr_offsets(view),

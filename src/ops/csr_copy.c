@@ -22,7 +22,8 @@ batchlas_csr batchlas_csr_create(batchlas_queue *queue, batchlas_type type, int6
 
 batchlas_csr_view batchlas_download_pattern(batchlas_call *call, batchlas_csr_view view,
                                             batchlas_block blocks[2]) {
-    batchlas_check_csr(call, "the source", &view, BATCHLAS_READ | BATCHLAS_ALLOW_HOST);
+    batchlas_check_csr(call, "the source", &view,
+                       BATCHLAS_READ | BATCHLAS_ALLOW_HOST | BATCHLAS_ALLOW_ONE_BASED);
     if (call->status)
         return (batchlas_csr_view){0};
     batchlas_csr_view host = view;
@@ -33,6 +34,10 @@ batchlas_csr_view batchlas_download_pattern(batchlas_call *call, batchlas_csr_vi
         host.column_stride = view.capacity;
     }
     batchlas_check_pattern(call, &host);
+    for (int i = 0; !call->status && view.base && i < 2; i++)
+        for (uint32_t *at = blocks[i].data, *end = at + blocks[i].bytes / sizeof *at; at < end; at++)
+            --*at;
+    host.base = 0;
     return host;
 }
 
@@ -95,6 +100,7 @@ static void copy_entries(batchlas_call *call, const batchlas_csr_view *from, con
 static batchlas_csr converted(batchlas_call *call, const batchlas_csr_view *source, batchlas_type type,
                               batchlas_csr_options options) {
     batchlas_csr_layout *layout = &options.layout;
+    batchlas_check_csr(call, "the source", source, BATCHLAS_READ | BATCHLAS_ALLOW_HOST);
     batchlas_check_conversion(call, source->type, type);
     batchlas_require(call, !layout->shared_pattern || batchlas_shares_pattern(source) || source->batch <= 1,
                      "the source's items have patterns of their own, and cannot share one");

@@ -26,7 +26,8 @@ batchlas_matrix batchlas_new_like(batchlas_call *call, const batchlas_view *sour
 /* A packed copy of `view` in plain host memory, which `block` then owns. Waits. */
 batchlas_view batchlas_download(batchlas_call *call, batchlas_view view, batchlas_block *block);
 
-/* `view` with its pattern copied to plain host memory, which the two blocks then own, and validated. Waits. */
+/* `view` with its pattern copied to plain host memory, which the two blocks then own, validated, and counted
+ * from 0. Waits. */
 batchlas_csr_view batchlas_download_pattern(batchlas_call *call, batchlas_csr_view view,
                                             batchlas_block blocks[2]);
 

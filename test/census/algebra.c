@@ -75,6 +75,14 @@ input definite_input(census *c) {
     return rounded(c, product(c, root, 'N', root, 'C'), CENSUS_DEFINITE, 1);
 }
 
+input band_input(census *c, census_structure structure, census_band band) {
+    if (c->dry)
+        return (input){.operand = output(c, c->n, c->n)};
+    const batchlas_view wide = new_reference(c, c->n, c->n);
+    assert_ok(census_keep_band(c->queue, generated(c, structure, c->n, c->n), wide, band));
+    return rounded(c, wide, CENSUS_WHOLE, 1);
+}
+
 static void digest_operands(census *c) {
     for (int i = 0; i < c->operand_count; i++) {
         const batchlas_view item = batchlas_view_item(c->operands[i], c->watched);

@@ -18,6 +18,7 @@ input make_input(census *c, census_structure structure, census_part part, double
                  int64_t cols);
 input family_input(census *c, census_structure structure, int64_t rows, int64_t cols);
 input definite_input(census *c);
+input band_input(census *c, census_structure structure, census_band band);
 
 /* Asserts that the call succeeded. Returns whether its results are to be measured. */
 bool called(census *c, batchlas_status status);

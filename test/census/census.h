@@ -18,6 +18,7 @@ enum {
     CENSUS_PRODUCT = 32,        /* it is no factorisation or solver */
     CENSUS_ITERATIVE = 64,      /* it costs many times what a factorisation does */
     CENSUS_VENDOR_SQUARE = 128, /* the vendor's route takes only square items */
+    CENSUS_NO_VENDOR = 256,     /* it has no vendor route */
 };
 
 typedef struct census_routine {
@@ -27,7 +28,7 @@ typedef struct census_routine {
 } census_routine;
 
 /* Each list ends with an entry that has no name. */
-extern const census_routine census_products[], census_solvers[], census_spectral[];
+extern const census_routine census_products[], census_solvers[], census_spectral[], census_systems[];
 
 const census_routine *census_next_routine(const census_routine *routine); /* NULL starts, and ends */
 const census_routine *census_routine_named(const char *name);

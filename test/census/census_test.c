@@ -131,6 +131,10 @@ CENSUS(sqrt)
 CENSUS(gesvd)
 CENSUS(gelss)
 CENSUS(pinv)
+CENSUS(gtsv)
+CENSUS(gbsv)
+CENSUS(pbsv)
+CENSUS(krylov)
 
 static double worst_of(const census *c, const char *measure) {
     const census_worst *w = c->worst;

@@ -130,6 +130,39 @@ struct Convert {
     }
 };
 
+struct KeepBand {
+    Entries from;
+    census_band band;
+
+    BATCHLAS_DEVICE_FUNCTION Wide inside(int64_t i, int64_t j, int64_t item) const {
+        const int64_t distance = i > j ? i - j : j - i;
+        return distance <= band.width || (band.periodic && from.rows - distance <= band.width)
+                   ? from.get(i, j, item)
+                   : Wide{0, 0};
+    }
+
+    BATCHLAS_DEVICE_FUNCTION Wide operator()(int64_t i, int64_t j, int64_t item) const {
+        if (i != j || band.dominance == 0)
+            return inside(i, j, item);
+        double sum = 0;
+        for (int64_t col = 0; col < from.cols; col++) {
+            const Wide x = inside(i, col, item);
+            sum += col == i ? 0 : hypot(x.re, x.im);
+        }
+        return {sum > 0x1p-20 ? band.dominance * sum : 1, 0};
+    }
+};
+
+struct Diagonals {
+    Entries from;
+    int64_t row, col;
+
+    BATCHLAS_DEVICE_FUNCTION Wide operator()(int64_t r, int64_t j, int64_t item) const {
+        const int64_t n = from.rows;
+        return from.get(((j + r + row) % n + n) % n, (j + col) % n, item);
+    }
+};
+
 struct ExchangeRows {
     Entries a;
     const int32_t *pivots;
@@ -205,6 +238,16 @@ batchlas_status census_convert(batchlas_queue *queue, census_items items, batchl
                                census_conversion c) {
     return assign(queue, to,
                   Convert{items, entries_of(from), entries_of(c.scales), c.part, c.power, c.adjoint});
+}
+
+batchlas_status census_keep_band(batchlas_queue *queue, batchlas_view from, batchlas_view to,
+                                 census_band band) {
+    return assign(queue, to, KeepBand{entries_of(from), band});
+}
+
+batchlas_status census_diagonals(batchlas_queue *queue, batchlas_view from, batchlas_view to, int64_t row,
+                                 int64_t col) {
+    return assign(queue, to, Diagonals{entries_of(from), row, col});
 }
 
 batchlas_status census_exchange_rows(batchlas_queue *queue, batchlas_view a, batchlas_vector_view pivots) {

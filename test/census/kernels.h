@@ -71,6 +71,19 @@ typedef struct census_conversion {
 batchlas_status census_convert(batchlas_queue *queue, census_items items, batchlas_view from, batchlas_view to,
                                census_conversion conversion);
 
+typedef struct census_band {
+    int64_t width; /* on each side */
+    bool periodic;
+    double dominance; /* if not 0, each diagonal entry becomes so many times the rest of its row, in modulus */
+} census_band;
+
+/* Copies the band of a wide view to another, with zeros around it. */
+batchlas_status census_keep_band(batchlas_queue *queue, batchlas_view from, batchlas_view to, census_band band);
+
+/* to(r, j) = from(j + r + row, j + col), with indices modulo n: band storage, or one diagonal. */
+batchlas_status census_diagonals(batchlas_queue *queue, batchlas_view from, batchlas_view to, int64_t row,
+                                 int64_t col);
+
 /* Applies getrf's row exchanges to a wide view. */
 batchlas_status census_exchange_rows(batchlas_queue *queue, batchlas_view a, batchlas_vector_view pivots);
 

@@ -23,7 +23,8 @@ static const char *family_of(const census_case *at) {
 }
 
 const census_routine *census_next_routine(const census_routine *routine) {
-    const census_routine *const lists[] = {census_products, census_solvers, census_spectral, NULL};
+    const census_routine *const lists[] = {census_products, census_solvers, census_spectral, census_systems,
+                                           NULL};
     if (!routine || routine[1].name)
         return routine ? routine + 1 : lists[0];
     for (int i = 0; lists[i]; i++)
@@ -63,7 +64,8 @@ bool census_takes(const census_case *at) {
     const bool square =
         traits & CENSUS_SQUARE || (traits & CENSUS_VENDOR_SQUARE && at->route == BATCHLAS_ROUTE_VENDOR);
     return !(traits & CENSUS_REAL && batchlas_is_complex(at->type)) &&
-           !(traits & CENSUS_TALL && at->m < at->n) && !(square && at->m != at->n);
+           !(traits & CENSUS_TALL && at->m < at->n) && !(square && at->m != at->n) &&
+           !(traits & CENSUS_NO_VENDOR && at->route == BATCHLAS_ROUTE_VENDOR);
 }
 
 int64_t census_capacity(const census *c, const census_case *at) {

@@ -114,7 +114,7 @@ TEST(linalg_copies_only_what_it_must) {
     for (int i = 0; i < COUNT(cases); i++) {
         tensor_problem wanted = problem(cases[i].call, cases[i].a, cases[i].b, cases[i].outputs);
         if (cases[i].a == INTERLEAVED || cases[i].outputs == INTERLEAVED)
-            wanted.m = 9; /* a GPU takes smaller ones where they lie */
+            wanted.m = wanted.n = 9; /* a GPU takes smaller ones where they lie */
         wanted.given_up[0] = cases[i].given_up & A;
         wanted.given_up[1] = cases[i].given_up & B;
         const int64_t before = batchlas_queue_operand_copies(queue);

@@ -33,6 +33,7 @@ static void *counted(void *block) {
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
 void *__real_malloc(size_t bytes);
 void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *block, size_t bytes);
 int __real_posix_memalign(void **block, size_t alignment, size_t bytes);
 void __real_free(void *block);
 
@@ -40,6 +41,10 @@ void *__wrap_malloc(size_t bytes) { return must_fail("malloc") ? NULL : counted(
 
 void *__wrap_calloc(size_t count, size_t size) {
     return must_fail("calloc") ? NULL : counted(__real_calloc(count, size));
+}
+
+void *__wrap_realloc(void *block, size_t bytes) {
+    return !block ? __wrap_malloc(bytes) : must_fail("realloc") ? NULL : __real_realloc(block, bytes);
 }
 
 /* The stand-in's device memory, which fails by its own plan. */

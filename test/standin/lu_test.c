@@ -15,14 +15,14 @@ static int64_t launches_of(batchlas_queue *queue, lu_problem p) {
 }
 
 STANDIN_TEST(lu_launches_are_fixed_whatever_the_sizes) {
-    /* The second counts the launch that checks the items of a size class. */
+    /* On mixed sizes, one more launch checks the items first, unless a single kernel does it all. */
     static const int small[] = {[GETRF] = 1, [GETRS] = 1, [GETRI] = 2, [GESV] = 1, [INVERSE] = 1};
     static const int on_chip[] = {[GETRF] = 2, [GETRS] = 2, [GETRI] = 3, [GESV] = 3, [INVERSE] = 3};
     FOR_EACH_LU_ROUTINE(routine) {
         lu_problem p = {routine, BATCHLAS_F32, .n = 12, .sides = 2, .batch = 9};
         assert_int_equal(launches_of(queue, p), small[routine]);
         p.mixed = true;
-        assert_int_equal(launches_of(queue, p), small[routine]);
+        assert_int_equal(launches_of(queue, p), small[routine] + (routine == GETRI));
         p.n = 65;
         p.batch = 3;
         assert_int_equal(launches_of(queue, p), on_chip[routine]);

@@ -105,3 +105,7 @@ STANDIN_TEST(alone_plans_of_the_factorisations) {
 STANDIN_TEST(alone_plans_of_the_eigensolvers_and_the_svd) {
     test_plans(queue, (const char *[]){"syev", "syevx", "stev", "gesvd", NULL});
 }
+
+STANDIN_TEST(alone_plans_of_the_banded_and_iterative_solvers) {
+    test_plans(queue, (const char *[]){"gtsv", "gbsv", "pbsv", "krylov", NULL});
+}

@@ -140,6 +140,48 @@ static batchlas_status call_lookup(batchlas_queue *q, workload *o) {
                                batchlas_span_slice(batchlas_view_span(o->c), batchlas_range(0, 1)));
 }
 
+static batchlas_vector_view entries_of(batchlas_view view, int64_t i, int64_t count) {
+    return batchlas_view_row(view, i, batchlas_range(0, count));
+}
+
+static batchlas_view top_of(batchlas_view view, int64_t rows) {
+    return batchlas_view_rows(view, batchlas_range(0, rows));
+}
+
+#define TRIDIAGONAL_FACTORS(o)                                                                                 \
+    entries_of((o)->c, 0, (o)->n - 1), (o)->w, first((o)->t, (o)->n - 1), entries_of((o)->d, 0, (o)->n - 2),   \
+        (o)->pivots
+#define BAND(o) batchlas_kl(2), batchlas_ku(2), top_of((o)->c, 7)
+
+CALL(gtsv, batchlas_gtsv(q, first(row(o, 0), o->n - 1), row(o, 1), first(row(o, 2), o->n - 1),
+                         columns(o->e, 0, 2), NULL))
+CHAIN(gttrs, batchlas_gttrf(q, TRIDIAGONAL_FACTORS(o), NULL),
+      batchlas_gttrs(q, TRIDIAGONAL_FACTORS(o), columns(o->e, 0, 2), NULL))
+CHAIN(gbtrs, batchlas_gbtrf(q, BAND(o), o->pivots, NULL),
+      batchlas_gbtrs(q, BAND(o), o->pivots, columns(o->e, 0, 2), NULL))
+CALL(gbsv, batchlas_gbsv(q, BAND(o), o->pivots, columns(o->e, 0, 1), NULL))
+CALL(to_band,
+     batchlas_csr_to_band(q, o->sparse.view, BAND(o), &(batchlas_csr_to_band_options){.drop_outside = true}))
+
+/* With a diagonal of 8, c's first three rows are a definite band. */
+static batchlas_status call_pbsv(batchlas_queue *q, workload *o) {
+    const batchlas_status status = batchlas_fill(q, top_of(o->c, 1), batchlas_real(8));
+    return status ? status : batchlas_pbsv(q, top_of(o->c, 3), columns(o->e, 0, 1), NULL);
+}
+
+static batchlas_status call_pbtrs(batchlas_queue *q, workload *o) {
+    batchlas_status status = batchlas_fill(q, top_of(o->c, 1), batchlas_real(8));
+    status = status ? status : batchlas_pbtrf(q, top_of(o->c, 3), NULL);
+    return status ? status : batchlas_pbtrs(q, top_of(o->c, 3), columns(o->e, 0, 2), NULL);
+}
+
+#define SYSTEM(o, count)                                                                                       \
+    batchlas_operator_of_dense((o)->definite), columns((o)->a, 0, count), columns((o)->e, 0, count)
+
+CALL(cg, batchlas_cg(q, SYSTEM(o, 1), NULL))
+CALL(bicgstab, batchlas_bicgstab(q, SYSTEM(o, 2), NULL))
+CALL(gmres, batchlas_gmres(q, SYSTEM(o, 1), NULL))
+
 /* clang-format off */
 #define BY(name, route) {#name " by " #route, call_##name, BATCHLAS_ROUTE_##route, false, false}
 #define UNCAPTURED(name) {#name " by VENDOR", call_##name, BATCHLAS_ROUTE_VENDOR, false, true}
@@ -165,6 +207,8 @@ const call enqueuing_calls[] = {
     ONE_WAY(gelss), ONE_WAY(pinv), UNCAPTURED(pinv), TWO_WAYS(ortho),
     TWO_WAYS(spmm), ONE_WAY(sparsify), ONE_WAY(lookup), ONE_WAY(csr_copy),
     BY(transposed_spmm, OWN), UNCAPTURED(transposed_spmm),
+    ONE_WAY(gtsv), ONE_WAY(gttrs), ONE_WAY(gbtrs), ONE_WAY(gbsv), ONE_WAY(to_band), ONE_WAY(pbsv), ONE_WAY(pbtrs),
+    ONE_WAY(cg), ONE_WAY(bicgstab), ONE_WAY(gmres),
     {0},
 };
 /* clang-format on */

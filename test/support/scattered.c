@@ -95,6 +95,7 @@ static batchlas_view with_lds(batchlas_queue *queue, scattered *s, batchlas_view
 scattered *scattered_new(batchlas_queue *queue, scattered description) {
     scattered *s = test_memory(1, sizeof *s);
     *s = description;
+    s->how.sliced &= s->rows && s->cols; /* a block cannot be empty */
     s->how.ld = s->vector ? ONE_LD : s->how.ld == OWN_ROWS && !s->extents ? LISTED_LDS : s->how.ld;
     s->starts = test_memory((size_t)s->batch, sizeof *s->starts);
     s->lds = test_memory((size_t)s->batch, sizeof *s->lds);

@@ -137,6 +137,31 @@ static batchlas_status growing_array(batchlas_queue *q, workload *o) {
     return status;
 }
 
+static batchlas_status precondition(batchlas_queue *q, workload *o, batchlas_operator a, batchlas_view b,
+                                    batchlas_preconditioner_options options) {
+    batchlas_preconditioner *m = NULL;
+    const batchlas_view x = batchlas_view_items(o->c, batchlas_range(0, b.batch));
+    batchlas_status status = batchlas_preconditioner_create(q, a, &options, &m);
+    status = status ? status : batchlas_preconditioner_refresh(q, m, a, NULL);
+    status = status ? status : batchlas_preconditioner_apply(q, m, b, x, NULL);
+    if (m) {
+        const batchlas_status waited = batchlas_queue_wait(q);
+        status = status ? status : waited;
+    }
+    batchlas_preconditioner_destroy(m);
+    return status;
+}
+
+static batchlas_status block_jacobi(batchlas_queue *q, workload *o) {
+    return precondition(q, o, batchlas_operator_of_dense(o->definite), o->a,
+                        (batchlas_preconditioner_options){.block_size = 3});
+}
+
+static batchlas_status incomplete_lu(batchlas_queue *q, workload *o) {
+    return precondition(q, o, batchlas_operator_of_csr(batchlas_csr_view_item(o->sparse.view, 0)), o->a,
+                        (batchlas_preconditioner_options){.kind = BATCHLAS_ILU, .level = 1});
+}
+
 static batchlas_tensor by_rows(batchlas_view v) {
     return batchlas_tensor_strided(batchlas_ptr_as(v.data, v.type), v.cols, v.rows, batchlas_batch(v.batch),
                                    (batchlas_strides){v.ld, 1, v.stride});
@@ -185,7 +210,7 @@ const call waiting_calls[] = {
     WAITS(mixed_astype), WAITS(astype_items), WAITS(row_major_and_back), WAITS(mixed_clone), WAITS(vectors),
     WAITS(unpadded), WAITS(unpadded_vector), WAITS(through_host_memory), WAITS(through_pointers), WAITS(growing_array),
     WAITS(empty_csr), WAITS(random_csr), WAITS(csr_from_dense), WAITS(csr_copy), WAITS(csr_astype),
-    WAITS(csr_clone), WAITS(dense_file), WAITS(sparse_file),
+    WAITS(csr_clone), WAITS(dense_file), WAITS(sparse_file), WAITS(block_jacobi), WAITS(incomplete_lu),
     WAITS(any_matmul), WAITS(any_solve), WAITS(any_triangular), WAITS(any_cholesky), WAITS(any_inverse),
     WAITS(any_logdet), WAITS(any_det), WAITS(any_eigh), WAITS(any_generalized), WAITS(any_svd), WAITS(any_qr),
     WAITS(any_lstsq), WAITS(any_pinv),

@@ -30,9 +30,11 @@ static bool is_shallow(const batchlas_tuning *tuning, const batchlas_gemm_task *
 
 static bool is_thin(const batchlas_tuning *tuning, const batchlas_gemm_task *t) {
     const int64_t side = batchlas_min(t->c.rows, t->c.cols);
+    if (batchlas_max(t->c.rows, t->c.cols) <= tuning->gemm.long_sides_to)
+        return true;
     if (side == 1)
-        return t->k <= tuning->gemm.vector_depth_to;
-    for (int i = 0; i < 2; i++)
+        return t->k * (t->trans_a == BATCHLAS_NO_TRANS ? 1 : 2) <= tuning->gemm.vector_depth_to;
+    for (size_t i = 0; i < sizeof tuning->gemm.thin / sizeof *tuning->gemm.thin; i++)
         if (side <= tuning->gemm.thin[i].side_to && t->k <= tuning->gemm.thin[i].depth_to)
             return true;
     return false;
@@ -47,7 +49,7 @@ static bool vendor_is_faster(batchlas_queue *queue, const batchlas_tuning *tunin
     /* cuBLAS cuts a long inner dimension among blocks where the items leave the card idle. */
     if (t->k >= tuning->gemm.long_from && t->c.batch * t->c.rows * t->c.cols < tuning->gemm.few_sums_below)
         return true;
-    if (is_long(tuning, t) || is_thin(tuning, t))
+    if (is_thin(tuning, t))
         return false;
     if (tuning->gemm.odd_ld_own_to && (t->a.ld | t->b.ld) % 2)
         return size > tuning->gemm.odd_ld_own_to;

@@ -5,9 +5,9 @@
 //   exchange  a half-warp owns a column, and a lane one of the panel's rows: it moves them, and solves for U
 //   update    a lane owns a row of L, in registers, and a warp four columns, whose U all its lanes read alike
 // The loops stay rolled, since a few warps cannot hide the misses of the instruction cache.
-#include "cuda/lu/pivot.cuh"
 #include "cuda/lu/problem.cuh"
 #include "device/launch.cuh"
+#include "device/pivot.cuh"
 
 #include <type_traits>
 

@@ -1,9 +1,9 @@
 // getrs and getri for any order. A block owns an item, and a warp one right-hand side at a time, which it keeps
 // in shared memory. The factors stream past once for each, a panel of columns at a time with a lane to a row,
 // so that many loads are in flight and no warp waits for another.
-#include "cuda/lu/pivot.cuh"
 #include "cuda/lu/problem.cuh"
 #include "device/launch.cuh"
+#include "device/pivot.cuh"
 
 namespace {
 

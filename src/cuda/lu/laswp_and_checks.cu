@@ -1,8 +1,8 @@
 // The steps between the library calls of LU's blocked and vendor routes: row exchanges, as in LAPACK's laswp,
 // and checks.
-#include "cuda/lu/pivot.cuh"
 #include "cuda/lu/problem.cuh"
 #include "device/launch.cuh"
+#include "device/pivot.cuh"
 
 namespace {
 

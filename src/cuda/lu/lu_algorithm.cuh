@@ -4,7 +4,7 @@
 // skipping the first N - n unrolled steps leaves exactly its own work.
 #pragma once
 
-#include "cuda/lu/pivot.cuh"
+#include "device/pivot.cuh"
 
 namespace {
 

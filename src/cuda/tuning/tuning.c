@@ -2,6 +2,8 @@
  * multiprocessors and shared memory where the entry says so. */
 #include "cuda/tuning/tuning.h"
 
+#include <limits.h>
+
 #define BY_TYPE(f32, f64, c64, c128) ((const int[]){f32, f64, c64, c128}[batchlas_type_index(type)])
 
 batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type type) {
@@ -28,8 +30,11 @@ batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type typ
                  .mixed_warp_tile_above = 12,
                  .unsorted_to = 64,
                  .mixed_rounds = 4,
-                 .thin = {{16, 1 << 30}, {1 << 30, 8}},
-                 .vector_depth_to = 1 << 30,
+                 .thin = {{BY_TYPE(16, 8, 16, 4), BY_TYPE(INT_MAX, 80, INT_MAX, 128)},
+                          {BY_TYPE(24, 12, 24, 8), BY_TYPE(128, 48, 64, 48)},
+                          {BY_TYPE(256, 16, 0, 256), BY_TYPE(32, 32, 0, 12)},
+                          {INT_MAX, 8}},
+                 .vector_depth_to = BY_TYPE(128, 64, 64, 8),
                  .thin_bytes = 18 * 1024,
                  .shallow_rows_from = 33,
                  .shallow_run = 16,
@@ -127,5 +132,26 @@ batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type typ
                  .staged_mean_to = 16,
                  .staged_rows_from = 24,
                  .entries_per_lane = 4},
+
+        .tridiagonal = {.rows_per_lane = 8,
+                        .rows_per_thread = 16,
+                        .block_bytes = 72 * 1024,
+                        .interleaved_bytes = 128,
+                        .blocks_off_chip = 8 * sms},
+
+        .band = {.narrow_threads = 32,
+                 .registers_from = 17,
+                 .solved_per_lane = 1,
+                 .burst_bytes = 512,
+                 .prefetched_bytes_to = 256},
+
+        .krylov = {.registers_mean_to = 12,
+                   .rows_per_thread = 2,
+                   .threads_per_level_row = 2,
+                   .factors_on_chip_bytes_to = 256,
+                   .several_blocks_from = 32768,
+                   .rows_per_block = 1024,
+                   .most_blocks = 256,
+                   .launches_per_wait = 96},
     };
 }

@@ -34,8 +34,8 @@ typedef struct batchlas_tuning {
         int mixed_rounds;          /* of register tiles that a thread or warp takes there, in a full tile */
         struct {
             int side_to, depth_to;
-        } thin[2];           /* c's smaller side, and k, of products that are ours however long c is */
-        int vector_depth_to; /* the same for a c of one row or column */
+        } thin[4];           /* c's smaller side, and k, of products that are ours however long c is */
+        int vector_depth_to; /* the same for a c of one row or column; half of it if a is transposed */
         int thin_bytes;      /* the aim for shared memory where c is not square, or the items are listed */
         int shallow_rows_from, shallow_run; /* for the kernel for a short k: c's rows, and a thread's columns */
         int long_sides_to, long_from;       /* c's larger side, and k, for lanes along the inner dimension */
@@ -123,6 +123,30 @@ typedef struct batchlas_tuning {
         int staged_mean_to, staged_rows_from; /* entries in a row, and rows, for a lane to a row */
         int entries_per_lane;                 /* that larger groups are sized for */
     } spmm;
+
+    struct {
+        int rows_per_lane, rows_per_thread; /* for the partition method, and for the copies */
+        int block_bytes;                    /* the aim for shared memory */
+        int interleaved_bytes;              /* that a block reads at a time across its systems */
+        int blocks_off_chip;                /* for systems that are too long for that */
+    } tridiagonal;
+
+    struct {
+        int narrow_threads;      /* of a block whose items have a warp or less each */
+        int registers_from;      /* kl, for gbtrf's window in registers */
+        int solved_per_lane;     /* entries of a column, in a solve */
+        int burst_bytes;         /* of an item, that are asked of the memory at a time */
+        int prefetched_bytes_to; /* of a column, in a solve */
+    } band;
+
+    struct {
+        int registers_mean_to;        /* entries in a row, for the kernels that keep the matrix in registers */
+        int rows_per_thread;          /* in the other kernels */
+        int threads_per_level_row;    /* for incomplete factors, by their mean level */
+        int factors_on_chip_bytes_to; /* of their vectors, for each thread */
+        int several_blocks_from, rows_per_block, most_blocks; /* for one system */
+        int launches_per_wait;
+    } krylov;
 } batchlas_tuning;
 
 batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type type);
