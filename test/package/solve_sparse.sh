@@ -8,7 +8,9 @@ trap 'rm -rf "$scratch"' EXIT
 
 # solves FILE SOLVER: the last line names the solver, and ends with a small residual.
 solves() {
-    "$program" "$1" | tee /dev/stderr | tail -n 1 | grep "^$2" | awk '{ exit !($NF + 0 <= 1.5e-10) }'
+    "$program" "$1" >"$scratch/output"
+    cat "$scratch/output"
+    tail -n 1 "$scratch/output" | grep "^$2" | awk '{ exit !($NF + 0 <= 1.5e-10) }'
 }
 
 refuses() {

@@ -48,33 +48,35 @@ batchlas_status batchlas_cuda_tridiagonal(batchlas_queue *queue, const batchlas_
                                                                  .fixed = tiles, .report = t->report});
 }
 
-/* Each thread updates a column, finds a multiplier, and moves two rows of the band. */
+/* With a ring, each thread updates a column, finds a multiplier, and moves two rows of the band. */
 static void plan_threads(const batchlas_tuning *tuning, const batchlas_band_task *t, batchlas_band_window *w) {
     const int reach = t->kl + t->ku, most_slots = BATCHLAS_BAND_SLOTS(batchlas_type_size(t->ab.type));
     const int64_t least =
         batchlas_max(t->definite ? reach : batchlas_max(reach, t->kl + 1), (w->above + w->below + 3) / 2);
     if (!t->definite && t->kl >= tuning->band.registers_from && t->kl < most_slots)
         w->slots = t->kl < 24 ? 24 : t->kl < 40 ? 40 : most_slots;
-    for (w->threads = w->slots ? 32 : 4; w->threads < (w->slots ? reach + 2 : least);)
+    for (w->threads = w->slots ? 32 : 4; w->threads < (w->slots ? 32 + reach + 2 : least);)
         w->threads += (int)batchlas_min(w->threads, 32);
     w->items = w->threads > 32 || w->slots ? 1 : tuning->band.narrow_threads / w->threads;
 }
 
-/* Multipliers are read 16 bytes at a time. An even pitch puts a row's entries in different banks, and the next
- * item goes on where this one's lanes end. */
+/* Multipliers are read 16 bytes at a time. The pitch puts a row's entries in different banks, also around the
+ * ring's end, and the next item goes on where this one's lanes end. */
 static batchlas_band_window plan_window(const batchlas_tuning *tuning, const batchlas_band_task *t,
                                         bool fused) {
     const int reach = t->kl + t->ku, size = (int)batchlas_type_size(t->ab.type), unit = size > 4 ? 2 : 4;
-    batchlas_band_window w = {t->definite ? reach : t->kl, t->definite ? 0 : reach, t->definite ? 0 : t->ku,
-                              fused, .columns = reach + 2 + BATCHLAS_BAND_LEAD};
+    batchlas_band_window w = {
+        t->definite ? reach : t->kl, t->definite ? 0 : reach, t->definite ? 0 : t->ku, fused,
+        .columns = (int)batchlas_round_up(reach, BATCHLAS_BAND_CHUNK) + 2 * BATCHLAS_BAND_CHUNK};
     plan_threads(tuning, t, &w);
     w.diagonal = (int)batchlas_round_up(w.above + 1, unit) - 1;
     w.pitch = (int)batchlas_round_up(
-        w.diagonal + 1 + batchlas_max(w.below + 1, batchlas_round_up(w.below, BATCHLAS_BAND_TOGETHER)), unit);
+        w.diagonal + 1 + batchlas_max(w.below + 1, batchlas_round_up(w.below, BATCHLAS_BAND_TOGETHER)),
+        size > 8 ? 2 : 4);
     w.item_entries = w.columns * w.pitch;
     w.item_entries += (w.threads * (w.pitch - 1) - w.item_entries) & (128 / size - 1);
-    w.bytes = (size_t)size * (size_t)(w.slots ? 2 * w.slots + 1 : w.items * w.item_entries);
-    w.burst = t->ab.ld <= 2 * t->ab.rows ? tuning->band.burst_bytes / (size * (int)t->ab.rows) : 0;
+    w.bytes = (size_t)size * (size_t)(w.slots ? 0 : w.items * w.item_entries);
+
     return w;
 }
 

@@ -1,5 +1,5 @@
 // gbtrf and pbtrf on a window in shared memory. A thread finds one multiplier, and updates one column.
-#include "cuda/band/window.cuh"
+#include "cuda/band/column_ring.cuh"
 
 namespace {
 

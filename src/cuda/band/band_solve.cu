@@ -14,7 +14,7 @@ struct Pass {
 
 template <class T> struct Plan : Bands<T> {
     Pass passes[2];
-    int first_pass, lanes, ring_entries, prefetched_to;
+    int first_pass, lanes, ring_entries;
 };
 
 template <class T> struct Substitution {
@@ -55,16 +55,6 @@ template <class T> struct Substitution {
         }
     }
 
-    BATCHLAS_DEVICE_FUNCTION void prefetch_column(int col) const {
-        const T *const top = &band(pass.upper ? -pass.reach : 0, col);
-#pragma unroll 1
-        for (int i = 0; i < pass.reach; i += 32 / int(sizeof(T)))
-            prefetch(top + i);
-        prefetch(top + pass.reach);
-        if (system.b.has(col))
-            prefetch(&system.b[col]);
-    }
-
     // A triangle with a diagonal, seen as a lower one: from its last row and column, if need be. A lane takes a
     // row. It subtracts the unknowns of earlier blocks of rows, and then those that the lanes before it find.
     template <int Together> BATCHLAS_DEVICE_FUNCTION void by_blocks() const {
@@ -79,8 +69,7 @@ template <class T> struct Substitution {
             const Line<T> row = {i < n ? corner + i * down : nullptr, across, n};
             const T stored = i < n ? conjugate_if(pass.conjugated, row[i]) : number<T>(1);
             T value = x.or_zero(i);
-            if (const int later = i + 2 * lanes; later < n && pass.reach <= plan.prefetched_to)
-                prefetch_column(reversed ? n - 1 - later : later);
+
             along_row<Together>(row, least, i, max_of(first - pass.reach, 0) & -Together, first,
                                 [&](int q, T a) { value = multiply_add(-a, unknown(q), value); });
             const T diagonal = plan.definite ? number<T>(real_part(stored)) : stored;
@@ -207,8 +196,7 @@ batchlas_status start(batchlas_gpu *gpu, const batchlas_band_task &t, bool fused
                           {first, second},
                           fused,
                           lanes,
-                          Group::covering(reach + lanes, INT32_MAX),
-                          tuning.prefetched_bytes_to / int(sizeof(T))};
+                          Group::covering(reach + lanes, INT32_MAX)};
     const int group_bytes = (plan.ring_entries + lanes) * int(sizeof(T));
     const int threads =
         most_threads / lanes * group_bytes <= gpu->card.shared_per_block / 2 ? most_threads : warp_size;

@@ -33,9 +33,9 @@ batchlas_status batchlas_gtsv_own(batchlas_gpu *gpu, const batchlas_tridiagonal_
 batchlas_status batchlas_tridiagonal_lu(batchlas_gpu *gpu, const batchlas_tridiagonal_task *task,
                                         batchlas_info_sink sink);
 
-/* The steps by which a column enters the window early, the rows that a thread updates at a time, and the most
+/* The columns that enter the window at a time, the rows that a thread updates at a time, and the most
  * threads for a window on chip. */
-enum { BATCHLAS_BAND_LEAD = 4, BATCHLAS_BAND_TOGETHER = 4, BATCHLAS_BAND_THREADS = 256 };
+enum { BATCHLAS_BAND_CHUNK = 4, BATCHLAS_BAND_TOGETHER = 4, BATCHLAS_BAND_THREADS = 256 };
 
 /* The most rows of a window in registers, for entries of that size. There are also kernels for 24 and 40. */
 #define BATCHLAS_BAND_SLOTS(size) ((size) > 8 ? 40 : 72)
@@ -47,9 +47,9 @@ typedef struct batchlas_band_window {
     int threads, items; /* for an item, and in a block */
     int columns, pitch, diagonal; /* of the ring in shared memory; where a column has its diagonal entry */
     int item_entries;
-    int burst;    /* the columns that are prefetched at a time; 0 for none */
+
     int slots;    /* rows in registers, or 0 */
-    size_t bytes; /* of shared memory */
+    size_t bytes; /* of all the rings */
 } batchlas_band_window;
 
 typedef batchlas_status batchlas_band_factor_kernel(batchlas_gpu *, const batchlas_band_task *,

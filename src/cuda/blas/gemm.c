@@ -24,8 +24,9 @@ static bool keeps_a_on_chip(batchlas_queue *queue, const batchlas_tuning *tuning
 }
 
 static bool is_shallow(const batchlas_tuning *tuning, const batchlas_gemm_task *t) {
-    return t->k <= BATCHLAS_GEMM_SHALLOW_DEPTH && !has_scalars(t) && !t->vacancies &&
-           !batchlas_gemm_is_indirect(t) && t->c.cols > 1 && t->c.rows >= tuning->gemm.shallow_rows_from;
+    return t->k <= batchlas_min(tuning->gemm.shallow_depth_to, BATCHLAS_GEMM_SHALLOW_DEPTH) &&
+           !has_scalars(t) && !t->vacancies && !batchlas_gemm_is_indirect(t) && t->c.cols > 1 &&
+           t->c.rows >= tuning->gemm.shallow_rows_from;
 }
 
 static bool is_thin(const batchlas_tuning *tuning, const batchlas_gemm_task *t) {
@@ -49,8 +50,13 @@ static bool vendor_is_faster(batchlas_queue *queue, const batchlas_tuning *tunin
     /* cuBLAS cuts a long inner dimension among blocks where the items leave the card idle. */
     if (t->k >= tuning->gemm.long_from && t->c.batch * t->c.rows * t->c.cols < tuning->gemm.few_sums_below)
         return true;
+    batchlas_gemm_task wide;
+    if (batchlas_min(t->c.rows, t->k) > tuning->gemm.joined_sides_above && batchlas_gemm_joins(t, &wide))
+        return true;
     if (is_thin(tuning, t))
         return false;
+    if (batchlas_min(t->c.rows, t->c.cols) == 1)
+        return true;
     if (tuning->gemm.odd_ld_own_to && (t->a.ld | t->b.ld) % 2)
         return size > tuning->gemm.odd_ld_own_to;
     return size > tuning->gemm.own_to[(size > 32) + (size > 64) + (size > 128)];

@@ -50,11 +50,15 @@ static bool join_columns(batchlas_view *view) {
     return even && batchlas_fits_int(view);
 }
 
-/* With a broadcast a, one wide product is many times as fast as a batch of narrow ones. */
+bool batchlas_gemm_joins(const batchlas_gemm_task *t, batchlas_gemm_task *wide) {
+    *wide = *t;
+    return batchlas_view_is_shared(&t->a) && t->trans_b == BATCHLAS_NO_TRANS && !batchlas_gemm_is_indirect(t) &&
+           join_columns(&wide->b) && join_columns(&wide->c);
+}
+
 batchlas_status batchlas_gemm_by_vendor(batchlas_queue *queue, const batchlas_gemm_task *t, bool pointers) {
-    batchlas_gemm_task wide = *t;
-    const bool joins = batchlas_view_is_shared(&t->a) && t->trans_b == BATCHLAS_NO_TRANS && !pointers &&
-                       !batchlas_gemm_is_indirect(t) && join_columns(&wide.b) && join_columns(&wide.c);
+    batchlas_gemm_task wide;
+    const bool joins = !pointers && batchlas_gemm_joins(t, &wide);
     const batchlas_status status = in_chunks(queue, batchlas_cublas_gemm, joins ? &wide : t, pointers);
     return status ? status : report_success(queue, t);
 }

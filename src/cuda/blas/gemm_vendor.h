@@ -8,6 +8,9 @@ static inline bool batchlas_gemm_multiplies(const batchlas_gemm_task *t) {
     return t->k && !batchlas_is_zero(t->alpha) && !batchlas_view_is_empty(&t->c);
 }
 
+/* Whether a is broadcast and the batch is the one product `wide`, which cuBLAS does many times as fast. */
+bool batchlas_gemm_joins(const batchlas_gemm_task *task, batchlas_gemm_task *wide);
+
 /* By the strided routine, or with `pointers` by gemmBatched or gemvBatched. */
 batchlas_status batchlas_gemm_by_vendor(batchlas_queue *queue, const batchlas_gemm_task *task, bool pointers);
 batchlas_status batchlas_gemv_by_vendor(batchlas_queue *queue, const batchlas_gemv_task *task, bool pointers);

@@ -61,7 +61,8 @@ template <int N, bool Factors> struct ItemGroup {
     }
 
     BATCHLAS_DEVICE_FUNCTION T rhs_entry(const Row &row, int64_t col) const {
-        return row.exists && col < size.rhs_count ? plan.rhs_entry(item_of(plan.rhs), row.index, col) : T{};
+        return row.exists && col < size.rhs_count ? plan.rhs_entry(item_of(plan.rhs), row.index, col, Factors)
+                                                  : T{};
     }
 
     BATCHLAS_DEVICE_FUNCTION void load() {
@@ -109,6 +110,8 @@ template <int N, bool Factors> struct ItemGroup {
         do {
             T next[Lu::depth], *ahead = next;
             lu.each_row([&](Row &row) { *ahead++ = rhs_entry(row, col + 1); });
+            if constexpr (!Factors)
+                lu.rows[0].x = plan.oriented(lu.rows[0].x);
             lu.solve(transposed, !col);
             ahead = next;
             lu.each_row([&](Row &row) {

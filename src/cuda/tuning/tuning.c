@@ -35,6 +35,8 @@ batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type typ
                           {BY_TYPE(256, 16, 0, 256), BY_TYPE(32, 32, 0, 12)},
                           {INT_MAX, 8}},
                  .vector_depth_to = BY_TYPE(128, 64, 64, 8),
+                 .joined_sides_above = 16,
+                 .shallow_depth_to = BY_TYPE(8, 8, 8, 6),
                  .thin_bytes = 18 * 1024,
                  .shallow_rows_from = 33,
                  .shallow_run = 16,
@@ -139,11 +141,7 @@ batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type typ
                         .interleaved_bytes = 128,
                         .blocks_off_chip = 8 * sms},
 
-        .band = {.narrow_threads = 32,
-                 .registers_from = 17,
-                 .solved_per_lane = 1,
-                 .burst_bytes = 512,
-                 .prefetched_bytes_to = 256},
+        .band = {.narrow_threads = 64, .registers_from = 17, .solved_per_lane = 1},
 
         .krylov = {.registers_mean_to = 12,
                    .rows_per_thread = 2,

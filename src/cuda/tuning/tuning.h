@@ -34,9 +34,11 @@ typedef struct batchlas_tuning {
         int mixed_rounds;          /* of register tiles that a thread or warp takes there, in a full tile */
         struct {
             int side_to, depth_to;
-        } thin[4];           /* c's smaller side, and k, of products that are ours however long c is */
-        int vector_depth_to; /* the same for a c of one row or column; half of it if a is transposed */
-        int thin_bytes;      /* the aim for shared memory where c is not square, or the items are listed */
+        } thin[4];              /* c's smaller side, and k, of products that are ours however long c is */
+        int vector_depth_to;    /* the same for a c of one row or column; half of it if a is transposed */
+        int joined_sides_above; /* of a broadcast a, for one wide product by cuBLAS */
+        int shallow_depth_to;   /* k, for the kernel that keeps rows of a in registers */
+        int thin_bytes;         /* the aim for shared memory where c is not square, or the items are listed */
         int shallow_rows_from, shallow_run; /* for the kernel for a short k: c's rows, and a thread's columns */
         int long_sides_to, long_from;       /* c's larger side, and k, for lanes along the inner dimension */
         int few_sums_below;                 /* entries of c in the batch, below which a long k goes to cuBLAS */
@@ -132,11 +134,10 @@ typedef struct batchlas_tuning {
     } tridiagonal;
 
     struct {
-        int narrow_threads;      /* of a block whose items have a warp or less each */
-        int registers_from;      /* kl, for gbtrf's window in registers */
-        int solved_per_lane;     /* entries of a column, in a solve */
-        int burst_bytes;         /* of an item, that are asked of the memory at a time */
-        int prefetched_bytes_to; /* of a column, in a solve */
+        int narrow_threads;  /* of a block whose items have a warp or less each */
+        int registers_from;  /* kl, for gbtrf's window in registers */
+        int solved_per_lane; /* entries of a column, in a solve */
+
     } band;
 
     struct {
