@@ -16,7 +16,9 @@ TYPES = {"s": "float", "d": "double", "c": "complex float", "z": "complex double
 PLOTTED = ["gemm", "potrf", "getrf", "gesv", "geqrf", "syev", "gesvd"]
 TABLE = re.compile(r"^(<!-- table: (\w+) -->\n)(?:\|.*\n)*", re.MULTILINE)
 GROUPS = {
-    "layouts": re.compile(r"(?!gtsv)\w+_(\d+x\d+x\d+|t_k\d+|r\d+|pointers|outlier|interleaved)|inverse|condense"),
+    "layouts": re.compile(
+        r"(?!gtsv)\w+_(\d+x\d+x\d+|t_k\d+|r\d+|pointers|outlier|interleaved)|inverse|condense"
+    ),
     "systems": re.compile(r"(gtsv|gbsv|pbsv|cg|bicgstab|gmres)\w*"),
 }
 

@@ -141,7 +141,11 @@ class Translator:
 
     def dummy(self, argument: Variable) -> str:
         # An array of offsets may be in device memory, so it goes by its address.
-        if not argument.stars or (argument.stars == 1 and argument.base in OPAQUE_TYPES) or argument.name == "offsets":
+        if (
+            not argument.stars
+            or (argument.stars == 1 and argument.base in OPAQUE_TYPES)
+            or argument.name == "offsets"
+        ):
             return f"{self.type_of(argument).name}, value"
         target = self.type_of(argument._replace(stars=argument.stars - 1)).name
         optional = ", optional" if argument.base.endswith(("_options", "_layout")) else ""

@@ -17,6 +17,7 @@ program module_test
         call sections_are_views()
         call usual_fortran_arguments_compile()
         call indirect_views_take_fortran_arrays()
+        call systems_count_from_one()
     else if (batchlas_queue_create_cuda(queue, 0) /= BATCHLAS_OK) then
         call get_environment_variable("BATCHLAS_REQUIRE_GPU", required)
         if (required == "1") error stop batchlas_last_error()
@@ -200,6 +201,32 @@ contains
         call ok(batchlas_copy(queue, y_there, batchlas_view_of(y)))
         call expect(all(nint(pack(y, .true.)) == [21, 30, 54, 60]), "spmm")
         call batchlas_csr_free(a)
+    end subroutine
+
+    ! [4 1; 1 3] x = (6, 7), by CG and as a band.
+    subroutine systems_count_from_one()
+        real(c_double), target :: values(4), b(2, 1), x(2, 1), ab(4, 2)
+        integer, target :: offsets(3), columns(4), pivots(2, 1)
+        type(batchlas_csr_view) :: a
+        type(c_ptr) :: factors
+        values = [4, 1, 1, 3]
+        offsets = [1, 3, 5]
+        columns = [1, 2, 1, 2]
+        b(:, 1) = [6, 7]
+        a = batchlas_csr_view_one_based(batchlas_csr_view_of( &
+            batchlas_ptr(c_loc(values), BATCHLAS_F64), batchlas_ptr(c_loc(offsets), BATCHLAS_I32), &
+            batchlas_ptr(c_loc(columns), BATCHLAS_I32), 2, 2, batchlas_nnz(4), batchlas_batch(1)))
+        call ok(batchlas_preconditioner_create(queue, batchlas_operator_of_csr(a), &
+                                               batchlas_preconditioner_options(kind=BATCHLAS_IC), factors))
+        call ok(batchlas_cg(queue, batchlas_operator_of_csr(a), batchlas_view_of(b), batchlas_view_of(x), &
+                            batchlas_krylov_options(preconditioner=factors)))
+        call ok(batchlas_csr_to_band(queue, a, batchlas_kl(1), batchlas_ku(1), batchlas_view_of(ab)))
+        call ok(batchlas_gbsv(queue, batchlas_kl(1), batchlas_ku(1), batchlas_view_of(ab), &
+                              batchlas_vector_view_of(pivots), batchlas_view_of(b)))
+        call ok(batchlas_queue_wait(queue))
+        call batchlas_preconditioner_destroy(factors)
+        call expect(all(abs(x(:, 1) - [1, 2]) < tolerance), "cg")
+        call expect(all(abs(b(:, 1) - [1, 2]) < tolerance), "gbsv")
     end subroutine
 
     subroutine streams_may_be_integers()

@@ -56,6 +56,22 @@ TEST(krylov_solvers_keep_the_last_iterate_at_the_step_limit) {
     }
 }
 
+TEST(krylov_solvers_flag_a_null_item_pointer) {
+    FOR_EACH_METHOD(method) {
+        krylov_problem p = {method,     BATCHLAS_F64, .n = 12,         .rhs_count = 1,
+                            .batch = 2, .links = 2,   .as_dense = true};
+        krylov_draw(queue, &p);
+        krylov_send(queue, &p);
+        const void *const pointers[] = {p.a.dense.data, NULL};
+        p.a.dense = batchlas_view_of_pointers(
+            batchlas_ptrs_as(device_ints(queue, (const void *)pointers, 4).data, p.type), p.n, p.n,
+            batchlas_batch(p.batch), batchlas_ld(p.a.dense.ld));
+        krylov_solve(queue, &p, (batchlas_krylov_options){0});
+        krylov_check(&p, 0);
+        assert_true(integer_in(p.info, 1) == BATCHLAS_INFO_SHAPES_DISAGREE && operand_kept(p.x, 0, 0, 1));
+    }
+}
+
 TEST(krylov_solvers_flag_an_empty_row) {
     FOR_EACH_METHOD(method) {
         krylov_problem p = {method, BATCHLAS_F64, .n = 9, .rhs_count = 1, .batch = 1};

@@ -1,6 +1,10 @@
 /* The Krylov solvers on items that converge. */
 #include "support/krylov_problem.h"
 
+#if TEST_WITH_CUDA
+#include "support/graph.h"
+#endif
+
 TEST(krylov_solvers_on_any_pattern) {
     FOR_EACH_METHOD(method) {
         for (int round = 0; round < by_place(48, 160, 48); round++) {
@@ -43,6 +47,41 @@ TEST(krylov_solvers_on_large_items) {
         }
     }
 }
+
+/* Each item must still meet its own preconditioner, whose factors are exact. */
+TEST(krylov_solvers_in_a_workspace_for_one_item) {
+    assert_ok(batchlas_queue_set_workspace_cap(queue, 1));
+    FOR_EACH_METHOD(method) {
+        krylov_problem p = {method,     BATCHLAS_C128,         .n = 130, .rhs_count = 2, .batch = 3,
+                            .links = 1, .shared_pattern = true};
+        krylov_draw(queue, &p);
+        krylov_send(queue, &p);
+        const batchlas_preconditioner_options exact = {.kind = BATCHLAS_ILU, .level = 130};
+        krylov_solve(queue, &p,
+                     (batchlas_krylov_options){.preconditioner = krylov_preconditioner(queue, &p, exact)});
+        for (int64_t item = 0; item < p.batch; item++) {
+            krylov_check(&p, item);
+            assert_int_equal(integer_in(p.steps, item), 1);
+        }
+    }
+}
+
+#if TEST_WITH_CUDA
+DEVICE_TEST(krylov_solvers_do_not_wait_for_a_large_item_under_capture) {
+    krylov_problem p = {BY_BICGSTAB, BATCHLAS_F32, .n = 33000,     .rhs_count = 1,
+                        .batch = 1,  .links = 1,   .dominance = 40};
+    const batchlas_krylov_options options = {.relative_tolerance = 1e-3, .jacobi = true};
+    krylov_test(queue, &p, options);
+    operand_send(p.x);
+    begin_capture(queue);
+    const batchlas_status status = batchlas_bicgstab(queue, p.a, p.b->view, p.x->view, &options);
+    cudaGraphExec_t graph = end_capture(queue);
+    assert_ok(status);
+    replay(queue, graph);
+    assert_canaries(p.x);
+    assert_true(krylov_residual(&p, 0) < 1.5e-3);
+}
+#endif
 
 TEST(krylov_solvers_at_the_ends_of_the_range) {
     FOR_EACH_METHOD(method) {
