@@ -38,7 +38,7 @@ static int64_t resolve_batch(const bench_case *c, const input *file) {
                                                                                    : 0;
     /* Operands of different shapes share the bytes of two. */
     const int64_t item = depth ? (c->n * (across + depth) + depth * across + 1) / 2 : widest * cols;
-    const int64_t filled = clamped(entries / item, 1, c->op->most_items);
+    const int64_t filled = clamped(entries / (item > 1 ? item : 1), 1, c->op->most_items);
     if (c->batch == BATCH_FILL || (c->batch == BATCH_USUAL && !c->op->usual_batch))
         return filled;
     return smaller(c->batch ? c->batch : c->op->usual_batch(c->n), this_machine->most_items);

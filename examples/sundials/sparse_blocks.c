@@ -85,7 +85,7 @@ static bool analyse(iteration *it, SUNMatrix matrix, int64_t count) {
     it->b = batchlas_matrix_create(it->queue, BATCHLAS_F64, n, 1, batch, &on_device);
     it->x = batchlas_matrix_create(it->queue, BATCHLAS_F64, n, 1, batch, &on_device);
     it->info = batchlas_vector_create(it->queue, BATCHLAS_I32, 1, batch, NULL);
-    if (it->a.view.error.status || it->b.view.error.status || it->x.view.error.status)
+    if (!it->a.view.offsets || !it->a.view.columns || it->b.view.error.status || it->x.view.error.status)
         return false;
     for (int64_t row = 0; row <= n; row++)
         it->a.view.offsets[row] = (int32_t)offsets[row];

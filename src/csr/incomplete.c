@@ -1,6 +1,7 @@
 #include "csr/incomplete.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Each has n + 1 places, but for the columns, which come last and grow. */
 enum { OFFSETS, DIAGONALS, LOWER_ROWS, LOWER_STARTS, UPPER_ROWS, UPPER_STARTS, COLUMNS };
@@ -122,11 +123,11 @@ static int32_t schedule(const analysis *s, bool upper) {
     const batchlas_factor_pattern *p = &s->result;
     const int32_t *offsets = array(p, OFFSETS), *diagonals = array(p, DIAGONALS), *columns = array(p, COLUMNS);
     int32_t *depths = s->scratch, *starts = array(p, upper ? UPPER_STARTS : LOWER_STARTS), count = 0;
-    for (int64_t level = 0; level <= p->n; level++)
-        starts[level] = 0;
+    memset(starts, 0, (size_t)(p->n + 1) * sizeof *starts);
     for (int64_t turn = 0; turn < p->n; turn++) {
         const int64_t i = upper ? p->n - 1 - turn : turn;
         depths[i] = 0;
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): keep_row has set every diagonal */
         for (int32_t at = upper ? diagonals[i] + 1 : offsets[i]; at < (upper ? offsets[i + 1] : diagonals[i]);
              at++)
             depths[i] = (int32_t)batchlas_max(depths[i], depths[columns[at]] + 1);

@@ -14,19 +14,19 @@ typedef struct batchlas_wide_band {
 } batchlas_wide_band;
 
 /* Gives the band its arrays, for orders up to its present one. */
-batchlas_status batchlas_wide_band_allocate(batchlas_wide_band *band);
+batchlas_status batchlas_wide_band_allocate(batchlas_wide_band *a);
 
 /* Sets the order, and all entries to 0. */
-void batchlas_wide_band_clear(batchlas_wide_band *band, int n);
+void batchlas_wide_band_clear(batchlas_wide_band *a, int n);
 
-static inline double complex *batchlas_wide_band_at(const batchlas_wide_band *band, int64_t i, int64_t j) {
-    return band->entries + j * (band->below + band->above) + band->above + i;
+static inline double complex *batchlas_wide_band_at(const batchlas_wide_band *a, int64_t i, int64_t j) {
+    return a->entries + j * (a->below + a->above) + a->above + i;
 }
 
 /* Factors in place, and returns the info for entries of the given type. */
-int32_t batchlas_wide_band_factor(const batchlas_wide_band *band, batchlas_type type);
+int32_t batchlas_wide_band_factor(const batchlas_wide_band *a, batchlas_type type);
 
 /* Solves for an item's right-hand sides, and returns its info. With `folded`, the band is a periodic system's,
  * in the order of batchlas_folded_position. */
-int32_t batchlas_wide_band_solve(const batchlas_wide_band *band, batchlas_band_steps steps, bool folded,
+int32_t batchlas_wide_band_solve(const batchlas_wide_band *a, batchlas_band_steps steps, bool folded,
                                  const batchlas_view *b, int64_t item, int64_t rhs_count);

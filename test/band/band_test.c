@@ -104,17 +104,21 @@ TEST(gtsv_on_the_second_difference) {
     }
 }
 
-static void solve_known(batchlas_queue *queue, band_problem p, double scale, const double rows[][3],
-                        const double *b, const double *x) {
+typedef struct known {
+    double rows[3][3], b[3], x[3]; /* a row has the entries before, on and after the diagonal */
+} known;
+
+static void solve_known(batchlas_queue *queue, band_problem p, double scale, const known *k) {
     band_draw(&p);
-    FOR_EACH_IN_BAND(p.a[0], row, d) {
-        *band_at(p.a[0], row, d) = scale * rows[row][d + 1];
-        p.b[0].at[row] = scale * b[row];
+    for (int row = 0; row < COUNT(k->b) && row < p.n; row++) {
+        for (int d = -1; d <= 1; d++)
+            *band_at(p.a[0], row, d) = scale * k->rows[row][d + 1];
+        p.b[0].at[row] = scale * k->b[row];
     }
     band_solve(queue, &p);
     assert_int_equal(band_info(&p, 0), 0);
-    for (int64_t i = 0; i < p.n; i++)
-        assert_true(cabs(band_solution(&p, 0).at[i] - x[i]) < 1e-12);
+    for (int i = 0; i < COUNT(k->x) && i < p.n; i++)
+        assert_true(cabs(band_solution(&p, 0).at[i] - k->x[i]) < 1e-12);
     test_release();
 }
 
@@ -126,17 +130,15 @@ TEST(band_solvers_on_the_shortest_and_on_subnormal_items) {
                               .batch = 1, .kl = 1,
                               .ku = 1,    .separate = form / 2};
             for (int exponent = -1030; exponent < 1020; exponent += 1024)
-                solve_known(queue, p, ldexp(1, exponent), (const double[][3]){{0, 4, 1}, {1, 4, 1}, {1, 4, 0}},
-                            (double[]){5, 6, 5}, (double[]){1, 1, 1});
+                solve_known(queue, p, ldexp(1, exponent),
+                            &(known){{{0, 4, 1}, {1, 4, 1}, {1, 4, 0}}, {5, 6, 5}, {1, 1, 1}});
             p.n = 1;
-            solve_known(queue, p, 1, (const double[][3]){{0, 4, 0}}, (double[]){2}, (double[]){0.5});
+            solve_known(queue, p, 1, &(known){{{0, 4, 0}}, {2}, {0.5}});
             p.n = 2;
             if (kind >= LOWER_BAND)
                 continue;
-            solve_known(queue, p, 1, (const double[][3]){{0, 1, 2}, {1, 3, 0}}, (double[]){1, 4},
-                        (double[]){-5, 3});
-            solve_known(queue, p, 1, (const double[][3]){{0, 0, 1}, {1, 0, 0}}, (double[]){1, 2},
-                        (double[]){2, 1});
+            solve_known(queue, p, 1, &(known){{{0, 1, 2}, {1, 3, 0}}, {1, 4}, {-5, 3}});
+            solve_known(queue, p, 1, &(known){{{0, 0, 1}, {1, 0, 0}}, {1, 2}, {2, 1}});
         }
     }
 }

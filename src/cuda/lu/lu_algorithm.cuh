@@ -11,6 +11,7 @@ namespace {
 // Without `Factors`, the rows hold factors already.
 template <class T, int N, bool Factors> struct RegisterLu {
     static constexpr int depth = N > warp_size ? 2 : 1; // rows of a lane
+    // NOLINTNEXTLINE(bugprone-branch-clone): the last two are the same only for N = 16
     static constexpr int lanes = N > 16 ? warp_size : N > 8 ? 16 : N, wide = per_16_bytes<T>;
     using Vec16 = Vec<T, wide>;
 

@@ -6,7 +6,7 @@
 
 #define BY_TYPE(f32, f64, c64, c128) ((const int[]){f32, f64, c64, c128}[batchlas_type_index(type)])
 
-batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type type) {
+static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type type) {
     const int sms = card->multiprocessors;
     return (batchlas_tuning){
         .few_items_below = 256,
@@ -121,7 +121,11 @@ batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type typ
                 .one_qr_to = 32,
                 .rotation_cost = 4,
                 .short_step_threads = 128},
+    };
+}
 
+static batchlas_tuning sparse_and_banded_entries(const batchlas_card *card) {
+    return (batchlas_tuning){
         /* Our kernels give a row one block at most, and a transposed item one warp for each column of c. */
         .spmm = {.long_row_from = 32768,
                  .few_rows_to = 256,
@@ -139,7 +143,7 @@ batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type typ
                         .rows_per_thread = 16,
                         .block_bytes = 72 * 1024,
                         .interleaved_bytes = 128,
-                        .blocks_off_chip = 8 * sms},
+                        .blocks_off_chip = 8 * card->multiprocessors},
 
         .band = {.narrow_threads = 64, .registers_from = 17, .solved_per_lane = 1},
 
@@ -152,4 +156,14 @@ batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type typ
                    .most_blocks = 256,
                    .launches_per_wait = 96},
     };
+}
+
+batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type type) {
+    batchlas_tuning tuning = dense_entries(card, type);
+    const batchlas_tuning rest = sparse_and_banded_entries(card);
+    tuning.spmm = rest.spmm;
+    tuning.tridiagonal = rest.tridiagonal;
+    tuning.band = rest.band;
+    tuning.krylov = rest.krylov;
+    return tuning;
 }
