@@ -4,7 +4,8 @@
 #include <batchlas/kernel_view.h>
 
 static double complex typed_get(batchlas_csr_view v, int64_t row, int64_t col, int64_t item) {
-    assert_that(!v.error.status && v.type >= BATCHLAS_F32 && v.type <= BATCHLAS_C128 && item < v.batch,
+    assert_that(!v.error.status && !v.base && v.type >= BATCHLAS_F32 && v.type <= BATCHLAS_C128 &&
+                    item < v.batch,
                 "a bad view");
     if (v.type == BATCHLAS_F32)
         return batchlas_f32_get(batchlas_f32_csr_of(v), row, col, item);
