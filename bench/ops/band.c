@@ -34,18 +34,13 @@ static batchlas_vector_view vectors_in(const problem *p, batchlas_view memory, i
 
 static double complex *fetch_vector(const problem *p, batchlas_view memory, int which, int64_t item) {
     const batchlas_view row = batchlas_view_item(batchlas_as_row(vectors_in(p, memory, which, 0, p->n)), item);
-    const batchlas_view packed =
-        batchlas_view_packed(batchlas_ptr_as(p->state, p->type), 1, p->n, batchlas_batch(1));
-    must(batchlas_copy(p->queue, row, packed));
-    const batchlas_view copy = fetch_item(p, packed, 0);
+    const batchlas_view copy = batchlas_view_packed(batchlas_ptr_as(host_memory(operand_bytes(row)), p->type),
+                                                    1, p->n, batchlas_batch(1));
+    must(batchlas_copy(p->queue, row, copy));
     double complex *wide = host_memory((size_t)p->n * sizeof *wide);
     for (int64_t i = 0; i < p->n; i++)
         wide[i] = entry_get(&copy, 0, i, 0);
     return wide;
-}
-
-static void make_room_to_fetch(problem *p) {
-    p->state = device_memory(p, (size_t)p->n * batchlas_type_size(p->type));
 }
 
 static cyclic_band zero_band(int64_t n, int64_t width) {
@@ -66,7 +61,6 @@ static void prepare_tridiagonal(problem *p) {
     if (p->op->variant & BAND_DOMINANT)
         raise_by(p, batchlas_as_row(vectors_in(p, p->original, 1, 0, p->n)), 4);
     finish_preparing(p);
-    make_room_to_fetch(p);
 }
 
 static batchlas_status call_tridiagonal(problem *p) {
@@ -94,7 +88,6 @@ static void prepare_band(problem *p) {
         raise_by(p, batchlas_view_rows(p->original, batchlas_range(0, 1)), (double)(3 * k + 2));
     p->pivots = batchlas_view_row(new_operand(p, BATCHLAS_I32, 1, p->n), 0, batchlas_all());
     finish_preparing(p);
-    make_room_to_fetch(p);
     p->bytes += (double)operand_bytes(p->a) / (double)p->a.rows * (double)((is_definite(p) ? k : 2 * k) + 1);
     p->flops =
         (double)(p->batch * p->n * k * k) * (is_definite(p) ? 1 : 4) * (type_is_complex(p->type) ? 4 : 1);
