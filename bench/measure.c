@@ -79,7 +79,7 @@ bool measure_library(problem *p, batchlas_route route, const ceilings *limits, r
     must(batchlas_queue_end_sizing(p->queue, &r->workspace_bytes));
     if (served == BATCHLAS_UNSUPPORTED && route != BATCHLAS_ROUTE_AUTO)
         return false;
-    must(p->op->may_allocate ? BATCHLAS_OK : served);
+    must(p->op->may_allocate && served == BATCHLAS_UNSUPPORTED ? BATCHLAS_OK : served);
 
     poison_output(p);
     p->host_ms = INFINITY;

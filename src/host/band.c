@@ -1,4 +1,5 @@
-/* The band routines on the host: each item is copied to a batchlas_wide_band, and its factors are copied back.
+/* The band routines on the host: each item is copied to a batchlas_host_band_item, and its factors are copied
+ * back.
  */
 #include "host/band.h"
 
@@ -6,7 +7,8 @@
 
 #include <stdlib.h>
 
-static void move_pivots(const batchlas_wide_band *a, const batchlas_view *pivots, int64_t item, bool stores) {
+static void move_pivots(const batchlas_host_band_item *a, const batchlas_view *pivots, int64_t item,
+                        bool stores) {
     for (int j = 0; !a->definite && j < a->n; j++) {
         int32_t *given = batchlas_entry(pivots, 0, j, item);
         *(stores ? given : &a->pivots[j]) = stores ? a->pivots[j] : *given;
@@ -14,12 +16,14 @@ static void move_pivots(const batchlas_wide_band *a, const batchlas_view *pivots
 }
 
 /* Between ab and the band, which holds the adjoint of an upper triangle. */
-static void move_band(const batchlas_wide_band *a, const batchlas_band_task *t, int64_t item, bool stores) {
+static void move_band(const batchlas_host_band_item *a, const batchlas_band_task *t, int64_t item,
+                      bool stores) {
     const int diagonal = batchlas_band_above(t), above = stores || !t->steps.factors ? diagonal : t->ku;
     const bool turned = t->definite && t->ku;
     for (int j = 0; j < a->n; j++) {
         for (int64_t i = batchlas_max(j - above, 0); i <= batchlas_min(j + t->kl, a->n - 1); i++) {
-            double complex *own = turned ? batchlas_wide_band_at(a, j, i) : batchlas_wide_band_at(a, i, j);
+            double complex *own =
+                turned ? batchlas_host_band_item_at(a, j, i) : batchlas_host_band_item_at(a, i, j);
             const double complex given = stores ? *own : batchlas_host_get(&t->ab, diagonal + i - j, j, item);
             const double complex x = t->definite && i == j ? creal(given) : turned ? conj(given) : given;
             if (stores)
@@ -35,23 +39,24 @@ static void move_band(const batchlas_wide_band *a, const batchlas_band_task *t, 
 batchlas_status batchlas_host_band(batchlas_queue *queue, const batchlas_band_task *t) {
     const batchlas_shape ab = batchlas_shape_of(&t->ab), pivots = batchlas_shape_of(&t->pivots),
                          b = batchlas_shape_of(&t->b);
-    batchlas_wide_band a = {.n = (int)t->ab.cols,
-                            .below = t->definite ? t->kl + t->ku : t->kl,
-                            .above = t->definite ? 0 : t->kl + t->ku,
-                            .definite = t->definite};
-    const batchlas_status status = batchlas_wide_band_allocate(&a);
+    batchlas_host_band_item a = {.n = (int)t->ab.cols,
+                                 .below = t->definite ? t->kl + t->ku : t->kl,
+                                 .above = t->definite ? 0 : t->kl + t->ku,
+                                 .definite = t->definite};
+    const batchlas_status status = batchlas_host_band_item_allocate(&a);
     for (int64_t item = 0; !status && item < t->ab.batch; item++) {
         const batchlas_band_size size =
             batchlas_system_size(batchlas_band_order(&ab, &pivots, t->definite, item), &b, t->steps, item);
-        batchlas_wide_band_clear(&a, size.n);
+        batchlas_host_band_item_clear(&a, size.n);
         move_band(&a, t, item, false);
         int32_t info = 0;
         if (t->steps.factors) {
-            info = batchlas_wide_band_factor(&a, t->ab.type);
+            info = batchlas_host_band_item_factor(&a, t->ab.type);
             move_band(&a, t, item, true);
         }
         const int32_t of_solve =
-            t->steps.solves ? batchlas_wide_band_solve(&a, t->steps, false, &t->b, item, size.rhs_count) : 0;
+            t->steps.solves ? batchlas_host_band_item_solve(&a, t->steps, false, &t->b, item, size.rhs_count)
+                            : 0;
         batchlas_host_report(queue, &t->report, item, size.info ? size.info : of_solve ? of_solve : info);
     }
     batchlas_block_free(&a.block);
@@ -60,13 +65,13 @@ batchlas_status batchlas_host_band(batchlas_queue *queue, const batchlas_band_ta
 
 /* Between a vector and the diagonal that lies `offset` above the main one. Entries that meet in a short
  * periodic system add up. */
-static void move_diagonal(const batchlas_wide_band *a, const batchlas_view *v, int offset, bool periodic,
+static void move_diagonal(const batchlas_host_band_item *a, const batchlas_view *v, int offset, bool periodic,
                           int64_t item, bool stores) {
     for (int k = 0; k < a->n - (periodic ? 0 : abs(offset)); k++) {
         const int far = (k + abs(offset)) % a->n, i = offset < 0 ? far : k, j = offset < 0 ? k : far;
-        double complex *own = periodic ? batchlas_wide_band_at(a, batchlas_folded_position(i, a->n),
-                                                               batchlas_folded_position(j, a->n))
-                                       : batchlas_wide_band_at(a, i, j);
+        double complex *own = periodic ? batchlas_host_band_item_at(a, batchlas_folded_position(i, a->n),
+                                                                    batchlas_folded_position(j, a->n))
+                                       : batchlas_host_band_item_at(a, i, j);
         if (stores)
             batchlas_host_set(v, 0, k, item, *own);
         else
@@ -74,7 +79,7 @@ static void move_diagonal(const batchlas_wide_band *a, const batchlas_view *v, i
     }
 }
 
-static void move_diagonals(const batchlas_wide_band *a, const batchlas_tridiagonal_task *t, int64_t item,
+static void move_diagonals(const batchlas_host_band_item *a, const batchlas_tridiagonal_task *t, int64_t item,
                            bool stores) {
     move_diagonal(a, &t->dl, -1, t->periodic, item, stores);
     move_diagonal(a, &t->d, 0, t->periodic, item, stores);
@@ -89,17 +94,18 @@ batchlas_status batchlas_host_tridiagonal(batchlas_queue *queue, const batchlas_
     const batchlas_shape dl = batchlas_shape_of(&t->dl), d = batchlas_shape_of(&t->d),
                          du = batchlas_shape_of(&t->du), du2 = batchlas_shape_of(&t->du2),
                          pivots = batchlas_shape_of(&t->pivots), b = batchlas_shape_of(&t->b);
-    batchlas_wide_band a = {.n = (int)t->d.cols, .below = t->periodic ? 2 : 1, .above = t->periodic ? 4 : 2};
-    const batchlas_status status = batchlas_wide_band_allocate(&a);
+    batchlas_host_band_item a = {
+        .n = (int)t->d.cols, .below = t->periodic ? 2 : 1, .above = t->periodic ? 4 : 2};
+    const batchlas_status status = batchlas_host_band_item_allocate(&a);
     for (int64_t item = 0; !status && item < t->d.batch; item++) {
         const int64_t n = batchlas_tridiagonal_order(&dl, &d, &du, t->periodic, item);
         const bool suits = !t->pivots.type || batchlas_holds_factors(&du2, &pivots, n, item);
         const batchlas_band_size size = batchlas_system_size(suits ? n : -1, &b, t->steps, item);
-        batchlas_wide_band_clear(&a, size.n);
+        batchlas_host_band_item_clear(&a, size.n);
         move_diagonals(&a, t, item, false);
-        int32_t info = t->steps.factors ? batchlas_wide_band_factor(&a, t->d.type) : 0;
+        int32_t info = t->steps.factors ? batchlas_host_band_item_factor(&a, t->d.type) : 0;
         if (t->steps.solves)
-            info = batchlas_wide_band_solve(&a, t->steps, t->periodic, &t->b, item, size.rhs_count);
+            info = batchlas_host_band_item_solve(&a, t->steps, t->periodic, &t->b, item, size.rhs_count);
         else
             move_diagonals(&a, t, item, true);
         batchlas_host_report(queue, &t->report, item, size.info ? size.info : info);

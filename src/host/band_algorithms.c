@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-#define AT(i, j) (*batchlas_wide_band_at(a, i, j))
+#define AT(i, j) (*batchlas_host_band_item_at(a, i, j))
 
-static size_t entry_count(const batchlas_wide_band *a) {
+static size_t entry_count(const batchlas_host_band_item *a) {
     return (size_t)a->n * (size_t)(a->below + a->above + 1);
 }
 
-batchlas_status batchlas_wide_band_allocate(batchlas_wide_band *a) {
+batchlas_status batchlas_host_band_item_allocate(batchlas_host_band_item *a) {
     const batchlas_status status =
         batchlas_host_block((entry_count(a) + 2 * (size_t)a->n + 1) * sizeof(double complex), &a->block);
     if (!status) {
@@ -19,7 +19,7 @@ batchlas_status batchlas_wide_band_allocate(batchlas_wide_band *a) {
     return status;
 }
 
-void batchlas_wide_band_clear(batchlas_wide_band *a, int n) {
+void batchlas_host_band_item_clear(batchlas_host_band_item *a, int n) {
     a->n = n;
     memset(a->entries, 0, entry_count(a) * sizeof *a->entries);
 }
@@ -40,11 +40,11 @@ static void exchange(double complex *x, double complex *y) {
     *y = kept;
 }
 
-static int64_t last_of(const batchlas_wide_band *a, int64_t j, int reach) {
+static int64_t last_of(const batchlas_host_band_item *a, int64_t j, int reach) {
     return batchlas_min(j + reach, a->n - 1);
 }
 
-static void eliminate(const batchlas_wide_band *a, int j) {
+static void eliminate(const batchlas_host_band_item *a, int j) {
     const int64_t bottom = last_of(a, j, a->below);
     int p = j;
     for (int i = j + 1; i <= bottom; i++)
@@ -60,7 +60,7 @@ static void eliminate(const batchlas_wide_band *a, int j) {
     }
 }
 
-static void eliminate_definite(const batchlas_wide_band *a, int j) {
+static void eliminate_definite(const batchlas_host_band_item *a, int j) {
     const int64_t bottom = last_of(a, j, a->below);
     const double root = sqrt(creal(AT(j, j)));
     AT(j, j) = root;
@@ -71,14 +71,14 @@ static void eliminate_definite(const batchlas_wide_band *a, int j) {
             AT(i, col) -= AT(i, j) * conj(AT(col, j));
 }
 
-static int32_t first_bad_pivot(const batchlas_wide_band *a) {
+static int32_t first_bad_pivot(const batchlas_host_band_item *a) {
     for (int j = 0; j < a->n; j++)
         if (a->definite ? creal(AT(j, j)) <= 0 : AT(j, j) == 0)
             return j + 1;
     return 0;
 }
 
-int32_t batchlas_wide_band_factor(const batchlas_wide_band *a, batchlas_type type) {
+int32_t batchlas_host_band_item_factor(const batchlas_host_band_item *a, batchlas_type type) {
     for (int j = 0; j < a->n && (!a->definite || creal(AT(j, j)) > 0); j++)
         (a->definite ? eliminate_definite : eliminate)(a, j);
     for (size_t k = 0; k < entry_count(a); k++)
@@ -87,7 +87,7 @@ int32_t batchlas_wide_band_factor(const batchlas_wide_band *a, batchlas_type typ
     return first_bad_pivot(a);
 }
 
-static int32_t check_factors(const batchlas_wide_band *a) {
+static int32_t check_factors(const batchlas_host_band_item *a) {
     for (int j = 0; !a->definite && j < a->n; j++)
         if (a->pivots[j] <= j || a->pivots[j] > last_of(a, j, a->below) + 1)
             return BATCHLAS_INFO_SHAPES_DISAGREE;
@@ -97,7 +97,7 @@ static int32_t check_factors(const batchlas_wide_band *a) {
     return first_bad_pivot(a);
 }
 
-static void solve_lower(const batchlas_wide_band *a) {
+static void solve_lower(const batchlas_host_band_item *a) {
     for (int j = 0; j < a->n; j++) {
         if (a->definite)
             a->x[j] /= creal(AT(j, j));
@@ -108,7 +108,7 @@ static void solve_lower(const batchlas_wide_band *a) {
     }
 }
 
-static void solve_lower_adjoint(const batchlas_wide_band *a) {
+static void solve_lower_adjoint(const batchlas_host_band_item *a) {
     for (int j = a->n - 1; j >= 0; j--) {
         for (int i = j + 1; i <= last_of(a, j, a->below); i++)
             a->x[j] -= conj(AT(i, j)) * a->x[i];
@@ -119,7 +119,7 @@ static void solve_lower_adjoint(const batchlas_wide_band *a) {
     }
 }
 
-static void solve_upper(const batchlas_wide_band *a) {
+static void solve_upper(const batchlas_host_band_item *a) {
     for (int j = a->n - 1; j >= 0; j--) {
         a->x[j] = quotient(a->x[j], AT(j, j));
         for (int64_t i = batchlas_max(j - a->above, 0); i < j; i++)
@@ -127,7 +127,7 @@ static void solve_upper(const batchlas_wide_band *a) {
     }
 }
 
-static void solve_upper_adjoint(const batchlas_wide_band *a) {
+static void solve_upper_adjoint(const batchlas_host_band_item *a) {
     for (int j = 0; j < a->n; j++) {
         for (int64_t i = batchlas_max(j - a->above, 0); i < j; i++)
             a->x[j] -= conj(AT(i, j)) * a->x[i];
@@ -136,7 +136,7 @@ static void solve_upper_adjoint(const batchlas_wide_band *a) {
 }
 
 /* Returns whether the solution is finite in the type. A^T x = b is A^H conj(x) = conj(b). */
-static bool solve_one(const batchlas_wide_band *a, batchlas_trans trans, batchlas_type type) {
+static bool solve_one(const batchlas_host_band_item *a, batchlas_trans trans, batchlas_type type) {
     for (int i = 0; trans == BATCHLAS_TRANS && i < a->n; i++)
         a->x[i] = conj(a->x[i]);
     (trans == BATCHLAS_NO_TRANS ? solve_lower : solve_upper_adjoint)(a);
@@ -149,8 +149,8 @@ static bool solve_one(const batchlas_wide_band *a, batchlas_trans trans, batchla
     return finite;
 }
 
-int32_t batchlas_wide_band_solve(const batchlas_wide_band *a, batchlas_band_steps steps, bool folded,
-                                 const batchlas_view *b, int64_t item, int64_t rhs_count) {
+int32_t batchlas_host_band_item_solve(const batchlas_host_band_item *a, batchlas_band_steps steps, bool folded,
+                                      const batchlas_view *b, int64_t item, int64_t rhs_count) {
     const int32_t of_factors = check_factors(a);
     int32_t info = of_factors;
     for (int64_t r = 0; r < rhs_count; r++) {

@@ -52,7 +52,7 @@ static void gather_blocks(const batchlas_setup_task *t, int64_t item) {
     }
 }
 
-static int32_t judge_blocks(const batchlas_setup_task *t, int64_t item) {
+static int32_t merge_block_infos(const batchlas_setup_task *t, int64_t item) {
     int32_t info = 0;
     for (int32_t own = 0; own < t->m.block_count; own++) {
         const int32_t found = t->block_infos[item * t->m.block_count + own];
@@ -100,8 +100,9 @@ batchlas_status batchlas_host_set_up(batchlas_queue *queue, const batchlas_setup
     for (int64_t item = 0; item < t->batch; item++) {
         const bool sound = batchlas_host_operator_is_sound(&t->a, item);
         if (t->step != BATCHLAS_GATHER_BLOCKS) {
-            t->m.infos[item] = !sound ? BATCHLAS_INFO_SHAPES_DISAGREE
-                                      : (t->step == BATCHLAS_JUDGE_BLOCKS ? judge_blocks : factor)(t, item);
+            t->m.infos[item] =
+                !sound ? BATCHLAS_INFO_SHAPES_DISAGREE
+                       : (t->step == BATCHLAS_MERGE_BLOCK_INFOS ? merge_block_infos : factor)(t, item);
             batchlas_host_report(queue, &t->report, item, t->m.infos[item]);
         } else if (sound) {
             gather_blocks(t, item);

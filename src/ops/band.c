@@ -3,8 +3,6 @@
 /* The kernels count rows in an int, and look some way past the end. */
 enum { LARGEST = 1 << 30 };
 
-#define OR_DEFAULTS(type, options) ((options) ? *(options) : (type){0})
-
 typedef struct named {
     const char *name;
     const batchlas_view *view;
@@ -86,33 +84,39 @@ static batchlas_tridiagonal_task diagonals(batchlas_vector_view dl, batchlas_vec
 
 batchlas_status batchlas_gtsv(batchlas_queue *queue, batchlas_vector_view dl, batchlas_vector_view d,
                               batchlas_vector_view du, batchlas_view b, const batchlas_gtsv_options *options) {
-    const batchlas_gtsv_options o = OR_DEFAULTS(batchlas_gtsv_options, options);
+    static const batchlas_gtsv_options defaults;
+    options = options ? options : &defaults;
     batchlas_tridiagonal_task t = diagonals(dl, d, du, (batchlas_band_steps){.factors = true, .solves = true});
     t.b = b;
-    t.periodic = o.periodic;
-    return run_tridiagonal(batchlas_begin(queue, __func__), t, o.order, &o.info, BATCHLAS_ROUTINE_GTSV);
+    t.periodic = options->periodic;
+    return run_tridiagonal(batchlas_begin(queue, __func__), t, options->order, &options->info,
+                           BATCHLAS_ROUTINE_GTSV);
 }
 
 batchlas_status batchlas_gttrf(batchlas_queue *queue, batchlas_vector_view dl, batchlas_vector_view d,
                                batchlas_vector_view du, batchlas_vector_view du2, batchlas_vector_view pivots,
                                const batchlas_gttrf_options *options) {
-    const batchlas_gttrf_options o = OR_DEFAULTS(batchlas_gttrf_options, options);
+    static const batchlas_gttrf_options defaults;
+    options = options ? options : &defaults;
     batchlas_tridiagonal_task t = diagonals(dl, d, du, (batchlas_band_steps){.factors = true});
     t.du2 = batchlas_as_row(du2);
     t.pivots = batchlas_as_row(pivots);
-    return run_tridiagonal(batchlas_begin(queue, __func__), t, BATCHLAS_COLUMN_MAJOR, &o.info,
+    return run_tridiagonal(batchlas_begin(queue, __func__), t, BATCHLAS_COLUMN_MAJOR, &options->info,
                            BATCHLAS_ROUTINE_GTTRF);
 }
 
 batchlas_status batchlas_gttrs(batchlas_queue *queue, batchlas_vector_view dl, batchlas_vector_view d,
                                batchlas_vector_view du, batchlas_vector_view du2, batchlas_vector_view pivots,
                                batchlas_view b, const batchlas_gttrs_options *options) {
-    const batchlas_gttrs_options o = OR_DEFAULTS(batchlas_gttrs_options, options);
-    batchlas_tridiagonal_task t = diagonals(dl, d, du, (batchlas_band_steps){.solves = true, .trans = o.trans});
+    static const batchlas_gttrs_options defaults;
+    options = options ? options : &defaults;
+    batchlas_tridiagonal_task t =
+        diagonals(dl, d, du, (batchlas_band_steps){.solves = true, .trans = options->trans});
     t.du2 = batchlas_as_row(du2);
     t.pivots = batchlas_as_row(pivots);
     t.b = b;
-    return run_tridiagonal(batchlas_begin(queue, __func__), t, o.order, &o.info, BATCHLAS_ROUTINE_GTTRS);
+    return run_tridiagonal(batchlas_begin(queue, __func__), t, options->order, &options->info,
+                           BATCHLAS_ROUTINE_GTTRS);
 }
 
 static bool check_widths(batchlas_call *call, int64_t kl, int64_t ku, int64_t most) {
@@ -153,64 +157,73 @@ static batchlas_status run_band(batchlas_call call, batchlas_band_task t, int64_
 
 batchlas_status batchlas_gbtrf(batchlas_queue *queue, batchlas_kl_tag kl, batchlas_ku_tag ku, batchlas_view ab,
                                batchlas_vector_view pivots, const batchlas_gbtrf_options *options) {
-    const batchlas_gbtrf_options o = OR_DEFAULTS(batchlas_gbtrf_options, options);
+    static const batchlas_gbtrf_options defaults;
+    options = options ? options : &defaults;
     const batchlas_band_task t = {ab, batchlas_as_row(pivots), .steps.factors = true};
-    return run_band(batchlas_begin(queue, __func__), t, kl.value, ku.value, BATCHLAS_COLUMN_MAJOR, &o.info,
-                    BATCHLAS_ROUTINE_GBTRF);
+    return run_band(batchlas_begin(queue, __func__), t, kl.value, ku.value, BATCHLAS_COLUMN_MAJOR,
+                    &options->info, BATCHLAS_ROUTINE_GBTRF);
 }
 
 batchlas_status batchlas_gbtrs(batchlas_queue *queue, batchlas_kl_tag kl, batchlas_ku_tag ku, batchlas_view ab,
                                batchlas_vector_view pivots, batchlas_view b,
                                const batchlas_gbtrs_options *options) {
-    const batchlas_gbtrs_options o = OR_DEFAULTS(batchlas_gbtrs_options, options);
-    const batchlas_band_task t = {ab, batchlas_as_row(pivots), b, .steps = {.solves = true, .trans = o.trans}};
-    return run_band(batchlas_begin(queue, __func__), t, kl.value, ku.value, o.order, &o.info,
+    static const batchlas_gbtrs_options defaults;
+    options = options ? options : &defaults;
+    const batchlas_band_task t = {ab, batchlas_as_row(pivots), b,
+                                  .steps = {.solves = true, .trans = options->trans}};
+    return run_band(batchlas_begin(queue, __func__), t, kl.value, ku.value, options->order, &options->info,
                     BATCHLAS_ROUTINE_GBTRS);
 }
 
 batchlas_status batchlas_gbsv(batchlas_queue *queue, batchlas_kl_tag kl, batchlas_ku_tag ku, batchlas_view ab,
                               batchlas_vector_view pivots, batchlas_view b,
                               const batchlas_gbsv_options *options) {
-    const batchlas_gbsv_options o = OR_DEFAULTS(batchlas_gbsv_options, options);
+    static const batchlas_gbsv_options defaults;
+    options = options ? options : &defaults;
     const batchlas_band_task t = {ab, batchlas_as_row(pivots), b, .steps = {.factors = true, .solves = true}};
-    return run_band(batchlas_begin(queue, __func__), t, kl.value, ku.value, o.order, &o.info,
+    return run_band(batchlas_begin(queue, __func__), t, kl.value, ku.value, options->order, &options->info,
                     BATCHLAS_ROUTINE_GBSV);
 }
 
-static batchlas_status run_definite(batchlas_call call, batchlas_band_task t, batchlas_pbtrs_options o,
-                                    batchlas_routine routine) {
-    const bool upper =
-        batchlas_check_flag(&call, "uplo", (int)o.uplo, BATCHLAS_LOWER, BATCHLAS_UPPER) == BATCHLAS_UPPER;
+static batchlas_status run_definite(batchlas_call call, batchlas_band_task t,
+                                    const batchlas_pbtrs_options *options, batchlas_routine routine) {
+    static const batchlas_pbtrs_options defaults;
+    options = options ? options : &defaults;
+    const bool upper = batchlas_check_flag(&call, "uplo", (int)options->uplo, BATCHLAS_LOWER, BATCHLAS_UPPER) ==
+                       BATCHLAS_UPPER;
     const int64_t kd = t.ab.rows > 0 ? t.ab.rows - 1 : 0;
     t.definite = true;
-    return run_band(call, t, upper ? 0 : kd, upper ? kd : 0, o.order, &o.info, routine);
+    return run_band(call, t, upper ? 0 : kd, upper ? kd : 0, options->order, &options->info, routine);
 }
 
 batchlas_status batchlas_pbtrf(batchlas_queue *queue, batchlas_view ab, const batchlas_pbtrf_options *options) {
-    const batchlas_pbtrf_options o = OR_DEFAULTS(batchlas_pbtrf_options, options);
+    static const batchlas_pbtrf_options defaults;
+    options = options ? options : &defaults;
     return run_definite(batchlas_begin(queue, __func__), (batchlas_band_task){ab, .steps.factors = true},
-                        (batchlas_pbtrs_options){o.uplo, .info = o.info}, BATCHLAS_ROUTINE_PBTRF);
+                        &(batchlas_pbtrs_options){options->uplo, .info = options->info},
+                        BATCHLAS_ROUTINE_PBTRF);
 }
 
 batchlas_status batchlas_pbtrs(batchlas_queue *queue, batchlas_view ab, batchlas_view b,
                                const batchlas_pbtrs_options *options) {
     return run_definite(batchlas_begin(queue, __func__), (batchlas_band_task){ab, .b = b, .steps.solves = true},
-                        OR_DEFAULTS(batchlas_pbtrs_options, options), BATCHLAS_ROUTINE_PBTRS);
+                        options, BATCHLAS_ROUTINE_PBTRS);
 }
 
 batchlas_status batchlas_pbsv(batchlas_queue *queue, batchlas_view ab, batchlas_view b,
                               const batchlas_pbsv_options *options) {
     return run_definite(batchlas_begin(queue, __func__),
-                        (batchlas_band_task){ab, .b = b, .steps = {.factors = true, .solves = true}},
-                        OR_DEFAULTS(batchlas_pbsv_options, options), BATCHLAS_ROUTINE_PBSV);
+                        (batchlas_band_task){ab, .b = b, .steps = {.factors = true, .solves = true}}, options,
+                        BATCHLAS_ROUTINE_PBSV);
 }
 
 batchlas_status batchlas_csr_to_band(batchlas_queue *queue, batchlas_csr_view sparse, batchlas_kl_tag kl,
                                      batchlas_ku_tag ku, batchlas_view ab,
                                      const batchlas_csr_to_band_options *options) {
-    const batchlas_csr_to_band_options o = OR_DEFAULTS(batchlas_csr_to_band_options, options);
+    static const batchlas_csr_to_band_options defaults;
+    options = options ? options : &defaults;
     batchlas_call call = batchlas_begin(queue, __func__);
-    batchlas_to_band_task t = {sparse, ab, kl.value, ku.value, .drops = o.drop_outside};
+    batchlas_to_band_task t = {sparse, ab, kl.value, ku.value, .drops = options->drop_outside};
     batchlas_check_csr(&call, "sparse", &sparse, BATCHLAS_READ | BATCHLAS_ALLOW_ONE_BASED);
     batchlas_check_square(&call, "sparse", sparse.rows, sparse.cols);
     batchlas_check_view(&call, "ab", &ab, BATCHLAS_WRITE);
@@ -222,7 +235,7 @@ batchlas_status batchlas_csr_to_band(batchlas_queue *queue, batchlas_csr_view sp
         batchlas_require(&call, ab.rows == t.kl + t.ku + 1 || ab.rows == 2 * t.kl + t.ku + 1,
                          "ab has %" PRId64 " rows, but needs %" PRId64 ", or %" PRId64 " for gbtrf", ab.rows,
                          t.kl + t.ku + 1, 2 * t.kl + t.ku + 1);
-    t.report = batchlas_check_info(&call, &o.info, ab.batch, BATCHLAS_ROUTINE_CSR_TO_BAND);
+    t.report = batchlas_check_info(&call, &options->info, ab.batch, BATCHLAS_ROUTINE_CSR_TO_BAND);
     if (batchlas_ready(&call, ab.batch > 0))
         call.status = queue->backend->to_band(queue, &t);
     return batchlas_end(&call);

@@ -94,7 +94,7 @@ static void set_up(batchlas_call *call, const batchlas_preconditioner *p, const 
         BATCHLAS_STEP(call, batchlas_fill_identity(queue, blocks));
         BATCHLAS_STEP(call, queue->backend->set_up(queue, &t));
         BATCHLAS_STEP(call, batchlas_inverse(queue, blocks, blocks, &options));
-        t.step = BATCHLAS_JUDGE_BLOCKS;
+        t.step = BATCHLAS_MERGE_BLOCK_INFOS;
     }
     BATCHLAS_STEP(call, queue->backend->set_up(queue, &t));
 }

@@ -52,7 +52,7 @@ BATCHLAS_INLINE int32_t batchlas_factor_entry(const batchlas_approximate_inverse
 typedef enum batchlas_setup_step {
     BATCHLAS_GATHER_BLOCKS,
     BATCHLAS_FACTOR_INCOMPLETELY,
-    BATCHLAS_JUDGE_BLOCKS
+    BATCHLAS_MERGE_BLOCK_INFOS
 } batchlas_setup_step;
 
 /* Here and below, exactly one of the operator's two views has a type. */

@@ -1,52 +1,8 @@
-/* The tridiagonal and banded routines on the GPU. They have no vendor route, since cuSPARSE reports no singular
- * item and keeps no factors. */
+/* The banded routines on the GPU: the choice of kernel. */
 #include "cuda/band/kernels.h"
 #include "cuda/operations.h"
 #include "cuda/runtime/info_buffer.h"
 #include "cuda/runtime/route.h"
-
-static batchlas_status check_route(const batchlas_queue *queue) {
-    return batchlas_choose_route(queue,
-                                 (batchlas_routes){.vendor_obstacle = "the band routines have no vendor route"})
-        .status;
-}
-
-typedef struct tridiagonal_job {
-    const batchlas_tridiagonal_task *task;
-    batchlas_gtsv_plan plan;
-} tridiagonal_job;
-
-static batchlas_status launch_tridiagonal(batchlas_queue *queue, const batchlas_tridiagonal_task *t,
-                                          const batchlas_gtsv_plan *plan, void *workspace,
-                                          batchlas_info_sink sink) {
-    batchlas_gpu *gpu = batchlas_gpu_of(queue);
-    return t->pivots.type ? batchlas_tridiagonal_lu(gpu, t, sink)
-                          : batchlas_gtsv_own(gpu, t, plan, workspace, sink);
-}
-
-static batchlas_status run_tridiagonal_chunk(batchlas_queue *queue, const void *argument,
-                                             batchlas_info_chunk chunk) {
-    const tridiagonal_job *job = argument;
-    batchlas_tridiagonal_task t = *job->task;
-    batchlas_view *const views[] = {&t.dl, &t.d, &t.du, &t.du2, &t.pivots, &t.b};
-    for (size_t i = 0; i < sizeof views / sizeof(batchlas_view *); i++)
-        *views[i] = batchlas_view_chunk(views[i], chunk.first, chunk.count);
-    return launch_tridiagonal(queue, &t, &job->plan, chunk.workspace,
-                              (batchlas_info_sink){.info_buffer = chunk.info_buffer});
-}
-
-batchlas_status batchlas_cuda_tridiagonal(batchlas_queue *queue, const batchlas_tridiagonal_task *t) {
-    const batchlas_status status = check_route(queue);
-    if (status)
-        return status;
-    const tridiagonal_job job = {t, batchlas_plan_gtsv(batchlas_gpu_of(queue), t)};
-    const size_t tiles =
-        t->pivots.type || job.plan.on_chip ? 0 : job.plan.tile_bytes * (size_t)job.plan.most_blocks;
-    if (!tiles && batchlas_systems_of(&t->b, t->steps) == 1)
-        return launch_tridiagonal(queue, t, &job.plan, NULL, (batchlas_info_sink){.report = &t->report});
-    return batchlas_with_info_buffer(queue, &(batchlas_info_job){run_tridiagonal_chunk, &job, t->d.batch,
-                                                                 .fixed = tiles, .report = t->report});
-}
 
 /* With a ring, each thread updates a column, finds a multiplier, and moves two rows of the band. */
 static void plan_threads(const batchlas_tuning *tuning, const batchlas_band_task *t, batchlas_band_window *w) {
@@ -76,7 +32,6 @@ static batchlas_band_window plan_window(const batchlas_tuning *tuning, const bat
     w.item_entries = w.columns * w.pitch;
     w.item_entries += (w.threads * (w.pitch - 1) - w.item_entries) & (128 / size - 1);
     w.bytes = (size_t)size * (size_t)(w.slots ? 0 : w.items * w.item_entries);
-
     return w;
 }
 
@@ -112,7 +67,10 @@ static batchlas_status run_band_chunk(batchlas_queue *queue, const void *argumen
 }
 
 batchlas_status batchlas_cuda_band(batchlas_queue *queue, const batchlas_band_task *t) {
-    const batchlas_status status = check_route(queue);
+    const batchlas_status status =
+        batchlas_choose_route(queue,
+                              (batchlas_routes){.vendor_obstacle = "the band routines have no vendor route"})
+            .status;
     if (status)
         return status;
     if (batchlas_systems_of(&t->b, t->steps) == 1)

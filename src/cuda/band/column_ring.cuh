@@ -11,7 +11,7 @@ template <class T> struct ColumnRing {
     static constexpr int chunk = BATCHLAS_BAND_CHUNK;
 
     // One row of the band on its way through the ring. It exists in `count` columns, from `first` on.
-    struct Stream {
+    struct BandRow {
         T *start;
         int64_t step;
         int first, count, row;
@@ -20,7 +20,7 @@ template <class T> struct ColumnRing {
     const Factoring<T> &plan;
     const batchlas_band_window &window = plan.window;
     T *const diagonals; // of the ring's first column
-    Stream streams[2];
+    BandRow band_rows[2];
     int place = 0; // of the step's own column
     FiniteCheck<T> check;
 
@@ -31,11 +31,11 @@ template <class T> struct ColumnRing {
 #pragma unroll
         for (int k = 0; k < 2; k++) {
             const int row = rank + k * threads - window.above, count = system.n - max_of(row, -row);
-            streams[k] = row <= window.below && count > 0
-                             ? Stream{&band(row, 0), band.across, max_of(-row, 0), count, row}
-                         : row == window.below + 1 && window.fused && system.b.length
-                             ? Stream{system.b.start, system.b.step, 0, system.b.length, row}
-                             : Stream{};
+            band_rows[k] = row <= window.below && count > 0
+                               ? BandRow{&band(row, 0), band.across, max_of(-row, 0), count, row}
+                           : row == window.below + 1 && window.fused && system.b.length
+                               ? BandRow{system.b.start, system.b.step, 0, system.b.length, row}
+                               : BandRow{};
         }
     }
 
@@ -51,7 +51,7 @@ template <class T> struct ColumnRing {
     // on.
     template <class Body> BATCHLAS_DEVICE_FUNCTION void each_entry(int col, T *in_ring, Body body) const {
 #pragma unroll
-        for (const Stream &s : streams) {
+        for (const BandRow &s : band_rows) {
             T *near = in_ring + s.row, *far = s.start + col * s.step;
 #pragma unroll
             for (int k = 0; k < chunk; k++, near += window.pitch, far += s.step)

@@ -82,7 +82,7 @@ template <class T, bool OnChip> struct Block {
         if ((thread & -warp_size) / 2 >= slots)
             return;
         const StagedSystem<T> s = staged(thread / 2);
-        record(thread / 2, BothEnds<T>{s}.solve(), thread % 2 == 0);
+        record(thread / 2, TwoSidedElimination<T>{s}.solve(), thread % 2 == 0);
     }
 
     // Stores the systems that have been solved, and empties their slots. Returns whether any is left.

@@ -140,7 +140,7 @@ template <class T> struct Partition {
 
 // Gaussian elimination with partial pivoting, by two neighbouring lanes that start from the system's ends. That
 // only takes the columns in another order, and is as stable. It gives up on a pivot that is not moderate.
-template <class T> struct BothEnds {
+template <class T> struct TwoSidedElimination {
     const StagedSystem<T> &s;
     const bool from_the_end = threadIdx.x % 2;
     bool sound = true;

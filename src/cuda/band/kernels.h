@@ -47,7 +47,6 @@ typedef struct batchlas_band_window {
     int threads, items; /* for an item, and in a block */
     int columns, pitch, diagonal; /* of the ring in shared memory; where a column has its diagonal entry */
     int item_entries;
-
     int slots;    /* rows in registers, or 0 */
     size_t bytes; /* of all the rings */
 } batchlas_band_window;

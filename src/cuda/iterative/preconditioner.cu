@@ -44,7 +44,7 @@ template <class T> struct Setup {
         });
     }
 
-    BATCHLAS_DEVICE_FUNCTION void judge_blocks() const {
+    BATCHLAS_DEVICE_FUNCTION void merge_block_infos() const {
         each(m.block_count, [&](int own) {
             const int32_t found = plan.block_infos[item * m.block_count + own];
             merge_info_into(info, found > 0 ? m.block_starts[own] + found : found);
@@ -99,8 +99,8 @@ __global__ void __launch_bounds__(most_threads) set_up(const __grid_constant__ S
     if (!threadIdx.x)
         *setup.info = plan.a.is_sound(setup.item) ? 0 : BATCHLAS_INFO_SHAPES_DISAGREE;
     __syncthreads();
-    if (plan.step == BATCHLAS_JUDGE_BLOCKS)
-        setup.judge_blocks();
+    if (plan.step == BATCHLAS_MERGE_BLOCK_INFOS)
+        setup.merge_block_infos();
     else
         setup.factor();
     __syncthreads();

@@ -118,7 +118,7 @@ BATCHLAS_DEVICE_FUNCTION void solve_column(const Plan &plan, int n, int64_t col,
     const Matrix<T> rhs = plan.rhs.columns(blockIdx.x);
     const Sweep<1> forward = {corner, down, across, x, n, plan.transposed};
     for (int i = lane; i < n; i += warp_size)
-        x[i] = plan.rhs_entry(rhs, i, col);
+        x[i] = plan.oriented(plan.rhs_entry(rhs, i, col));
     forward.prefetch_panel(0, 0); // memory would stand idle during the exchanges
     __syncwarp();
     if (!plan.transposed)

@@ -61,8 +61,7 @@ template <int N, bool Factors> struct ItemGroup {
     }
 
     BATCHLAS_DEVICE_FUNCTION T rhs_entry(const Row &row, int64_t col) const {
-        return row.exists && col < size.rhs_count ? plan.rhs_entry(item_of(plan.rhs), row.index, col, Factors)
-                                                  : T{};
+        return row.exists && col < size.rhs_count ? plan.rhs_entry(item_of(plan.rhs), row.index, col) : T{};
     }
 
     BATCHLAS_DEVICE_FUNCTION void load() {
@@ -117,7 +116,8 @@ template <int N, bool Factors> struct ItemGroup {
             lu.each_row([&](Row &row) {
                 check.see(row.x);
                 if (row.exists && col < size.rhs_count)
-                    solution((transposed ? lu.origin : row.position) - lu.first, col) = plan.oriented(row.x);
+                    solution((transposed ? lu.origin : row.position) - lu.first, col) =
+                        Factors ? row.x : plan.oriented(row.x);
                 row.x = *ahead++;
             });
         } while (__any_sync(all_lanes, ++col < size.rhs_count));

@@ -80,12 +80,9 @@ template <class T> struct LuPlan {
     // A^H x = b is solved as A^T conj(x) = conj(b), so both b and x pass through this.
     BATCHLAS_DEVICE_FUNCTION T oriented(T x) const { return choose(conjugated, conjugate(x), x); }
 
-    // A kernel that orients the entry later need not wait for its load here.
-    BATCHLAS_DEVICE_FUNCTION T rhs_entry(const Matrix<T> &of_item, int row, int64_t col,
-                                         bool orients = true) const {
-        return shapes.inverts ? number<T>(row == col)
-               : orients      ? oriented(of_item(row, col))
-                              : of_item(row, col);
+    // Not yet oriented, so that a kernel need not wait for the load here.
+    BATCHLAS_DEVICE_FUNCTION T rhs_entry(const Matrix<T> &of_item, int row, int64_t col) const {
+        return shapes.inverts ? number<T>(row == col) : of_item(row, col);
     }
 };
 

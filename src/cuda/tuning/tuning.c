@@ -124,46 +124,40 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
     };
 }
 
-static batchlas_tuning sparse_and_banded_entries(const batchlas_card *card) {
-    return (batchlas_tuning){
-        /* Our kernels give a row one block at most, and a transposed item one warp for each column of c. */
-        .spmm = {.long_row_from = 32768,
-                 .few_rows_to = 256,
-                 .several_rows_from = 16,
-                 .transposed_entries_from = 12288,
-                 .transposed_items_to = 256,
-                 .transposed_entries_per_item = 128,
-                 .cache_bytes = 32 << 20,
-                 .shared_column_bytes_to = 8192,
-                 .staged_mean_to = 16,
-                 .staged_rows_from = 24,
-                 .entries_per_lane = 4},
+static void set_sparse_and_banded_entries(batchlas_tuning *t, const batchlas_card *card) {
+    /* Our kernels give a row one block at most, and a transposed item one warp for each column of c. */
+    t->spmm = (struct batchlas_spmm_tuning){.long_row_from = 32768,
+                                            .few_rows_to = 256,
+                                            .several_rows_from = 16,
+                                            .transposed_entries_from = 12288,
+                                            .transposed_items_to = 256,
+                                            .transposed_entries_per_item = 128,
+                                            .cache_bytes = 32 << 20,
+                                            .shared_column_bytes_to = 8192,
+                                            .staged_mean_to = 16,
+                                            .staged_rows_from = 24,
+                                            .entries_per_lane = 4};
 
-        .tridiagonal = {.rows_per_lane = 8,
-                        .rows_per_thread = 16,
-                        .block_bytes = 72 * 1024,
-                        .interleaved_bytes = 128,
-                        .blocks_off_chip = 8 * card->multiprocessors},
+    t->tridiagonal = (struct batchlas_tridiagonal_tuning){.rows_per_lane = 8,
+                                                          .rows_per_thread = 16,
+                                                          .block_bytes = 72 * 1024,
+                                                          .interleaved_bytes = 128,
+                                                          .blocks_off_chip = 8 * card->multiprocessors};
 
-        .band = {.narrow_threads = 64, .registers_from = 17, .solved_per_lane = 1},
+    t->band = (struct batchlas_band_tuning){.narrow_threads = 64, .registers_from = 17, .solved_per_lane = 1};
 
-        .krylov = {.registers_mean_to = 12,
-                   .rows_per_thread = 2,
-                   .threads_per_level_row = 2,
-                   .factors_on_chip_bytes_to = 256,
-                   .several_blocks_from = 32768,
-                   .rows_per_block = 1024,
-                   .most_blocks = 256,
-                   .launches_per_wait = 96},
-    };
+    t->krylov = (struct batchlas_krylov_tuning){.registers_mean_to = 12,
+                                                .rows_per_thread = 2,
+                                                .threads_per_level_row = 2,
+                                                .factors_on_chip_bytes_to = 256,
+                                                .several_blocks_from = 32768,
+                                                .rows_per_block = 1024,
+                                                .most_blocks = 256,
+                                                .launches_per_wait = 96};
 }
 
 batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type type) {
     batchlas_tuning tuning = dense_entries(card, type);
-    const batchlas_tuning rest = sparse_and_banded_entries(card);
-    tuning.spmm = rest.spmm;
-    tuning.tridiagonal = rest.tridiagonal;
-    tuning.band = rest.band;
-    tuning.krylov = rest.krylov;
+    set_sparse_and_banded_entries(&tuning, card);
     return tuning;
 }

@@ -116,7 +116,7 @@ typedef struct batchlas_tuning {
                                    step */
     } svd;
 
-    struct {
+    struct batchlas_spmm_tuning {
         int long_row_from, few_rows_to, several_rows_from; /* a few huge rows go to cuSPARSE */
         int transposed_entries_from;                       /* in an item, for cuSPARSE, and then either: */
         int transposed_items_to, transposed_entries_per_item;
@@ -126,21 +126,20 @@ typedef struct batchlas_tuning {
         int entries_per_lane;                 /* that larger groups are sized for */
     } spmm;
 
-    struct {
+    struct batchlas_tridiagonal_tuning {
         int rows_per_lane, rows_per_thread; /* for the partition method, and for the copies */
         int block_bytes;                    /* the aim for shared memory */
         int interleaved_bytes;              /* that a block reads at a time across its systems */
         int blocks_off_chip;                /* for systems that are too long for that */
     } tridiagonal;
 
-    struct {
+    struct batchlas_band_tuning {
         int narrow_threads;  /* of a block whose items have a warp or less each */
         int registers_from;  /* kl, for gbtrf's window in registers */
         int solved_per_lane; /* entries of a column, in a solve */
-
     } band;
 
-    struct {
+    struct batchlas_krylov_tuning {
         int registers_mean_to;        /* entries in a row, for the kernels that keep the matrix in registers */
         int rows_per_thread;          /* in the other kernels */
         int threads_per_level_row;    /* for incomplete factors, by their mean level */
