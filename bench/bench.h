@@ -76,11 +76,12 @@ extern const operation gemm_op, gemm_padded_op, gemm_mixed_op, syev_op, syev_val
     syev_singular_op, gemm_pointers_op, getrf_pointers_op, inverse_op, condense_op, syev_outlier_op,
     matmul_interleaved_op, solve_interleaved_op, eigh_interleaved_op, gtsv_op, gtsv_interleaved_op,
     gtsv_pivoting_op, gtsv_pivoting_interleaved_op, bicgstab_3pt_op, bicgstab_9pt_op, bicgstab_irregular_op,
-    bicgstab_ilu_op, gmres_9pt_op, cg_5pt_op, cg_ic_op;
+    bicgstab_ilu_op, gmres_9pt_op, cg_5pt_op, cg_ic_op, lowest_op, lobpcg_op, lobpcg_ic_op;
 
 /* Patterns for operations with numbers in their names. */
 extern const operation gemm_shaped_op, gemm_transposed_op, gemm_shared_op, syrk_transposed_op, getrs_many_op,
-    gbsv_op, pbsv_op;
+    gbsv_op, pbsv_op, eigsh_chebyshev_op, eigsh_lobpcg_op, eigsh_dense_op, eigsh_stored_densely_op, ortho_op,
+    ortho_ill_op, ortho_singular_op;
 
 enum { GEMM_PLAIN, GEMM_TRANSPOSED, GEMM_SHARED, GEMM_GRAM, GEMM_POINTERS }; /* variants */
 enum { LU_FACTORS = 1, LU_SOLVES = 2, LU_INVERTS = 4, LU_POINTERS = 8 };

@@ -56,7 +56,17 @@ const operation *operations[MOST_OPERATIONS + 1] = {&gemm_op,
                                                     &bicgstab_ilu_op,
                                                     &gmres_9pt_op,
                                                     &cg_5pt_op,
-                                                    &cg_ic_op};
+                                                    &cg_ic_op,
+                                                    &lowest_op,
+                                                    &lobpcg_op,
+                                                    &lobpcg_ic_op,
+                                                    &eigsh_chebyshev_op,
+                                                    &eigsh_lobpcg_op,
+                                                    &eigsh_dense_op,
+                                                    &eigsh_stored_densely_op,
+                                                    &ortho_op,
+                                                    &ortho_ill_op,
+                                                    &ortho_singular_op};
 
 /* Reads `name` as the operation's own, with a number in the place of each M, N and K. */
 static bool matches(operation *op, const char *name) {
@@ -101,10 +111,10 @@ int operation_named(const char *name) {
 
 static const operation *const usual_operations[] = {&gemm_op, &syev_op, NULL};
 
-enum { MAIN, MODEL, SPARSE, FACTOR, SPECTRAL, LAYOUTS, SYSTEMS };
-const char *const groups[] = {
-    [MAIN] = "main",         [MODEL] = "model",     [SPARSE] = "sparse",   [FACTOR] = "factor",
-    [SPECTRAL] = "spectral", [LAYOUTS] = "layouts", [SYSTEMS] = "systems", NULL};
+enum { MAIN, MODEL, SPARSE, FACTOR, SPECTRAL, LAYOUTS, SYSTEMS, EIGENPAIRS };
+const char *const groups[] = {[MAIN] = "main",       [MODEL] = "model",           [SPARSE] = "sparse",
+                              [FACTOR] = "factor",   [SPECTRAL] = "spectral",     [LAYOUTS] = "layouts",
+                              [SYSTEMS] = "systems", [EIGENPAIRS] = "eigenpairs", NULL};
 
 /* Each row runs in all four types. */
 static const struct {
@@ -207,6 +217,12 @@ static const struct {
     {SYSTEMS, "bicgstab_irregular", 8192, {992}},
     {SYSTEMS, "cg_5pt", 8192, {1024}},
     {SYSTEMS, "cg_ic_5pt", 8192, {1024}},
+    {EIGENPAIRS, "lowest_5pt", 500, {1024}},
+    {EIGENPAIRS, "lobpcg_5pt", 500, {1024}},
+    {EIGENPAIRS, "lobpcg_ic_5pt", 500, {1024}},
+    {EIGENPAIRS, "ortho_m1024", 868, {36}},
+    {EIGENPAIRS, "ortho_ill_m1024", 868, {36}},
+    {EIGENPAIRS, "ortho_singular_m1024", 868, {36}},
 };
 
 /* An option that was not given allows everything. */

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool library_failed(void) {
@@ -11,66 +12,150 @@ static bool library_failed(void) {
     return false;
 }
 
-static batchlas_c128 entry(batchlas_view a, int64_t row, int64_t col) {
-    const int64_t at = col * a.ld + row;
-    return a.type == BATCHLAS_C128 ? ((const batchlas_c128 *)a.data)[at]
-                                   : (batchlas_c128){((const double *)a.data)[at], 0};
+static batchlas_c128 value_at(const void *values, batchlas_type type, int64_t at) {
+    return type == BATCHLAS_C128 ? ((const batchlas_c128 *)values)[at]
+                                 : (batchlas_c128){((const double *)values)[at], 0};
 }
 
-/* batchlas_syev reads one triangle and trusts the other, so the file's two are compared here. */
-static bool check_hermitian(const char *path, batchlas_view a) {
-    const char *property = a.type == BATCHLAS_C128 ? "Hermitian" : "symmetric";
-    if (a.rows != a.cols) {
-        fprintf(stderr, "eigenvalues: %s is not %s: it is %" PRId64 " x %" PRId64 "\n", path, property, a.rows,
-                a.cols);
-        return false;
+/* The reader sorts each row's columns. */
+static batchlas_c128 sparse_entry(batchlas_csr_view a, int64_t row, int32_t col) {
+    for (int32_t low = a.offsets[row], high = a.offsets[row + 1]; low < high;) {
+        const int32_t middle = low + (high - low) / 2;
+        if (a.columns[middle] == col)
+            return value_at(a.values, a.type, middle);
+        if (a.columns[middle] < col)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    for (int64_t j = 0; j < a.cols; j++)
-        for (int64_t i = j; i < a.rows; i++) {
-            const batchlas_c128 x = entry(a, i, j), y = entry(a, j, i);
-            if (!isfinite(x.re) || !isfinite(x.im)) {
-                fprintf(stderr, "eigenvalues: %s is not finite in row %" PRId64 ", column %" PRId64 "\n", path,
-                        i + 1, j + 1);
-                return false;
-            }
-            if (x.re != y.re || x.im != -y.im) {
-                fprintf(stderr, "eigenvalues: %s is not %s: see row %" PRId64 ", column %" PRId64 "\n", path,
-                        property, i + 1, j + 1);
-                return false;
-            }
-        }
-    return true;
+    return (batchlas_c128){0, 0};
 }
 
-static bool print_eigenvalues(batchlas_queue *queue, batchlas_view a) {
-    batchlas_vector w = batchlas_vector_create(queue, BATCHLAS_F64, a.rows, batchlas_batch(1), NULL);
-    const batchlas_syev_options options = {.job = BATCHLAS_VALUES_ONLY};
-    const bool solved = !batchlas_syev(queue, a, w.view, &options) && !batchlas_queue_wait(queue);
-    for (int64_t i = 0; solved && i < a.rows; i++)
-        printf("%.16e\n", ((const double *)w.view.data)[i]);
-    batchlas_vector_free(&w);
+static const char *property_of(batchlas_type type) { return type == BATCHLAS_C128 ? "Hermitian" : "symmetric"; }
+
+static bool check_square(const char *path, batchlas_type type, int64_t rows, int64_t cols) {
+    if (rows != cols)
+        fprintf(stderr, "eigenvalues: %s is not %s: it is %" PRId64 " x %" PRId64 "\n", path, property_of(type),
+                rows, cols);
+    return rows == cols;
+}
+
+/* The library trusts that the two triangles agree, so the file's entry (i, j) is compared with its mirror here.
+ */
+static bool check_pair(const char *path, batchlas_type type, int64_t i, int64_t j, batchlas_c128 x,
+                       batchlas_c128 mirror) {
+    const bool finite = isfinite(x.re) && isfinite(x.im), mirrored = x.re == mirror.re && x.im == -mirror.im;
+    if (!finite)
+        fprintf(stderr, "eigenvalues: %s is not finite in row %" PRId64 ", column %" PRId64 "\n", path, i + 1,
+                j + 1);
+    else if (!mirrored)
+        fprintf(stderr, "eigenvalues: %s is not %s: see row %" PRId64 ", column %" PRId64 "\n", path,
+                property_of(type), i + 1, j + 1);
+    return finite && mirrored;
+}
+
+static bool check_dense(const char *path, batchlas_view a) {
+    bool good = check_square(path, a.type, a.rows, a.cols);
+    for (int64_t j = 0; good && j < a.cols; j++)
+        for (int64_t i = j; good && i < a.rows; i++)
+            good = check_pair(path, a.type, i, j, value_at(a.data, a.type, j * a.ld + i),
+                              value_at(a.data, a.type, i * a.ld + j));
+    return good;
+}
+
+static bool check_sparse(const char *path, batchlas_csr_view a) {
+    bool good = check_square(path, a.type, a.rows, a.cols);
+    for (int32_t i = 0; good && i < a.rows; i++)
+        for (int32_t at = a.offsets[i]; good && at < a.offsets[i + 1]; at++)
+            good = check_pair(path, a.type, i, a.columns[at], value_at(a.values, a.type, at),
+                              sparse_entry(a, a.columns[at], i));
+    return good;
+}
+
+/* Waits for the call that returned `status`, and frees w. */
+static bool print_values(batchlas_queue *queue, batchlas_status status, batchlas_vector *w) {
+    const bool solved = !status && !batchlas_queue_wait(queue);
+    for (int64_t i = 0; solved && i < w->view.size; i++)
+        printf("%.16e\n", ((const double *)w->view.data)[i]);
+    batchlas_vector_free(w);
     return solved || library_failed();
 }
 
-static bool run(batchlas_queue *queue, const char *path) {
+static bool print_all(batchlas_queue *queue, const char *path) {
     batchlas_matrix a = batchlas_matrix_read(queue, path, NULL);
-    if (a.view.error.status)
-        return library_failed();
-    const bool done = check_hermitian(path, a.view) && print_eigenvalues(queue, a.view);
+    bool done = a.view.error.status ? library_failed() : check_dense(path, a.view);
+    if (done) {
+        batchlas_vector w = batchlas_vector_create(queue, BATCHLAS_F64, a.view.rows, batchlas_batch(1), NULL);
+        done = print_values(
+            queue, batchlas_syev(queue, a.view, w.view, &(batchlas_syev_options){.job = BATCHLAS_VALUES_ONLY}),
+            &w);
+    }
     batchlas_matrix_free(&a);
     return done;
 }
 
+/* A value is wrong by no more than its residual, so the tolerance is near what double allows. */
+static bool print_few(batchlas_queue *queue, const char *path, batchlas_which which, int64_t count) {
+    const batchlas_eigsh_options options = {which, BATCHLAS_VALUES_ONLY, .relative_tolerance = 1e-13,
+                                            .most_steps = 200000};
+    batchlas_csr a = batchlas_csr_read(queue, path, NULL);
+    bool done = a.view.error.status ? library_failed() : check_sparse(path, a.view);
+    if (done && count > a.view.rows) {
+        fprintf(stderr, "eigenvalues: %s has only %" PRId64 " eigenvalues\n", path, a.view.rows);
+        done = false;
+    }
+    if (done) {
+        batchlas_vector w = batchlas_vector_create(queue, BATCHLAS_F64, count, batchlas_batch(1), NULL);
+        done = print_values(
+            queue,
+            batchlas_eigsh(queue, batchlas_operator_of_csr(a.view), w.view, (batchlas_view){0}, &options), &w);
+    }
+    batchlas_csr_free(&a);
+    return done;
+}
+
+typedef struct request {
+    const char *path;
+    batchlas_which which; /* 0 for all */
+    int64_t count;
+} request;
+
+static bool parse(int argc, char **argv, request *r) {
+    for (int i = 1; i < argc; i++) {
+        const bool lowest = !strcmp(argv[i], "--lowest");
+        if (!lowest && strcmp(argv[i], "--highest") != 0) {
+            if (r->path)
+                return false;
+            r->path = argv[i];
+            continue;
+        }
+        char *end = NULL;
+        r->count = i + 1 < argc ? strtoll(argv[i + 1], &end, 10) : 0;
+        if (r->which || r->count < 1 || *end) {
+            fputs("eigenvalues: give one of --lowest and --highest, with a whole number of 1 or more\n",
+                  stderr);
+            return false;
+        }
+        r->which = lowest ? BATCHLAS_LOWEST : BATCHLAS_HIGHEST;
+        i++;
+    }
+    return r->path;
+}
+
 int main(int argc, char **argv) {
     const bool help = argc == 2 && !strcmp(argv[1], "--help");
-    if (help || argc != 2) {
-        fputs("Usage: eigenvalues FILE.mtx\n"
-              "Prints the eigenvalues of a symmetric or Hermitian Matrix Market file, ascending, one a line.\n",
+    request r = {0};
+    if (help || !parse(argc, argv, &r)) {
+        fputs("Usage: eigenvalues [--lowest K | --highest K] FILE.mtx\n"
+              "Prints the eigenvalues of a symmetric or Hermitian Matrix Market file, ascending, one a line.\n"
+              "With an option it finds only so many, and keeps a large matrix sparse.\n",
               help ? stdout : stderr);
         return help ? 0 : 2;
     }
     batchlas_queue *queue = NULL;
-    const bool done = batchlas_queue_create_default(&queue) ? library_failed() : run(queue, argv[1]);
+    const bool done = batchlas_queue_create_default(&queue) ? library_failed()
+                      : r.which                             ? print_few(queue, r.path, r.which, r.count)
+                                                            : print_all(queue, r.path);
     batchlas_queue_destroy(queue);
     if (fflush(stdout) || ferror(stdout)) {
         perror("eigenvalues: cannot write the result");

@@ -1,9 +1,11 @@
 ! The C interface, name for name. generate.py writes this file from the headers, which document it.
 module batchlas_c
     use, intrinsic :: iso_c_binding, only: &
-        c_bool, c_char, c_double, c_int, c_int32_t, c_int64_t, c_null_char, c_null_ptr, c_ptr, c_size_t
+        c_bool, c_char, c_double, c_funptr, c_int, c_int32_t, c_int64_t, &
+        c_null_char, c_null_funptr, c_null_ptr, c_ptr, c_size_t
     implicit none
-    private :: c_bool, c_char, c_double, c_int, c_int32_t, c_int64_t, c_null_char, c_null_ptr, c_ptr, c_size_t
+    private :: c_bool, c_char, c_double, c_funptr, c_int, c_int32_t, c_int64_t, &
+        c_null_char, c_null_funptr, c_null_ptr, c_ptr, c_size_t
 
     ! status.h
     enum, bind(c)
@@ -780,6 +782,7 @@ module batchlas_c
         enumerator :: BATCHLAS_NORM_ONE
         enumerator :: BATCHLAS_NORM_INFINITY
         enumerator :: BATCHLAS_NORM_MAX
+        enumerator :: BATCHLAS_NORM_TWO
     end enum
     type, bind(c) :: batchlas_norm_options
         integer(c_int) :: kind = 0
@@ -905,6 +908,10 @@ module batchlas_c
         integer(c_int) :: diag = 0
         integer(c_int64_t) :: first_item = 0
     end type
+    type, bind(c) :: batchlas_spectrum_options
+        integer(c_int) :: structure = 0
+        integer(c_int64_t) :: first_item = 0
+    end type
     interface
         function batchlas_fill(queue, a, value) bind(c, name="batchlas_fill")
             import
@@ -943,6 +950,26 @@ module batchlas_c
             integer(c_int64_t), value :: seed
             type(batchlas_random_options), intent(in), optional :: options
             integer(c_int) :: batchlas_fill_random
+        end function
+        function batchlas_fill_spectrum(queue, a, spectrum, seed, options) bind(c, &
+            name="batchlas_fill_spectrum")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: a
+            type(batchlas_vector_view), value :: spectrum
+            integer(c_int64_t), value :: seed
+            type(batchlas_spectrum_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_fill_spectrum
+        end function
+        function batchlas_fill_conditioned(queue, a, condition, seed, options) bind(c, &
+            name="batchlas_fill_conditioned")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: a
+            real(c_double), value :: condition
+            integer(c_int64_t), value :: seed
+            type(batchlas_spectrum_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_fill_conditioned
         end function
     end interface
     interface batchlas_fill_diagonal
@@ -1293,11 +1320,20 @@ module batchlas_c
         integer(c_int) :: uplo = 0
         integer(c_int64_t) :: first = 0
         type(batchlas_vector_view) :: info = batchlas_vector_view()
+        type(batchlas_vector_view) :: counts = batchlas_vector_view()
+        real(c_double) :: low = 0
+        real(c_double) :: high = 0
     end type
+    enum, bind(c)
+        enumerator :: BATCHLAS_AX_LAMBDA_BX = 371
+        enumerator :: BATCHLAS_ABX_LAMBDA_X
+        enumerator :: BATCHLAS_BAX_LAMBDA_X
+    end enum
     type, bind(c) :: batchlas_sygv_options
         integer(c_int) :: job = 0
         integer(c_int) :: uplo = 0
         type(batchlas_vector_view) :: info = batchlas_vector_view()
+        integer(c_int) :: form = 0
     end type
     type, bind(c) :: batchlas_stev_options
         integer(c_int) :: job = 0
@@ -1576,6 +1612,7 @@ module batchlas_c
         type(batchlas_vector_view) :: info = batchlas_vector_view()
         type(batchlas_vector_view) :: alphas = batchlas_vector_view()
         type(batchlas_vector_view) :: betas = batchlas_vector_view()
+        integer(c_int) :: trans_b = 0
     end type
     type, bind(c) :: batchlas_sparsify_options
         real(c_double) :: threshold = 0
@@ -1784,9 +1821,23 @@ module batchlas_c
     end interface
 
     ! iterative.h
+    type, bind(c) :: batchlas_product_request
+        type(batchlas_view) :: x = batchlas_view()
+        type(batchlas_view) :: y = batchlas_view()
+        integer(c_int64_t) :: first_item = 0
+        type(batchlas_vector_view) :: wanted = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_callback
+        type(c_funptr) :: multiply = c_null_funptr
+        type(c_ptr) :: context = c_null_ptr
+        integer(c_int) :: type = 0
+        integer(c_int64_t) :: n = 0
+        integer(c_int64_t) :: batch = 0
+    end type
     type, bind(c) :: batchlas_operator
         type(batchlas_csr_view) :: sparse = batchlas_csr_view()
         type(batchlas_view) :: dense = batchlas_view()
+        type(batchlas_callback) :: callback = batchlas_callback()
     end type
     enum, bind(c)
         enumerator :: BATCHLAS_JACOBI = 341
@@ -1882,6 +1933,126 @@ module batchlas_c
             type(batchlas_view), value :: b, x
             type(batchlas_krylov_options), intent(in), optional :: options
             integer(c_int) :: batchlas_gmres
+        end function
+    end interface
+    interface batchlas_operator_of_callback
+        function batchlas_operator_of_callback(multiply, context, type, n, batch) bind(c, &
+            name="batchlas_operator_of_callback")
+            import
+            type(c_funptr), value :: multiply
+            type(c_ptr), value :: context
+            integer(c_int), value :: type
+            integer(c_int64_t), value :: n
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_operator) :: batchlas_operator_of_callback
+        end function
+        module procedure batchlas_operator_of_callback_1
+    end interface
+    private :: batchlas_operator_of_callback_1
+
+    ! eigsh.h
+    enum, bind(c)
+        enumerator :: BATCHLAS_LOWEST = 351
+        enumerator :: BATCHLAS_HIGHEST
+    end enum
+    enum, bind(c)
+        enumerator :: BATCHLAS_EIGSH_AUTO = 361
+        enumerator :: BATCHLAS_EIGSH_CHEBYSHEV
+        enumerator :: BATCHLAS_EIGSH_LOBPCG
+        enumerator :: BATCHLAS_EIGSH_DENSE
+    end enum
+    type, bind(c) :: batchlas_eigsh_options
+        integer(c_int) :: which = 0
+        integer(c_int) :: job = 0
+        integer(c_int) :: method = 0
+        real(c_double) :: relative_tolerance = 0
+        real(c_double) :: absolute_tolerance = 0
+        integer(c_int32_t) :: most_steps = 0
+        integer(c_int32_t) :: guard_vectors = 0
+        integer(c_int64_t) :: seed = 0
+        type(batchlas_view) :: guess = batchlas_view()
+        type(batchlas_operator) :: b = batchlas_operator()
+        type(c_ptr) :: preconditioner = c_null_ptr
+        type(batchlas_vector_view) :: steps = batchlas_vector_view()
+        type(batchlas_vector_view) :: residuals = batchlas_vector_view()
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_lanczos_options
+        type(batchlas_view) :: start = batchlas_view()
+        integer(c_int64_t) :: seed = 0
+        type(batchlas_view) :: basis = batchlas_view()
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_rayleigh_options
+        type(batchlas_operator) :: b = batchlas_operator()
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    interface
+        function batchlas_eigsh(queue, a, w, v, options) bind(c, name="batchlas_eigsh")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_operator), value :: a
+            type(batchlas_vector_view), value :: w
+            type(batchlas_view), value :: v
+            type(batchlas_eigsh_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_eigsh
+        end function
+        function batchlas_lanczos(queue, a, d, e, options) bind(c, name="batchlas_lanczos")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_operator), value :: a
+            type(batchlas_vector_view), value :: d, e
+            type(batchlas_lanczos_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_lanczos
+        end function
+        function batchlas_rayleigh_quotients(queue, a, x, quotients, options) bind(c, &
+            name="batchlas_rayleigh_quotients")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_operator), value :: a
+            type(batchlas_view), value :: x
+            type(batchlas_vector_view), value :: quotients
+            type(batchlas_rayleigh_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_rayleigh_quotients
+        end function
+    end interface
+
+    ! condition.h
+    type, bind(c) :: batchlas_cond_options
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_gecon_options
+        integer(c_int) :: kind = 0
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_pocon_options
+        integer(c_int) :: uplo = 0
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    interface
+        function batchlas_cond(queue, a, conditions, options) bind(c, name="batchlas_cond")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: a
+            type(batchlas_vector_view), value :: conditions
+            type(batchlas_cond_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_cond
+        end function
+        function batchlas_gecon(queue, factors, norms, reciprocals, options) bind(c, name="batchlas_gecon")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: factors
+            type(batchlas_vector_view), value :: norms, reciprocals
+            type(batchlas_gecon_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_gecon
+        end function
+        function batchlas_pocon(queue, factors, norms, reciprocals, options) bind(c, name="batchlas_pocon")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: factors
+            type(batchlas_vector_view), value :: norms, reciprocals
+            type(batchlas_pocon_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_pocon
         end function
     end interface
 
@@ -2479,6 +2650,16 @@ contains
         type(batchlas_csr_options), intent(in), optional :: options
         batchlas_csr_random_hermitian_1 = batchlas_csr_random_hermitian(queue, type, int(n, c_int64_t), &
             density, batch, seed, random, options)
+    end function
+
+    type(batchlas_operator) function batchlas_operator_of_callback_1(multiply, context, type, n, batch)
+        type(c_funptr), value :: multiply
+        type(c_ptr), value :: context
+        integer(c_int), value :: type
+        integer(c_int32_t), value :: n
+        type(batchlas_batch_tag), value :: batch
+        batchlas_operator_of_callback_1 = batchlas_operator_of_callback(multiply, context, type, int(n, &
+            c_int64_t), batch)
     end function
 
     type(batchlas_scalar) function batchlas_complex(re, im)

@@ -16,7 +16,7 @@ OUTPUT = HERE / "batchlas_c.f90"
 
 # In the order in which they depend on each other.
 HEADERS = """status version flags scalar slice span tags indirection view queue owner elementwise fill blas
-    triangular cholesky lu qr eigen svd function ortho csr sparse band iterative""".split()
+    triangular cholesky lu qr eigen svd function ortho csr sparse band iterative eigsh condition""".split()
 LEFT_OUT = "batchlas array io factory pointers kernel_view linalg".split()
 
 # Fortran has complex types, and cannot tell these names from the constants in upper case.
@@ -46,6 +46,7 @@ class Type(NamedTuple):
 
 
 POINTER = Type("type(c_ptr)", "c_null_ptr")
+FUNCTION_POINTER = Type("type(c_funptr)", "c_null_funptr")
 ENUM = Type("integer(c_int)", "0")
 BASIC_TYPES = {
     "int": ENUM,
@@ -57,7 +58,10 @@ BASIC_TYPES = {
     "bool": Type("logical(c_bool)", ".false."),
     "char": Type("character(kind=c_char)", "c_null_char"),
 }
-BORROWED = "c_bool, c_char, c_double, c_int, c_int32_t, c_int64_t, c_null_char, c_null_ptr, c_ptr, c_size_t"
+BORROWED = (
+    "c_bool, c_char, c_double, c_funptr, c_int, c_int32_t, c_int64_t, &\n"
+    "        c_null_char, c_null_funptr, c_null_ptr, c_ptr, c_size_t"
+)
 OPAQUE_TYPES = {"void", "batchlas_queue", "CUstream_st", "batchlas_storage", "batchlas_preconditioner"}
 
 
@@ -118,7 +122,7 @@ class Translator:
 
     def type_of(self, variable: Variable) -> Type:
         if variable.stars:
-            return POINTER
+            return FUNCTION_POINTER if variable.base.endswith("_function") else POINTER
         if variable.base not in self.types:
             raise ValueError(f"the type {variable.base}")
         return self.types[variable.base]
@@ -145,6 +149,7 @@ class Translator:
             not argument.stars
             or (argument.stars == 1 and argument.base in OPAQUE_TYPES)
             or argument.name == "offsets"
+            or argument.base.endswith("_function")
         ):
             return f"{self.type_of(argument).name}, value"
         target = self.type_of(argument._replace(stars=argument.stars - 1)).name
@@ -209,6 +214,8 @@ class Translator:
             elif (match := re.fullmatch(r"typedef (\w+) (.*)", statement)) and match[1] in self.structs:
                 for alias in match[2].split(", "):
                     declarations += self.struct(alias, self.structs[match[1]])
+            elif statement.startswith("typedef") and statement.endswith(")"):
+                continue  # a callback, which Fortran passes with c_funloc
             elif statement.endswith(")"):
                 result, arguments = signature(statement)
                 specific = self.function(result, arguments)

@@ -6,8 +6,10 @@
 #include <batchlas/band.h>
 #include <batchlas/blas.h>
 #include <batchlas/cholesky.h>
+#include <batchlas/condition.h>
 #include <batchlas/csr.h>
 #include <batchlas/eigen.h>
+#include <batchlas/eigsh.h>
 #include <batchlas/elementwise.h>
 #include <batchlas/factory.h>
 #include <batchlas/fill.h>

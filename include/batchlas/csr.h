@@ -48,9 +48,9 @@ batchlas_csr_view batchlas_csr_view_of(batchlas_ptr values, batchlas_ptr offsets
                                        int64_t rows, int64_t cols, batchlas_nnz_tag capacity,
                                        batchlas_batch_tag batch, const batchlas_csr_layout *layout);
 
-/* The view with offsets and columns that count from 1, as in Fortran. The iterative solvers, their
- * preconditioners and batchlas_csr_to_band read it where it lies. It can be validated and written to a file.
- * Other operations refuse it. */
+/* The view with offsets and columns that count from 1, as in Fortran. The iterative solvers and eigensolvers,
+ * their preconditioners and batchlas_csr_to_band read it where it lies. It can be validated and written to a
+ * file. Other operations refuse it. */
 batchlas_csr_view batchlas_csr_view_one_based(batchlas_csr_view view);
 
 /* One item, a range of items, and a read-only repetition of a single item. */

@@ -31,6 +31,11 @@ typedef struct batchlas_syevx_options {
     batchlas_uplo uplo;        /* the triangle of a that is read */
     int64_t first;             /* the index of the first eigenvalue wanted; 0 is the lowest */
     batchlas_vector_view info; /* optional: one I32 per item */
+    /* Optional: one I32 per item. If it is given, the eigenvalues above `low` and up to `high` are wanted, and
+     * it receives their number. They fill w and v from the front, and the rest of both is left alone. An item
+     * that has more than k gets the lowest k, and the info n + 1. */
+    batchlas_vector_view counts;
+    double low, high;
 } batchlas_syevx_options;
 
 /* The k eigenpairs from the index `first` on, of symmetric or Hermitian n x n items, which are only read.
@@ -40,15 +45,23 @@ typedef struct batchlas_syevx_options {
 batchlas_status batchlas_syevx(batchlas_queue *queue, batchlas_view a, batchlas_vector_view w, batchlas_view v,
                                const batchlas_syevx_options *options);
 
+/* LAPACK's types 1, 2 and 3. */
+typedef enum batchlas_sygv_form {
+    BATCHLAS_AX_LAMBDA_BX = 371, /* a x = lambda b x, with X^H b X = I */
+    BATCHLAS_ABX_LAMBDA_X,       /* a b x = lambda x, with X^H b X = I */
+    BATCHLAS_BAX_LAMBDA_X        /* b a x = lambda x, with X^H b^-1 X = I */
+} batchlas_sygv_form;
+
 typedef struct batchlas_sygv_options {
     batchlas_job job;
     batchlas_uplo uplo;        /* the triangle of a and of b that is read */
     batchlas_vector_view info; /* optional: one I32 per item */
+    batchlas_sygv_form form;
 } batchlas_sygv_options;
 
-/* a x = lambda b x, for symmetric or Hermitian n x n items, of which b is positive definite.
+/* a x = lambda b x, or another form, for symmetric or Hermitian n x n items, of which b is positive definite.
  *
- * w receives the eigenvalues in ascending order. The vectors X, with X^H b X = I, overwrite a; with
+ * w receives the eigenvalues in ascending order. The vectors X overwrite a; with
  * BATCHLAS_VALUES_ONLY, a is only read. b's Cholesky factor overwrites its triangle.
  *
  * info = n + k says that b's leading minor of order k is not positive definite, and 0 < info <= n that the

@@ -57,7 +57,8 @@ typedef enum batchlas_norm_kind {
     BATCHLAS_NORM_FROBENIUS = 331,
     BATCHLAS_NORM_ONE,      /* the largest column sum */
     BATCHLAS_NORM_INFINITY, /* the largest row sum */
-    BATCHLAS_NORM_MAX       /* the largest magnitude */
+    BATCHLAS_NORM_MAX,      /* the largest magnitude */
+    BATCHLAS_NORM_TWO       /* the largest singular value, by gesvd; an Inf in the item gives NaN too */
 } batchlas_norm_kind;
 
 typedef struct batchlas_norm_options {

@@ -46,6 +46,22 @@ typedef struct batchlas_random_options {
 batchlas_status batchlas_fill_random(batchlas_queue *queue, batchlas_view a, uint64_t seed,
                                      const batchlas_random_options *options);
 
+typedef struct batchlas_spectrum_options {
+    batchlas_structure structure; /* BATCHLAS_GENERAL or BATCHLAS_HERMITIAN */
+    int64_t first_item;           /* as in batchlas_random_options */
+} batchlas_spectrum_options;
+
+/* a = U diag(spectrum) V^H, where U and V have random orthonormal columns, and are the same for Hermitian
+ * items. `spectrum` has min(m, n) entries of a's real type, and either one item for all or one for each. Mixed
+ * sizes are refused. */
+batchlas_status batchlas_fill_spectrum(batchlas_queue *queue, batchlas_view a, batchlas_vector_view spectrum,
+                                       uint64_t seed, const batchlas_spectrum_options *options);
+
+/* The same with a spectrum that falls geometrically from 1 to 1 / condition, so Hermitian items are positive
+ * definite. */
+batchlas_status batchlas_fill_conditioned(batchlas_queue *queue, batchlas_view a, double condition,
+                                          uint64_t seed, const batchlas_spectrum_options *options);
+
 #ifdef __cplusplus
 }
 #endif

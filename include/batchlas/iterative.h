@@ -13,14 +13,38 @@
 extern "C" {
 #endif
 
-/* A batch of matrices in any form that a solver can multiply by. Make one with the next two functions. */
+/* What a solver asks of a callback: y = A x, for some items of the batch. */
+typedef struct batchlas_product_request {
+    batchlas_view x, y;          /* strided and n x r, in the solver's workspace */
+    int64_t first_item;          /* the index in the whole batch of their first item */
+    batchlas_vector_view wanted; /* one I32 per item, in the same memory; an item with 0 may be skipped */
+} batchlas_product_request;
+
+/* Enqueues the product on the queue's stream, or computes it if the queue is the host's. It may call the
+ * library on that queue. Any status but BATCHLAS_OK ends the solver's call, which returns it. */
+typedef batchlas_status batchlas_product_function(batchlas_queue *queue,
+                                                  const batchlas_product_request *request, void *context);
+
+typedef struct batchlas_callback {
+    batchlas_product_function *multiply;
+    void *context;
+    batchlas_type type;
+    int64_t n, batch;
+} batchlas_callback;
+
+/* A batch of matrices in any form that a solver can multiply by. Make one with the next three functions. */
 typedef struct batchlas_operator {
     batchlas_csr_view sparse;
     batchlas_view dense;
+    batchlas_callback callback;
 } batchlas_operator;
 
 batchlas_operator batchlas_operator_of_csr(batchlas_csr_view a);
 batchlas_operator batchlas_operator_of_dense(batchlas_view a);
+
+/* For n x n items that are never formed. The routines of eigsh.h take it, and those below refuse it. */
+batchlas_operator batchlas_operator_of_callback(batchlas_product_function *multiply, void *context,
+                                                batchlas_type type, int64_t n, batchlas_batch_tag batch);
 
 /* An approximate inverse of each item. It holds its own copy of all that it needs. */
 typedef struct batchlas_preconditioner batchlas_preconditioner;

@@ -12,11 +12,12 @@ typedef struct batchlas_spmm_options {
     batchlas_trans trans_a;
     batchlas_vector_view info;          /* optional: one I32 per item */
     batchlas_vector_view alphas, betas; /* optional: as in batchlas_gemm_options */
+    batchlas_trans trans_b;
 } batchlas_spmm_options;
 
-/* c = alpha op(a) b + beta c, where op(a) is sparse and m x k, b is k x n and c is m x n. n = 1 is the
+/* c = alpha op(a) op(b) + beta c, where op(a) is sparse and m x k, op(b) is k x n and c is m x n. n = 1 is the
  * matrix-vector product. All three have the same type and batch; a broadcast repeats a or b. With beta = 0, c
- * is not read; with alpha = 0, a and b are not. On mixed sizes the active rows of c and b
+ * is not read; with alpha = 0, a and b are not. On mixed sizes the active rows of c and op(b)
  * give an item's m and k, and entries of a outside that block are ignored. An item in which b and c disagree on
  * n is flagged and left as it was. */
 batchlas_status batchlas_spmm(batchlas_queue *queue, batchlas_scalar alpha, batchlas_csr_view a,

@@ -65,11 +65,12 @@ typedef struct batchlas_workspace {
     struct batchlas_retired *retired; /* outgrown blocks that graphs refer to */
     void *supplied;
     size_t supplied_bytes, cap;
-    size_t refused;   /* the least size that could not be allocated, or 0 */
-    size_t reachable; /* `own` and the free memory together, just after that */
-    bool in_use;      /* by a loop over chunks */
-    size_t sized;     /* the most that was asked for while sizing */
-    size_t reserved;  /* by the chunks in progress: see core/chunks.h */
+    size_t refused;                          /* the least size that could not be allocated, or 0 */
+    size_t reachable;                        /* `own` and the free memory together, just after that */
+    bool in_use;                             /* by a loop over chunks */
+    size_t sized;                            /* the most that was asked for while sizing */
+    size_t reserved;                         /* by the chunks in progress: see core/chunks.h */
+    struct batchlas_workspace *of_callbacks; /* for the calls that a callback makes while this one is in use */
 } batchlas_workspace;
 
 /* A back end's queue begins with this. */

@@ -198,3 +198,16 @@ batchlas_view batchlas_check_item_scalars(batchlas_call *call, const char *name,
         batchlas_refuse(call, BATCHLAS_UNSUPPORTED, "%s is an indirect view, but must be a strided one", name);
     return row;
 }
+
+batchlas_view batchlas_check_row(batchlas_call *call, const char *name, batchlas_vector_view vector, int use,
+                                 batchlas_type type, int64_t size, int64_t batch) {
+    const batchlas_view row = batchlas_as_row(vector);
+    batchlas_check_view(call, name, &row, use | BATCHLAS_ALLOW_I32);
+    batchlas_check_type(call, name, row.type, type);
+    batchlas_require(call, row.cols == size, "%s has %" PRId64 " entries, but needs %" PRId64, name, row.cols,
+                     size);
+    batchlas_check_equal(call, name, row.batch, "items", "a", batch, "items");
+    if (batchlas_view_is_mixed(&row))
+        batchlas_refuse(call, BATCHLAS_UNSUPPORTED, "%s has active extents, but must have one size", name);
+    return row;
+}

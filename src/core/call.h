@@ -95,10 +95,18 @@ static inline bool batchlas_is_given(const batchlas_vector_view *v) {
     return v->type || v->data || v->error.status;
 }
 
+static inline bool batchlas_view_is_given(const batchlas_view *v) {
+    return v->type || v->data || v->error.status;
+}
+
 /* An optional vector of one factor for each item of `output`, as a row; all zero if it is absent. */
 batchlas_view batchlas_check_item_scalars(batchlas_call *call, const char *name,
                                           const batchlas_vector_view *scalars, const char *output_name,
                                           const batchlas_view *output);
+
+/* A vector of one size that has so many entries of a type for each of a's `batch` items, as a row. */
+batchlas_view batchlas_check_row(batchlas_call *call, const char *name, batchlas_vector_view vector, int use,
+                                 batchlas_type type, int64_t size, int64_t batch);
 
 /* The report for an `info` option. */
 batchlas_report batchlas_check_info(batchlas_call *call, const batchlas_vector_view *info, int64_t batch,

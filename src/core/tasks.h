@@ -12,12 +12,15 @@
 #include "core/tasks/cholesky.h"
 #include "core/tasks/composite.h"
 #include "core/tasks/eigen.h"
+#include "core/tasks/eigsh.h"
 #include "core/tasks/elementwise.h"
 #include "core/tasks/iterative.h"
 #include "core/tasks/lu.h"
+#include "core/tasks/ortho.h"
 #include "core/tasks/qr.h"
 #include "core/tasks/size_classes.h"
 #include "core/tasks/sparse.h"
+#include "core/tasks/spectra.h"
 #include "core/tasks/svd.h"
 #include "core/tasks/triangular.h"
 
@@ -34,7 +37,10 @@
     BATCHLAS_COMPOSITE_TABLE(OPERATION, ROUTINE)                                                               \
     BATCHLAS_SPARSE_TABLE(OPERATION, ROUTINE)                                                                  \
     BATCHLAS_BAND_TABLE(OPERATION, ROUTINE)                                                                    \
-    BATCHLAS_ITERATIVE_TABLE(OPERATION, ROUTINE)
+    BATCHLAS_ITERATIVE_TABLE(OPERATION, ROUTINE)                                                               \
+    BATCHLAS_ORTHO_TABLE(OPERATION, ROUTINE)                                                                   \
+    BATCHLAS_EIGSH_TABLE(OPERATION, ROUTINE)                                                                   \
+    BATCHLAS_SPECTRA_TABLE(OPERATION, ROUTINE)
 
 #define BATCHLAS_SKIP(...)
 #define BATCHLAS_OPERATIONS(X) BATCHLAS_TABLE(X, BATCHLAS_SKIP)

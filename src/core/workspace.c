@@ -15,6 +15,10 @@ struct batchlas_retired {
 static size_t cap_of(const batchlas_workspace *w) { return w->cap ? w->cap : default_cap; }
 
 void batchlas_workspace_free(batchlas_workspace *w) {
+    if (w->of_callbacks)
+        batchlas_workspace_free(w->of_callbacks);
+    free(w->of_callbacks);
+    w->of_callbacks = NULL;
     batchlas_block_free(&w->own);
     while (w->retired) {
         struct batchlas_retired *retired = w->retired;

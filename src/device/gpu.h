@@ -17,7 +17,7 @@ typedef struct batchlas_record {
 } batchlas_record;
 
 /* A failure's key, from the top: the call's serial number, the routine, the item, and the kind of info. */
-enum { BATCHLAS_KEY_ITEM = 2, BATCHLAS_KEY_ROUTINE = 38, BATCHLAS_KEY_SERIAL = 44 };
+enum { BATCHLAS_KEY_ITEM = 2, BATCHLAS_KEY_ROUTINE = 37, BATCHLAS_KEY_SERIAL = 44 };
 enum { BATCHLAS_KIND_POSITIVE, BATCHLAS_KIND_NOT_FINITE, BATCHLAS_KIND_SHAPES_DISAGREE };
 enum { BATCHLAS_LAST_SERIAL = (1 << (64 - BATCHLAS_KEY_SERIAL)) - 1 };
 static_assert(BATCHLAS_ROUTINE_COUNT <= 1 << (BATCHLAS_KEY_SERIAL - BATCHLAS_KEY_ROUTINE),

@@ -39,6 +39,8 @@ static batchlas_scaling measure(const batchlas_prescale_task *f, block u) {
 
 static batchlas_scaling prescale_block(const batchlas_prescale_task *f, block u) {
     const batchlas_scaling scaling = measure(f, u);
+    if (!scaling.exponent && batchlas_same_items(&f->from, &f->to))
+        return scaling;
     for (int64_t j = u.first; j < u.end; j++)
         for (int64_t i = 0; i < u.rows; i++)
             if (is_prescaled(f, i, j))

@@ -155,8 +155,11 @@ batchlas_status batchlas_host_precondition(batchlas_queue *queue, const batchlas
     batchlas_block block = {0};
     const batchlas_status status =
         batchlas_host_block((size_t)(2 * t->b.rows + 1) * sizeof(double complex), &block);
-    for (int64_t item = 0; !status && item < t->b.batch; item++)
-        batchlas_host_report(queue, &t->report, item, apply_item(t, item, block.data));
+    for (int64_t item = 0; !status && item < t->b.batch; item++) {
+        const int32_t info = batchlas_takes_part(t->mask, item) ? apply_item(t, item, block.data) : 0;
+        if (!t->mask.levels)
+            batchlas_host_report(queue, &t->report, item, info);
+    }
     batchlas_block_free(&block);
     return status;
 }

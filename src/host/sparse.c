@@ -10,6 +10,12 @@ static double complex value_at(const batchlas_csr_view *item, int64_t k) {
     return batchlas_host_load(item->type, batchlas_advance(item->values, item->type, k));
 }
 
+static double complex entry_of_b(const batchlas_spmm_task *t, int64_t i, int64_t j, int64_t item) {
+    const double complex x = t->trans_b > BATCHLAS_NO_TRANS ? batchlas_host_get(&t->b, j, i, item)
+                                                            : batchlas_host_get(&t->b, i, j, item);
+    return t->trans_b == BATCHLAS_CONJ_TRANS ? conj(x) : x;
+}
+
 batchlas_status batchlas_host_spmm(batchlas_queue *queue, const batchlas_spmm_task *t) {
     const bool transposed = t->trans != BATCHLAS_NO_TRANS;
     batchlas_block block = {0};
@@ -17,8 +23,10 @@ batchlas_status batchlas_host_spmm(batchlas_queue *queue, const batchlas_spmm_ta
     double complex *sums = block.data;
     const batchlas_shape b = batchlas_shape_of(&t->b), c = batchlas_shape_of(&t->c);
     for (int64_t item = 0; !status && item < t->c.batch; item++) {
+        if (!batchlas_takes_part(t->mask, item))
+            continue;
         const batchlas_csr_view a = batchlas_csr_chunk(&t->a, item, 1);
-        const batchlas_product size = batchlas_spmm_of(&b, &c, item);
+        const batchlas_product size = batchlas_spmm_of(&b, t->trans_b > BATCHLAS_NO_TRANS, &c, item);
         const batchlas_scalar alpha = batchlas_host_item_scalar(t->alpha, &t->alphas, item),
                               beta = batchlas_host_item_scalar(t->beta, &t->betas, item);
         const int64_t rows = batchlas_is_zero(alpha) ? 0
@@ -29,13 +37,13 @@ batchlas_status batchlas_host_spmm(batchlas_queue *queue, const batchlas_spmm_ta
         for (int64_t j = 0; j < size.n; j++) {
             memset(sums, 0, block.bytes);
             for (int64_t row = 0; row < rows; row++) {
-                for (int64_t k = a.offsets[row]; k < a.offsets[row + 1]; k++) {
-                    if (a.columns[k] >= cols)
+                for (int64_t k = a.offsets[row] - a.base; k < a.offsets[row + 1] - a.base; k++) {
+                    const int64_t col = a.columns[k] - a.base;
+                    if (col >= cols)
                         continue;
                     const double complex x =
                         t->trans == BATCHLAS_CONJ_TRANS ? conj(value_at(&a, k)) : value_at(&a, k);
-                    sums[transposed ? a.columns[k] : row] +=
-                        x * batchlas_host_get(&t->b, transposed ? row : a.columns[k], j, item);
+                    sums[transposed ? col : row] += x * entry_of_b(t, transposed ? row : col, j, item);
                 }
             }
             for (int64_t i = 0; i < size.m; i++)

@@ -45,8 +45,9 @@ static batchlas_status run(batchlas_queue *queue, const char *name, batchlas_ten
     const batchlas_job job = vectors ? BATCHLAS_VECTORS : BATCHLAS_VALUES_ONLY;
     const batchlas_uplo uplo = batchlas_uplo_in(layer.options.uplo, order);
     if (b) {
-        BATCHLAS_STEP(&layer.call, batchlas_sygv(queue, matrix, batchlas_view_in(&metric, order), spectrum,
-                                                 &(batchlas_sygv_options){job, uplo, layer.options.info}));
+        BATCHLAS_STEP(&layer.call,
+                      batchlas_sygv(queue, matrix, batchlas_view_in(&metric, order), spectrum,
+                                    &(batchlas_sygv_options){job, uplo, .info = layer.options.info}));
     } else {
         BATCHLAS_STEP(&layer.call, batchlas_syev(queue, matrix, spectrum,
                                                  &(batchlas_syev_options){job, uplo, layer.options.info}));

@@ -25,27 +25,27 @@ batchlas_scaling *batchlas_reserve_scalings(batchlas_queue *queue, int64_t count
     return batchlas_reserve(queue, (size_t)count * sizeof(batchlas_scaling));
 }
 
-/* These steps acquire no workspace, so sizing skips them. */
-static bool runs(const batchlas_call *call) { return !call->status && !call->queue->sizing; }
+batchlas_axis batchlas_reserve_axis(batchlas_queue *queue, int64_t length, int64_t count) {
+    static const int32_t never_read;
+    const int32_t *sizes = batchlas_reserve_infos(queue, count).data;
+    return (batchlas_axis){length, {sizes ? sizes : &never_read, 0, length}};
+}
 
 void batchlas_prescale(batchlas_call *call, const batchlas_prescale_task *task) {
-    if (runs(call))
-        call->status = call->queue->backend->prescale(call->queue, task);
+    BATCHLAS_RUN(call, prescale, task);
 }
 
 void batchlas_find_weights(batchlas_call *call, const batchlas_find_weights_task *task) {
-    if (runs(call))
-        call->status = call->queue->backend->find_weights(call->queue, task);
+    BATCHLAS_RUN(call, find_weights, task);
 }
 
 void batchlas_scale_lines(batchlas_call *call, const batchlas_scale_lines_task *task) {
-    if (runs(call) && !batchlas_view_is_empty(&task->to))
-        call->status = call->queue->backend->scale_lines(call->queue, task);
+    if (!batchlas_view_is_empty(&task->to))
+        BATCHLAS_RUN(call, scale_lines, task);
 }
 
 batchlas_status batchlas_finalise(batchlas_call *call, const batchlas_finalise_task *task, const char *route) {
-    if (runs(call))
-        call->status = call->queue->backend->finalise(call->queue, task);
+    BATCHLAS_RUN(call, finalise, task);
     call->queue->last_route = route;
     return call->status;
 }

@@ -27,6 +27,23 @@ static inline batchlas_view batchlas_reserve_like(batchlas_queue *queue, const b
     return batchlas_reserve_items(queue, v->type, batchlas_rows_of(v), batchlas_cols_of(v), v->batch);
 }
 
+/* The same for an axis whose extents a step will write. While sizing it is still one of mixed sizes. */
+batchlas_axis batchlas_reserve_axis(batchlas_queue *queue, int64_t length, int64_t count);
+
+/* Runs an operation of the back end as a step, unless an earlier one has failed. BATCHLAS_RUN is for those that
+ * acquire no workspace, which sizing skips. */
+#define BATCHLAS_RUN_OR_SIZE(call, operation, ...)                                                             \
+    ((call)->status = batchlas_ready(call, true)                                                               \
+                          ? (call)->queue->backend->operation((call)->queue, __VA_ARGS__)                      \
+                          : (call)->status)
+#define BATCHLAS_RUN(call, operation, ...)                                                                     \
+    ((call)->status = (call)->status || (call)->queue->sizing                                                  \
+                          ? (call)->status                                                                     \
+                          : (call)->queue->backend->operation((call)->queue, __VA_ARGS__))
+
+/* The safe range of a prescaling that only copies and checks. */
+enum { BATCHLAS_ANY_RANGE = 1 << 14 };
+
 void batchlas_prescale(batchlas_call *call, const batchlas_prescale_task *task);
 void batchlas_find_weights(batchlas_call *call, const batchlas_find_weights_task *task);
 void batchlas_scale_lines(batchlas_call *call, const batchlas_scale_lines_task *task);

@@ -1,46 +1,13 @@
-#include "csr/csr.h"
 #include "ops/iterative.h"
 
-#include <math.h>
-
-/* The kernels count rows in an int, and look some way past the end. */
-enum { LARGEST = 1 << 30, LONGEST_RESTART = 500 };
-
-batchlas_operator batchlas_operator_of_csr(batchlas_csr_view a) { return (batchlas_operator){.sparse = a}; }
-batchlas_operator batchlas_operator_of_dense(batchlas_view a) { return (batchlas_operator){.dense = a}; }
-
-static void refuse_mixed(batchlas_call *call, const char *name, const batchlas_view *view) {
-    if (batchlas_view_is_mixed(view))
-        batchlas_refuse(call, BATCHLAS_UNSUPPORTED,
-                        "%s has active extents, but the iterative routines take items of one size", name);
-}
-
-batchlas_view batchlas_check_operator(batchlas_call *call, const batchlas_operator *a) {
-    const batchlas_csr_view *s = &a->sparse;
-    const batchlas_view *d = &a->dense;
-    const bool sparse = s->type || s->error.status;
-    if (sparse)
-        batchlas_check_csr(call, "a", s, BATCHLAS_READ | BATCHLAS_ALLOW_ONE_BASED);
-    else
-        batchlas_check_view(call, "a", d, BATCHLAS_READ);
-    refuse_mixed(call, "a", d);
-    const batchlas_view shape = {.type = sparse ? s->type : d->type,
-                                 .rows = sparse ? s->rows : d->rows,
-                                 .cols = sparse ? s->cols : d->cols,
-                                 .batch = sparse ? s->batch : d->batch};
-    batchlas_check_square(call, "a", shape.rows, shape.cols);
-    if (shape.rows > LARGEST)
-        batchlas_refuse(call, BATCHLAS_UNSUPPORTED, "a has %" PRId64 " rows, above the limit of %d", shape.rows,
-                        LARGEST);
-    return shape;
-}
+enum { LONGEST_RESTART = 500 };
 
 void batchlas_check_system(batchlas_call *call, const char *name, const batchlas_view *shape,
                            const batchlas_view *b, const batchlas_view *x) {
     batchlas_check_view(call, "b", b, BATCHLAS_READ);
     batchlas_check_view(call, "x", x, BATCHLAS_WRITE);
-    refuse_mixed(call, "b", b);
-    refuse_mixed(call, "x", x);
+    batchlas_refuse_mixed(call, "b", b);
+    batchlas_refuse_mixed(call, "x", x);
     batchlas_check_alike(call, "b", b, name, shape);
     batchlas_check_alike(call, "x", x, "b", b);
     batchlas_check_equal(call, "b", b->rows, "rows", name, shape->rows, "rows");
@@ -66,15 +33,12 @@ static batchlas_view check_output(batchlas_call *call, const char *name, const b
 
 static batchlas_krylov_limits check_limits(batchlas_call *call, const batchlas_krylov_options *o,
                                            const batchlas_view *b) {
-    const double relative = o->relative_tolerance, absolute = o->absolute_tolerance,
-                 usual = batchlas_is_single(b->type) ? 1e-5 : 1e-10;
-    batchlas_require(call, relative >= 0 && absolute >= 0 && isfinite(relative + absolute),
-                     "the tolerances are %g and %g, but must be finite and not negative", relative, absolute);
-    batchlas_require(call, o->most_steps >= 0, "most_steps is %d, and must not be negative", o->most_steps);
+    const double relative =
+        batchlas_check_limits(call, b->type, o->relative_tolerance, o->absolute_tolerance, o->most_steps);
     batchlas_require(call, o->restart >= 0 && o->restart <= LONGEST_RESTART, "restart is %d, outside 0 to %d",
                      o->restart, LONGEST_RESTART);
     return (batchlas_krylov_limits){
-        relative || absolute ? relative : usual, absolute, o->most_steps ? o->most_steps : 1000,
+        relative, o->absolute_tolerance, o->most_steps ? o->most_steps : 1000,
         (int32_t)batchlas_min(o->restart ? o->restart : 30, batchlas_max(b->rows, 1)), o->guess};
 }
 
@@ -82,7 +46,7 @@ static batchlas_status solve(batchlas_call call, batchlas_krylov_task t, const b
                              batchlas_routine routine) {
     static const batchlas_krylov_options defaults;
     options = options ? options : &defaults;
-    const batchlas_view shape = batchlas_check_operator(&call, &t.a);
+    const batchlas_view shape = batchlas_check_stored_operator(&call, &t.a);
     batchlas_check_system(&call, "a", &shape, &t.b, &t.x);
     batchlas_check_distinct(&call, "x", &t.x, "a", &t.a.dense);
     t.limits = check_limits(&call, options, &t.b);

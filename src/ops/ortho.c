@@ -1,4 +1,5 @@
-/* Orthonormal columns by Householder reflections alone, so that neither conditioning nor rank matters.
+/* Orthonormal columns. Tall items try Cholesky QR first. The others, and those that it would serve badly, take
+ * Householder reflections, to which neither conditioning nor rank matters.
  *
  * Against a basis Q = [Q1; Q2], whose top block is square, one block reflector H takes the first k coordinates
  * to the span of Q. Then H [0; Z] is orthogonal to Q for any Z, and Z comes from the lower rows of H^H a. Where
@@ -21,7 +22,7 @@ typedef struct reflector {
 } reflector;
 
 /* Overwrites a with the Q of a = Q R, where R's diagonal is not negative. Returns the factorisation's route. */
-static const char *keep_q(batchlas_call *call, batchlas_view a, batchlas_vector_view info) {
+static const char *keep_q_by_reflectors(batchlas_call *call, batchlas_view a, batchlas_vector_view info) {
     batchlas_queue *queue = call->queue;
     const batchlas_vector_view tau =
         batchlas_row_as_vector(batchlas_reserve_rows(queue, a.type, batchlas_cols_of(&a), a.batch));
@@ -38,6 +39,51 @@ static const char *keep_q(batchlas_call *call, batchlas_view a, batchlas_vector_
     BATCHLAS_STEP(call, batchlas_orgqr(queue, a, tau, &(batchlas_orgqr_options){info}));
     batchlas_scale_lines(call, &(batchlas_scale_lines_task){.from = a, .to = a, .factors = signs});
     return route;
+}
+
+/* One or two passes, as each item needs. Returns the columns of the items that are left for reflectors; the
+ * others have none. A pass loses orthogonality as its amplification times double's epsilon, which the second
+ * must be able to mend. */
+static batchlas_axis try_cholesky_qr(batchlas_call *call, batchlas_view a) {
+    batchlas_queue *queue = call->queue;
+    const double spare_precision = batchlas_epsilon(a.type) / DBL_EPSILON;
+    const batchlas_axis left = batchlas_reserve_axis(queue, a.cols, a.batch);
+    batchlas_inverse_cholesky_task t = {.most_amplification = 1e11,
+                                        .most_growth = 1024 * spare_precision * spare_precision,
+                                        .deficient = (int32_t *)left.active.sizes,
+                                        .one_pass_amplification = fmax(1.5, spare_precision / 1024)};
+    t.g = batchlas_reserve_view(queue, batchlas_wide_type(a.type), a.cols, a.cols, a.batch);
+    t.c = batchlas_reserve_like(queue, &t.g);
+    int32_t *levels[2] = {batchlas_reserve_infos(queue, a.batch).data,
+                          batchlas_reserve_infos(queue, a.batch).data};
+    BATCHLAS_STEP(
+        call, batchlas_fill(queue, batchlas_view_packed(BATCHLAS_PTR(levels[1]), 1, 1, batchlas_batch(a.batch)),
+                            batchlas_real(0)));
+    for (int pass = 0; pass < 2; pass++) {
+        t.levels = levels[pass];
+        BATCHLAS_RUN_OR_SIZE(call, gram, &(batchlas_gram_task){a, a, t.g, 1, true, t.mask});
+        BATCHLAS_RUN(call, inverse_cholesky, &t);
+        BATCHLAS_RUN_OR_SIZE(
+            call, combine,
+            &(batchlas_combine_task){a, t.c, a, true, .mask = {t.levels, BATCHLAS_RANK_DEFICIENT}});
+        t.mask = (batchlas_mask){t.levels, BATCHLAS_ONE_PASS};
+    }
+    return left;
+}
+
+static const char *keep_q(batchlas_call *call, batchlas_view a, batchlas_vector_view info) {
+    batchlas_queue *queue = call->queue;
+    bool faster = false;
+    BATCHLAS_STEP(call, queue->backend->choose_ortho(queue, &(batchlas_ortho_route_task){a, &faster}));
+    if (!faster)
+        return keep_q_by_reflectors(call, a, info);
+    const batchlas_axis left = try_cholesky_qr(call, a);
+    /* The items that are left have one size, so they are a size class as they stand. */
+    const bool outer = queue->in_size_class;
+    queue->in_size_class = true;
+    keep_q_by_reflectors(call, batchlas_leading_block(a, batchlas_rows_of(&a), left), info);
+    queue->in_size_class = outer;
+    return "own_cholesky";
 }
 
 /* A basis that is not finite needs no flag here: it spreads to the lower rows of a. */
@@ -116,7 +162,7 @@ batchlas_status batchlas_ortho(batchlas_queue *queue, batchlas_view a, const bat
     problem p = {.a = a};
     const batchlas_view *q = &options->against;
     batchlas_check_view(&call, "a", &a, BATCHLAS_WRITE);
-    if (q->type || q->data || q->error.status) {
+    if (batchlas_view_is_given(q)) {
         batchlas_check_view(&call, "against", q, BATCHLAS_READ);
         batchlas_check_alike(&call, "against", q, "a", &a);
         batchlas_check_distinct(&call, "a", &a, "against", q);

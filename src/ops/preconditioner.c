@@ -107,7 +107,7 @@ batchlas_status batchlas_preconditioner_create(batchlas_queue *queue, batchlas_o
     batchlas_call call = batchlas_begin(queue, __func__);
     batchlas_check_may_wait(&call);
     batchlas_require(&call, preconditioner != NULL, "the place for the preconditioner is NULL");
-    const batchlas_view shape = batchlas_check_operator(&call, &a);
+    const batchlas_view shape = batchlas_check_stored_operator(&call, &a);
     const batchlas_report report =
         batchlas_check_info(&call, &options->info, shape.batch, BATCHLAS_ROUTINE_PRECONDITIONER_REFRESH);
     const batchlas_preconditioning kind = BATCHLAS_FLAG(&call, options->kind, BATCHLAS_JACOBI, BATCHLAS_IC);
@@ -161,7 +161,7 @@ batchlas_status batchlas_preconditioner_refresh(batchlas_queue *queue, batchlas_
                                                 batchlas_operator a, const batchlas_refresh_options *options) {
     static const batchlas_refresh_options defaults;
     batchlas_call call = batchlas_begin(queue, __func__);
-    const batchlas_view shape = batchlas_check_operator(&call, &a);
+    const batchlas_view shape = batchlas_check_stored_operator(&call, &a);
     const batchlas_report report = batchlas_check_info(&call, &(options ? options : &defaults)->info,
                                                        shape.batch, BATCHLAS_ROUTINE_PRECONDITIONER_REFRESH);
     if (batchlas_require(&call, preconditioner != NULL, "the preconditioner is NULL")) {
@@ -186,7 +186,7 @@ batchlas_status batchlas_preconditioner_apply(batchlas_queue *queue,
         batchlas_check_preconditioner(&call, preconditioner, &b);
         if (batchlas_ready(&call, b.batch > 0))
             call.status = queue->backend->precondition(
-                queue, &(batchlas_precondition_task){preconditioner->m, b, x, report});
+                queue, &(batchlas_precondition_task){preconditioner->m, b, x, .report = report});
     }
     return batchlas_end(&call);
 }

@@ -1,4 +1,4 @@
-#include "core/call.h"
+#include "ops/spectra.h"
 
 static bool wants_vectors(batchlas_call *call, batchlas_job job) {
     return batchlas_check_flag(call, "options->job", (int)job, BATCHLAS_VECTORS, BATCHLAS_VALUES_ONLY) ==
@@ -56,12 +56,15 @@ batchlas_status batchlas_syevx(batchlas_queue *queue, batchlas_view a, batchlas_
         check_vectors(&call, "v", &v, &task.w, "a", &a);
         batchlas_check_equal(&call, "v", v.rows, "rows", "a", a.rows, "rows");
     }
+    task.report = batchlas_check_info(&call, &options->info, a.batch, BATCHLAS_ROUTINE_SYEVX);
+    if (batchlas_is_given(&options->counts))
+        return batchlas_end_with_interval(&call, &task, options);
+    batchlas_require(&call, options->low == 0 && options->high == 0, "an interval needs counts too");
     if (!call.status && (task.first < 0 || task.first > a.rows - w.size))
         batchlas_refuse(&call, BATCHLAS_OUT_OF_RANGE,
                         "w has %" PRId64 " entries and options->first is %" PRId64 ", but a has %" PRId64
                         " eigenvalues",
                         w.size, task.first, a.rows);
-    task.report = batchlas_check_info(&call, &options->info, a.batch, BATCHLAS_ROUTINE_SYEVX);
     if (batchlas_ready(&call, a.batch && (a.rows || task.report.info)))
         call.status = queue->backend->syevx(queue, &task);
     return batchlas_end(&call);

@@ -1,16 +1,24 @@
-/* With b = L L^H, the eigenpairs (lambda, y) of L^-1 a L^-H give those of the pencil: (lambda, L^-H y). */
+/* With b = L L^H, the eigenpairs (lambda, y) of L^-1 a L^-H give those of the pencil: (lambda, L^-H y).
+ * Those of L^H a L give (lambda, L^-H y) for a b, and (lambda, L y) for b a. */
 #include "ops/composite.h"
 
 typedef struct problem {
     batchlas_view a, b, w;
     batchlas_job job;
     batchlas_uplo uplo;
+    batchlas_sygv_form form;
     batchlas_report report;
 } problem;
 
+static void multiply_in_place(batchlas_call *call, batchlas_view factor, batchlas_view c,
+                              batchlas_trmm_options how) {
+    BATCHLAS_STEP(call, batchlas_trmm(call->queue, batchlas_real(1), factor, c, c, &how));
+}
+
 static batchlas_status run_chunk(batchlas_queue *queue, const void *context, int64_t first, int64_t count) {
     const problem *p = context;
-    const bool vectors = p->job == BATCHLAS_VECTORS, upper = p->uplo == BATCHLAS_UPPER;
+    const bool vectors = p->job == BATCHLAS_VECTORS, upper = p->uplo == BATCHLAS_UPPER,
+               pencil = p->form == BATCHLAS_AX_LAMBDA_BX;
     const batchlas_trans as_l = upper ? BATCHLAS_CONJ_TRANS : BATCHLAS_NO_TRANS,
                          as_adjoint = upper ? BATCHLAS_NO_TRANS : BATCHLAS_CONJ_TRANS;
     batchlas_call call = {.queue = queue};
@@ -18,15 +26,20 @@ static batchlas_status run_chunk(batchlas_queue *queue, const void *context, int
                         b = batchlas_view_chunk(&p->b, first, count),
                         w = batchlas_view_chunk(&p->w, first, count),
                         c = vectors ? a : batchlas_reserve_like(queue, &a);
-    batchlas_prescale_task prescaling = {.from = a, .to = c, .divisor = b};
+    batchlas_prescale_task prescaling = {.from = a, .to = c, .divisor = pencil ? b : (batchlas_view){0}};
     batchlas_prescale_hermitian(&call, &prescaling, upper);
 
     const batchlas_potrf_options factoring = {p->uplo, batchlas_reserve_infos(queue, count)};
     BATCHLAS_STEP(&call, batchlas_potrf(queue, b, &factoring));
     BATCHLAS_STEP(&call, batchlas_hermitize(queue, c, p->uplo));
-    batchlas_substitute(&call, (batchlas_trsm_task){.a = b, .b = c, .trans = as_l, .upper = upper});
-    batchlas_substitute(
-        &call, (batchlas_trsm_task){.a = b, .b = c, .trans = as_adjoint, .right = true, .upper = upper});
+    if (pencil) {
+        batchlas_substitute(&call, (batchlas_trsm_task){.a = b, .b = c, .trans = as_l, .upper = upper});
+        batchlas_substitute(
+            &call, (batchlas_trsm_task){.a = b, .b = c, .trans = as_adjoint, .right = true, .upper = upper});
+    } else {
+        multiply_in_place(&call, b, c, (batchlas_trmm_options){.side = BATCHLAS_LEFT, p->uplo, as_adjoint});
+        multiply_in_place(&call, b, c, (batchlas_trmm_options){.side = BATCHLAS_RIGHT, p->uplo, as_l});
+    }
 
     const batchlas_syev_options iterating = {.job = p->job, .info = batchlas_reserve_infos(queue, count)};
     BATCHLAS_STEP(&call, batchlas_syev(queue, c, batchlas_row_as_vector(w), &iterating));
@@ -38,7 +51,9 @@ static batchlas_status run_chunk(batchlas_queue *queue, const void *context, int
                                                   .iterated = iterating.info.data},
                                         .batch = count,
                                         .report = batchlas_report_from(p->report, first)};
-    if (vectors) {
+    if (vectors && p->form == BATCHLAS_BAX_LAMBDA_X) {
+        multiply_in_place(&call, b, c, (batchlas_trmm_options){.side = BATCHLAS_LEFT, p->uplo, as_l});
+    } else if (vectors) {
         const batchlas_trsm_options solving = {
             .uplo = p->uplo, .trans = as_adjoint, .info = batchlas_reserve_infos(queue, count)};
         BATCHLAS_STEP(&call, batchlas_trsm(queue, batchlas_real(1), b, c, &solving));
@@ -55,6 +70,7 @@ batchlas_status batchlas_sygv(batchlas_queue *queue, batchlas_view a, batchlas_v
     problem p = {.a = a, .b = b, .w = batchlas_as_row(w)};
     p.job = BATCHLAS_FLAG(&call, options->job, BATCHLAS_VECTORS, BATCHLAS_VALUES_ONLY);
     p.uplo = BATCHLAS_FLAG(&call, options->uplo, BATCHLAS_LOWER, BATCHLAS_UPPER);
+    p.form = BATCHLAS_FLAG(&call, options->form, BATCHLAS_AX_LAMBDA_BX, BATCHLAS_BAX_LAMBDA_X);
     batchlas_check_view(&call, "a", &a, p.job == BATCHLAS_VECTORS ? BATCHLAS_WRITE : BATCHLAS_READ);
     batchlas_check_view(&call, "b", &b, BATCHLAS_WRITE);
     batchlas_check_view(&call, "w", &p.w, BATCHLAS_WRITE);

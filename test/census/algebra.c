@@ -179,3 +179,18 @@ void measure_least_squares(census *c, batchlas_view a, batchlas_view x, batchlas
     measure(c, "normal equations", product(c, a, 'C', less_product(c, b, a, 'N', x, 'N'), 'N'), scale,
             batchlas_max(a.rows, a.cols));
 }
+
+batchlas_csr_view compressed(census *c, input a, int64_t width) {
+    const int64_t capacity = c->n * batchlas_min(2 * width + 1, c->n);
+    const size_t items = (size_t)c->at.batch, slots = items * (size_t)capacity;
+    void *values = census_take(c, slots * batchlas_type_size(c->at.type));
+    int32_t *offsets = census_take(c, items * (size_t)(c->n + 1) * sizeof(int32_t)),
+            *columns = census_take(c, slots * sizeof(int32_t));
+    const batchlas_csr_view sparse =
+        batchlas_csr_view_of(batchlas_ptr_as(values, c->at.type), BATCHLAS_PTR(offsets), BATCHLAS_PTR(columns),
+                             c->n, c->n, batchlas_nnz(capacity), batchlas_batch(c->at.batch), NULL);
+    if (!c->dry)
+        assert_ok(batchlas_sparsify(c->checker, a.operand, sparse,
+                                    &(batchlas_sparsify_options){.keep_nonzeros = true}));
+    return sparse;
+}

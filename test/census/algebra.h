@@ -20,6 +20,9 @@ input family_input(census *c, census_structure structure, int64_t rows, int64_t 
 input definite_input(census *c);
 input band_input(census *c, census_structure structure, census_band band);
 
+/* An operand as CSR items, with room for so many diagonals on each side. */
+batchlas_csr_view compressed(census *c, input a, int64_t width);
+
 /* Asserts that the call succeeded. Returns whether its results are to be measured. */
 bool called(census *c, batchlas_status status);
 

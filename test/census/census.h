@@ -19,6 +19,7 @@ enum {
     CENSUS_ITERATIVE = 64,      /* it costs many times what a factorisation does */
     CENSUS_VENDOR_SQUARE = 128, /* the vendor's route takes only square items */
     CENSUS_NO_VENDOR = 256,     /* it has no vendor route */
+    CENSUS_ROUNDS = 512,        /* it takes hundreds of launches, on one route, so it gets fewer batches */
 };
 
 typedef struct census_routine {

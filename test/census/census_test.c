@@ -59,11 +59,13 @@ static void run_items(census *c, census_case at, int64_t items) {
 static void run_shape(census *c, census_case at) {
     if (!census_takes(&at))
         return;
-    const bool iterative = at.routine->traits & CENSUS_ITERATIVE, vendor = at.route == BATCHLAS_ROUTE_VENDOR;
+    const bool iterative = at.routine->traits & CENSUS_ITERATIVE, vendor = at.route == BATCHLAS_ROUTE_VENDOR,
+               rounds = at.routine->traits & CENSUS_ROUNDS;
     const int64_t steps = batchlas_min(at.m, at.n), cost = (at.m * at.n + 8) * batchlas_max(steps, 16);
-    for (int i = 0; i < (is_long() && steps <= 128 ? 4 : 1); i++, at.seed++)
+    for (int i = rounds ? 4 - is_long() : is_long() && steps <= 128 ? 0 : 3; i < 4; i++, at.seed++)
         census_run(c, at);
-    const int64_t work = (int64_t)1 << ((is_long() ? 30 : 28) - (iterative ? 2 : 0) - (vendor ? 4 : 0));
+    const int64_t work =
+        (int64_t)1 << ((is_long() ? 30 : 28) - (iterative ? 2 : 0) - (vendor || rounds ? 4 : 0));
     const int64_t least = !vendor && cost <= (is_long() ? 1 << 25 : 1 << 22) ? 144
                           : is_long() || !vendor                             ? FAMILY_COUNT
                                                                              : 4;
@@ -76,7 +78,9 @@ static void run_shape(census *c, census_case at) {
 static void run_types_and_routes(census *c, const census_routine *routine, int64_t m, int64_t n, int turn) {
     const int64_t size = batchlas_max(m, n);
     const int types = routine->traits & CENSUS_REAL ? 2 : 4;
-    for (int r = 0; r < COUNT(routes); r++) {
+    for (int t = 0; routine->traits & CENSUS_ROUNDS && t < (is_long() ? types : 1); t++)
+        run_shape(c, new_case(routine, type_for(turn + t), BATCHLAS_ROUTE_AUTO, m, n));
+    for (int r = 0; !(routine->traits & CENSUS_ROUNDS) && r < COUNT(routes); r++) {
         const bool all = is_long() ? size <= 256 || routes[r] != BATCHLAS_ROUTE_VENDOR : r == 0 && size <= 128;
         for (int t = 0; t < (all ? types : 1); t++)
             if (is_long() || size <= 128 || (turn + r) % COUNT(routes) == 0)
@@ -127,6 +131,8 @@ CENSUS(syev)
 CENSUS(syevx)
 CENSUS(stev)
 CENSUS(sygv)
+CENSUS(eigsh)
+CENSUS(lanczos)
 CENSUS(sqrt)
 CENSUS(gesvd)
 CENSUS(gelss)

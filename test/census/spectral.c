@@ -53,9 +53,9 @@ static void syevx(census *c) {
     const batchlas_view v = output(c, c->n, k);
     assert_ok(batchlas_syev(c->queue, a.operand, all,
                             &(batchlas_syev_options){.job = BATCHLAS_VALUES_ONLY, .info = c->info}));
-    if (!called(c,
-                batchlas_syevx(c->queue, a.operand, w, v,
-                               &(batchlas_syevx_options){BATCHLAS_VECTORS, variant_uplo(c), first, c->info})))
+    if (!called(c, batchlas_syevx(
+                       c->queue, a.operand, w, v,
+                       &(batchlas_syevx_options){BATCHLAS_VECTORS, variant_uplo(c), first, .info = c->info})))
         return;
     measure_eigenpairs(c, a.reference, w, v);
     measure_values(c, a.reference, batchlas_vector_view_slice(all, batchlas_range(first, first + k)), w);
@@ -78,13 +78,78 @@ static void sygv(census *c) {
     const input a = family_input(c, CENSUS_HERMITIAN, c->n, c->n),
                 b = make_input(c, CENSUS_DOMINANT, CENSUS_WHOLE, 0, c->n, c->n);
     const batchlas_vector_view w = real_output(c, c->n);
+    const batchlas_sygv_form form = BATCHLAS_AX_LAMBDA_BX + c->at.variant / 2 % 3;
     if (!called(c, batchlas_sygv(c->queue, a.operand, b.operand, w,
-                                 &(batchlas_sygv_options){BATCHLAS_VECTORS, variant_uplo(c), c->info})))
+                                 &(batchlas_sygv_options){BATCHLAS_VECTORS, variant_uplo(c), c->info, form})))
         return;
-    const batchlas_view x = widened(c, a.operand, 0), bx = product(c, b.reference, 'N', x, 'N');
-    measure(c, "residual", less_product(c, scaled(c, bx, values_of(c, w)), a.reference, 'N', x, 'N'),
-            (census_scale){.a = norm(c, a.reference), .b = norm(c, x)}, c->n);
-    measure(c, "orthogonality", less_product(c, identity(c, c->n), x, 'C', bx, 'N'), (census_scale){0}, c->n);
+    const bool pencil = form == BATCHLAS_AX_LAMBDA_BX, b_first = form == BATCHLAS_BAX_LAMBDA_X;
+    const batchlas_view x = widened(c, a.operand, 0),
+                        inner = product(c, b_first ? a.reference : b.reference, 'N', x, 'N');
+    measure(c, "residual",
+            less_product(c, scaled(c, pencil ? inner : x, values_of(c, w)), b_first ? b.reference : a.reference,
+                         'N', pencil ? x : inner, 'N'),
+            (census_scale){
+                .a = norm(c, a.reference), .b = norm(c, x), .times = pencil ? NULL : norm(c, b.reference)},
+            c->n);
+    if (b_first) /* X^H b^-1 X = I is X X^H = b */
+        measure(c, "orthogonality", less_product(c, widened(c, b.reference, 0), x, 'N', x, 'C'),
+                (census_scale){.a = norm(c, b.reference)}, c->n);
+    else
+        measure(c, "orthogonality", less_product(c, identity(c, c->n), x, 'C', inner, 'N'), (census_scale){0},
+                c->n);
+}
+
+/* The variant chooses the end of the spectrum, the iteration, and between a dense and a CSR operator. Each
+ * residual is within the tolerance, so a ratio of 30 allows the 1-norm of a column 1.5 sqrt(n) times that. A
+ * missed pair shows in the values. */
+static void eigsh(census *c) {
+    enum { TOLERANCE_IN_EPSILONS = 200 };
+    const int64_t k = batchlas_min(c->k, batchlas_max(c->n / 12, 1)), first = variant_bit(c, 0) ? c->n - k : 0,
+                  order = (int64_t)(1.5 * sqrt((double)c->n) * TOLERANCE_IN_EPSILONS / CENSUS_RATIO_LIMIT);
+    const input a = family_input(c, CENSUS_HERMITIAN, c->n, c->n);
+    const batchlas_vector_view w = real_output(c, k), all = real_output(c, c->n);
+    const batchlas_view v = output(c, c->n, k);
+    assert_ok(batchlas_syev(c->queue, a.operand, all,
+                            &(batchlas_syev_options){.job = BATCHLAS_VALUES_ONLY, .info = c->info}));
+    const batchlas_eigsh_options options = {
+        .which = variant_bit(c, 0) ? BATCHLAS_HIGHEST : BATCHLAS_LOWEST,
+        .method = variant_bit(c, 1) ? BATCHLAS_EIGSH_LOBPCG : BATCHLAS_EIGSH_CHEBYSHEV,
+        .relative_tolerance = TOLERANCE_IN_EPSILONS * batchlas_epsilon(c->at.type),
+        .most_steps = variant_bit(c, 1) ? 200 : 1000,
+        .info = c->info};
+    if (!called(c, batchlas_eigsh(c->queue,
+                                  variant_bit(c, 2) && c->n <= 129
+                                      ? batchlas_operator_of_csr(compressed(c, a, c->n))
+                                      : batchlas_operator_of_dense(a.operand),
+                                  w, v, &options)))
+        return;
+    const batchlas_view values = values_of(c, w), x = widened(c, v, 0);
+    const census_scale scale = {.a = norm(c, a.reference)};
+    measure(c, "residual", less_product(c, scaled(c, x, values), a.reference, 'N', x, 'N'), scale, order);
+    measure_orthogonality(c, "orthogonality", x, c->n);
+    measure(c, "values",
+            less(c, values_of(c, batchlas_vector_view_slice(all, batchlas_range(first, first + k))), values),
+            scale, order);
+}
+
+static void lanczos(census *c) {
+    const int64_t m = variant_bit(c, 0) && c->n <= 64 ? c->n : batchlas_min(c->k, c->n);
+    const input a = family_input(c, CENSUS_HERMITIAN, c->n, c->n);
+    const batchlas_vector_view d = real_output(c, m), e = real_output(c, m), entries = real_output(c, m * m);
+    const batchlas_view basis = output(c, c->n, m),
+                        t = batchlas_view_strided(batchlas_ptr_as(entries.data, entries.type), m, m,
+                                                  batchlas_batch(entries.batch), batchlas_ld(m),
+                                                  batchlas_stride(entries.stride));
+    if (!called(c, batchlas_lanczos(c->queue, batchlas_operator_of_dense(a.operand), d, e,
+                                    &(batchlas_lanczos_options){.basis = basis, .info = c->info})))
+        return;
+    assert_ok(batchlas_fill(c->checker, t, batchlas_real(0)));
+    for (int offset = m > 1 ? -1 : 0; offset <= (m > 1); offset++)
+        assert_ok(batchlas_fill_diagonal(c->checker, t, offset ? e : d, offset));
+    const batchlas_view q = widened(c, basis, 0);
+    measure(c, "residual", less_product(c, widened(c, t, 1), q, 'C', product(c, a.reference, 'N', q, 'N'), 'N'),
+            (census_scale){.a = norm(c, a.reference)}, c->n);
+    measure_orthogonality(c, "orthogonality", q, c->n);
 }
 
 static void square_root(census *c) {
@@ -156,6 +221,8 @@ const census_routine census_spectral[] = {
     {"syevx", syevx, CENSUS_ITERATIVE | CENSUS_SQUARE | CENSUS_SUBNORMALS},
     {"stev", stev, CENSUS_ITERATIVE | CENSUS_SQUARE | CENSUS_SUBNORMALS | CENSUS_REAL},
     {"sygv", sygv, CENSUS_ITERATIVE | CENSUS_SQUARE},
+    {"eigsh", eigsh, CENSUS_ITERATIVE | CENSUS_SQUARE | CENSUS_MAY_FLAG | CENSUS_NO_VENDOR | CENSUS_ROUNDS},
+    {"lanczos", lanczos, CENSUS_ITERATIVE | CENSUS_SQUARE | CENSUS_NO_VENDOR | CENSUS_ROUNDS},
     {"sqrt", square_root, CENSUS_ITERATIVE | CENSUS_SQUARE | CENSUS_MAY_FLAG},
     {"gesvd", gesvd, CENSUS_ITERATIVE | CENSUS_SUBNORMALS},
     {"gelss", gelss, CENSUS_ITERATIVE},

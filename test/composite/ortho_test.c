@@ -12,6 +12,27 @@ COMPOSITE_TEST(ortho_of_every_kind) {
                                               .any_layout = true, .all_kinds = true});
 }
 
+/* On a GPU these try Cholesky QR, and one batch has items for one pass, for two, and for reflectors. */
+TEST(ortho_of_tall_items_of_every_kind) {
+    static const int64_t shapes[][3] = {{130, 9, 0},   {170, 8, 3},   {200, 42, 0},
+                                        {1024, 36, 0}, {2100, 16, 0}, {600, 128, 0}};
+    for (int i = 0; i < by_place(2, COUNT(shapes), 2); i++)
+        FOR_EACH_TYPE(type)
+            if (test_place() != ON_STANDIN || (int)type % 2 == i)
+                composite_test(queue, (composite){ORTHO, type, shapes[i][0], shapes[i][1], shapes[i][2],
+                                                  SVD_KIND_COUNT, .any_layout = true, .all_kinds = true});
+}
+
+DEVICE_TEST(smoke_test_of_cholesky_qr_at_every_condition) {
+    static const int64_t shapes[][2] = {{128, 8}, {171, 41}, {2060, 9}, {140, 26}};
+    for (int turn = 0; turn < by_place(0, 32, 4); turn++) {
+        composite_test(queue,
+                       (composite){ORTHO, type_for(turn + turn / 4), shapes[turn % 4][0], shapes[turn % 4][1],
+                                   .batch = 1, .any_layout = true, .condition = pow(10, 1 + turn % 9)});
+        assert_string_equal(batchlas_queue_last_route(queue), "own_cholesky");
+    }
+}
+
 /* Projecting, even twice, leaves nothing but rounding errors of such columns. */
 COMPOSITE_TEST(ortho_of_columns_in_or_near_the_span_of_the_basis) {
     enum { M = 24, N = 6, K = 8 };

@@ -110,3 +110,34 @@ TEST(sygv_refuses_bad_arguments) {
                    "uplo is 85");
     composite_assert_untouched(&p);
 }
+
+COMPOSITE_TEST(sygv_of_both_products) {
+    for (int turn = 0; turn < by_place(16, 16, 4); turn++) {
+        const int64_t n = random_int(1, by_place(40, 90, 12));
+        const bool b_first = turn / 4 % 2 != turn % 2;
+        composite p = {SYGV, type_for(turn), n, n, .batch = 2, .upper = random_int(0, 1), .any_layout = true};
+        composite_prepare(queue, &p);
+        assert_ok(batchlas_sygv(
+            queue, p.a->view, p.b->view, operand_vector(p.values),
+            &(batchlas_sygv_options){.uplo = p.upper ? BATCHLAS_UPPER : BATCHLAS_LOWER,
+                                     .form = b_first ? BATCHLAS_BAX_LAMBDA_X : BATCHLAS_ABX_LAMBDA_X}));
+        assert_ok(batchlas_queue_wait(queue));
+        assert_canaries(p.a);
+        assert_canaries(p.values);
+        const dense a = dense_hermitian(&p.a->sent, 1, n, p.upper),
+                    b = dense_hermitian(&p.b->sent, 1, n, p.upper), x = dense_of(&p.a->fetched, 1, n, n);
+        double *w = test_memory((size_t)n, sizeof *w);
+        for (int64_t j = 0; j < n; j++)
+            w[j] = creal(operand_get(p.values, 0, j, 1));
+        const double unit = COMPOSITE_RATIO_LIMIT * (double)n * type_epsilon(p.type);
+        const dense image = dense_product(b_first ? dense_product(b, a) : dense_product(a, b), x);
+        assert_true(dense_norm(dense_difference(image, dense_weighed(x, w))) <=
+                    unit * dense_norm(a) * dense_norm(b) * dense_norm(x));
+        /* X^H b^-1 X = I is X X^H = b. */
+        const dense excess =
+            b_first ? dense_difference(dense_product(x, dense_adjoint(x)), b)
+                    : dense_difference(dense_product(dense_adjoint(x), dense_product(b, x)), dense_identity(n));
+        assert_true(dense_norm(excess) <= unit * sqrt((double)n));
+        test_release();
+    }
+}

@@ -68,6 +68,16 @@ CALL(pinv, batchlas_pinv(q, V(0), V(1), WITH(pinv)))
 CALL(ortho, batchlas_ortho(q, V(0), WITH(ortho)))
 CALL(ortho_against, batchlas_ortho(q, V(1), WITH(ortho, .against = V(0))))
 
+CALL(two_norm, batchlas_norm(q, V(0), VECTOR(1), &(batchlas_norm_options){BATCHLAS_NORM_TWO}))
+CALL(cond, batchlas_cond(q, V(0), VECTOR(1), WITH(cond)))
+CALL(pocon, batchlas_pocon(q, V(0), VECTOR(1), VECTOR(2), WITH(pocon, .uplo = UPLO(1))))
+CALL(interval,
+     batchlas_syevx(q, V(0), VECTOR(1), V(2),
+                    WITH(syevx, .uplo = UPLO(2), .counts = VECTOR(3), .low = -INFINITY, .high = INFINITY)))
+CALL(sygv_product,
+     batchlas_sygv(q, V(0), V(1), VECTOR(2),
+                   WITH(sygv, .job = BATCHLAS_VALUES_ONLY, .uplo = UPLO(2), .form = BATCHLAS_ABX_LAMBDA_X)))
+
 /* clang-format off */
 #define IN(shape, content) {shape, content, false, 0}
 #define UPDATED(shape, content) {shape, content, true, 0}
@@ -125,6 +135,11 @@ const routine routines[] = {
     ROUTINE(full_gesvd, {IN("mn", GRADED), REALS("vk"), OUT("mm"), OUT("nn")}, .full_svd = true),
     ROUTINE(gelss, {IN("mn", DOMINANT), IN("mr", RANDOM), OUT("nr"), REALS("vk"), INTEGERS("v1", true)}),
     ROUTINE(pinv, {IN("mn", DOMINANT), OUT("nm")}),
+    ROUTINE(two_norm, {IN("mn", RANDOM), REALS("v1")}, .entrywise = true),
+    ROUTINE(cond, {IN("mn", DOMINANT), REALS("v1")}),
+    ROUTINE(pocon, {IN("mm", GRADED), {"v1", GRADED, false, BATCHLAS_F64}, REALS("v1")}, .prepare = potrf),
+    ROUTINE(interval, {IN("mm", GRADED), REALS("vm"), OUT("mm"), INTEGERS("v1", true)}, .moduli = true),
+    ROUTINE(sygv_product, {IN("mm", GRADED), UPDATED("mm", DOMINANT), REALS("vm")}),
     ROUTINE(ortho, {UPDATED("mn", DOMINANT)}, .tall = true),
     ROUTINE(ortho_against, {IN("mr", RANDOM), UPDATED("mn", DOMINANT)}, .prepare = ortho, .tall = true, .shared = 1),
     {0},

@@ -26,8 +26,18 @@ solves() {
         END { exit bad || !NR || error > (1e-13 + 30 * NR * 2 ^ -53) * largest }'
 }
 
+# The same for the values that an option asks for, from the whole reference.
+finds() {
+    local keep=head
+    [[ $3 == --lowest ]] || keep=tail
+    "$program" "$3" "$4" "$1" >"$scratch/values" && paste "$scratch/values" <($keep -n "$4" "$2") | awk \
+        -v norm="$(awk '{ x = $1 < 0 ? -$1 : $1; if (x > most) most = x } END { printf "%.17g", most }' "$2")" '
+        NF != 2 || $1 - $2 > 1e-12 * norm || $2 - $1 > 1e-12 * norm { bad = 1 }
+        END { exit bad || !NR }'
+}
+
 refuses() {
-    ! "$program" "$1" >"$scratch/values" 2>"$scratch/message" && [[ ! -s $scratch/values ]] &&
+    ! "$program" "$1" "${@:3}" >"$scratch/values" 2>"$scratch/message" && [[ ! -s $scratch/values ]] &&
         grep -q "$2" "$scratch/message"
 }
 
@@ -45,10 +55,22 @@ count refuses "$(matrix "coordinate complex symmetric" "2 2 1" "2 1 3 4")" "not 
 count refuses "$(matrix "array real symmetric" "2 2" 1 nan 1)" "finite"
 count refuses "$(matrix "array real general" "1 1" x)" "line 3"
 count refuses "$scratch/absent.mtx" "absent.mtx"
+count refuses "$(matrix "coordinate real general" "2 2 1" "1 2 5")" "not symmetric: see row 1, column 2" --lowest 1
+count refuses "$(matrix "array real general" "1 1" 3)" "only 1 eigenvalues" --highest 2
+count refuses "$(matrix "array real general" "1 1" 3)" "whole number" --lowest 1x
+count refuses "$(matrix "array real general" "1 1" 3)" "whole number" --lowest
+
+# As a dense matrix this would take 80 GB. Its diagonal is 1 / i.
+awk 'BEGIN { n = 100000; print "%%MatrixMarket matrix coordinate real symmetric"; print n, n, n
+             for (i = 1; i <= n; i++) printf "%d %d %.17g\n", i, i, 1 / i }' >"$scratch/large.mtx"
+printf '0.5\n1\n' >"$scratch/large.eig"
+count finds "$scratch/large.mtx" "$scratch/large.eig" --highest 2
 
 if [[ -n ${BATCHLAS_TEST_DATA:-} ]]; then
     for reference in "$BATCHLAS_TEST_DATA"/*/*.eig; do
         count solves "${reference%.eig}.mtx" "$reference"
+        count finds "${reference%.eig}.mtx" "$reference" --lowest 2
+        count finds "${reference%.eig}.mtx" "$reference" --highest 3
     done
 else
     echo "Skipped the public matrices: BATCHLAS_TEST_DATA is unset"

@@ -1,4 +1,4 @@
-/* The sparse product on mixed sizes and indirect views. */
+/* The sparse product on mixed sizes and indirect views, with either operand transposed. */
 #include "support/csr_mirror.h"
 #include "support/product.h"
 #include "support/ratios.h"
@@ -21,10 +21,12 @@ static scattered *random_batch(batchlas_queue *queue, scattered description) {
 /* Outside an item's block, a holds NaN. */
 static void test_product(batchlas_queue *queue, batchlas_type type, int64_t rows, int64_t depth, int64_t cols,
                          double threshold) {
-    const batchlas_trans trans = BATCHLAS_NO_TRANS + random_int(0, 2);
+    const batchlas_trans trans = BATCHLAS_NO_TRANS + random_int(0, 2),
+                         trans_b = BATCHLAS_NO_TRANS + random_int(0, 2);
     const bool plain = trans == BATCHLAS_NO_TRANS;
     int32_t m[BATCH], n[BATCH], k[BATCH];
-    test_case("%s, %d x %d x %d, trans %d", type_name(type), (int)rows, (int)cols, (int)depth, trans);
+    test_case("%s, %d x %d x %d, trans %d and %d", type_name(type), (int)rows, (int)cols, (int)depth, trans,
+              trans_b);
     operand *a = operand_new(queue, type, plain ? rows : depth, plain ? depth : rows, BATCH, PACKED),
             *info = operand_new(queue, BATCHLAS_I32, 1, 1, BATCH, PADDED);
     for (int item = 0; item < BATCH; item++) {
@@ -43,12 +45,15 @@ static void test_product(batchlas_queue *queue, batchlas_type type, int64_t rows
     operand_send(a);
     const batchlas_csr *sparse = held_csr(
         batchlas_csr_from_dense(queue, a->view, &(batchlas_sparsify_options){.keep_nonzeros = true}, NULL));
-    const scattered *b =
-        random_batch(queue, (scattered){type, depth, cols, BATCH, k, n, .extents = true, .bad_item = BAD + 1});
+    const scattered *b = random_batch(
+        queue, trans_b == BATCHLAS_NO_TRANS
+                   ? (scattered){type, depth, cols, BATCH, k, n, .extents = true, .bad_item = BAD + 1}
+                   : (scattered){type, cols, depth, BATCH, n, k, .extents = true, .bad_item = BAD + 1});
     scattered *c = random_batch(queue, (scattered){type, rows, cols, BATCH, m, n, .extents = true});
     const batchlas_scalar alpha = batchlas_real(2), beta = batchlas_real(-1);
-    assert_ok(batchlas_spmm(queue, alpha, sparse->view, b->view, beta, c->view,
-                            &(batchlas_spmm_options){.trans_a = trans, .info = operand_vector(info)}));
+    assert_ok(batchlas_spmm(
+        queue, alpha, sparse->view, b->view, beta, c->view,
+        &(batchlas_spmm_options){.trans_a = trans, .info = operand_vector(info), .trans_b = trans_b}));
     scattered_fetch(c, true, BAD);
     assert_canaries(info);
     for (int item = 0; item < BATCH; item++) {
@@ -56,7 +61,7 @@ static void test_product(batchlas_queue *queue, batchlas_type type, int64_t rows
         const batchlas_view block =
             item_block(a->sent, item, plain ? m[item] : k[item], plain ? k[item] : m[item]);
         assert_true(item == BAD ||
-                    gemm_ratio(alpha, block, trans, scattered_sent(b, item), BATCHLAS_NO_TRANS, beta,
+                    gemm_ratio(alpha, block, trans, scattered_sent(b, item), trans_b, beta,
                                scattered_sent(c, item), scattered_fetched(c, item)) < GEMM_RATIO_LIMIT);
     }
     test_release();

@@ -140,9 +140,9 @@ batchlas_status composite_call(batchlas_queue *queue, const composite *p) {
                                          has_extras(p) ? operand_vector(p->values) : none, info};
     switch (p->routine) {
     case SYGV:
-        return batchlas_sygv(
-            queue, a, b, operand_vector(p->values),
-            &(batchlas_sygv_options){p->values_only ? BATCHLAS_VALUES_ONLY : BATCHLAS_VECTORS, uplo, info});
+        return batchlas_sygv(queue, a, b, operand_vector(p->values),
+                             &(batchlas_sygv_options){p->values_only ? BATCHLAS_VALUES_ONLY : BATCHLAS_VECTORS,
+                                                      uplo, .info = info});
     case POWER:
         return batchlas_hermitian_power(queue, a, p->exponent, x, &function);
     case EXPONENTIAL:

@@ -122,8 +122,9 @@ batchlas_status eigenproblem_call(batchlas_queue *queue, const eigenproblem *e) 
         return batchlas_stev(queue, e->tridiagonal_views[0], e->tridiagonal_views[1], e->w_view, v,
                              &(batchlas_stev_options){options.job, options.info});
     if (e->routine == SYEVX)
-        return batchlas_syevx(queue, e->a_view, e->w_view, v,
-                              &(batchlas_syevx_options){options.job, options.uplo, e->first, options.info});
+        return batchlas_syevx(
+            queue, e->a_view, e->w_view, v,
+            &(batchlas_syevx_options){options.job, options.uplo, e->first, .info = options.info});
     return batchlas_syev(queue, e->a_view, e->w_view, &options);
 }
 

@@ -182,6 +182,22 @@ CALL(cg, batchlas_cg(q, SYSTEM(o, 1), NULL))
 CALL(bicgstab, batchlas_bicgstab(q, SYSTEM(o, 2), NULL))
 CALL(gmres, batchlas_gmres(q, SYSTEM(o, 1), NULL))
 
+#define DEFINITE(o) batchlas_operator_of_dense((o)->definite)
+
+CALL(dense_eigsh, batchlas_eigsh(q, DEFINITE(o), first(o->w, 2), columns(o->e, 0, 2), NULL))
+CALL(lanczos, batchlas_lanczos(q, DEFINITE(o), first(o->w, 3), first(o->t, 2),
+                               &(batchlas_lanczos_options){.basis = columns(o->e, 0, 3)}))
+CALL(rayleigh, batchlas_rayleigh_quotients(q, DEFINITE(o), o->a, o->w, NULL))
+CALL(interval,
+     batchlas_syevx(q, o->a, o->w, o->e, &(batchlas_syevx_options){.counts = first(o->pivots, 1), .high = 1e9}))
+CALL(cond, batchlas_cond(q, o->definite, first(o->w, 1), NULL))
+CHAIN(gecon, batchlas_norm(q, o->a, first(o->t, 1), &(batchlas_norm_options){BATCHLAS_NORM_TWO}),
+      batchlas_gecon(q, o->a, first(o->t, 1), first(o->w, 1), NULL))
+CHAIN(pocon, batchlas_norm(q, o->a, first(o->t, 1), NULL),
+      batchlas_pocon(q, o->definite, first(o->t, 1), first(o->w, 1), NULL))
+CALL(spectrum, batchlas_fill_spectrum(q, o->c, row(o, 0), 3, NULL))
+CALL(conditioned, batchlas_fill_conditioned(q, o->c, 10, 3, NULL))
+
 /* clang-format off */
 #define BY(name, route) {#name " by " #route, call_##name, BATCHLAS_ROUTE_##route, false, false}
 #define UNCAPTURED(name) {#name " by VENDOR", call_##name, BATCHLAS_ROUTE_VENDOR, false, true}
@@ -209,6 +225,8 @@ const call enqueuing_calls[] = {
     BY(transposed_spmm, OWN), UNCAPTURED(transposed_spmm),
     ONE_WAY(gtsv), ONE_WAY(gttrs), ONE_WAY(gbtrs), ONE_WAY(gbsv), ONE_WAY(to_band), ONE_WAY(pbsv), ONE_WAY(pbtrs),
     ONE_WAY(cg), ONE_WAY(bicgstab), ONE_WAY(gmres),
+    ONE_WAY(dense_eigsh), ONE_WAY(lanczos), ONE_WAY(rayleigh), ONE_WAY(interval), ONE_WAY(cond), ONE_WAY(gecon),
+    ONE_WAY(pocon), ONE_WAY(spectrum), ONE_WAY(conditioned),
     {0},
 };
 /* clang-format on */

@@ -112,7 +112,6 @@ BATCHLAS_INLINE int32_t batchlas_merge_step_infos(const batchlas_step_infos *v, 
     OPERATION(prescale, batchlas_prescale_task)                                                                \
     OPERATION(find_weights, batchlas_find_weights_task)                                                        \
     OPERATION(finalise, batchlas_finalise_task)                                                                \
-    ROUTINE(ORTHO, ortho, "")                                                                                  \
     ROUTINE(SYGV, sygv, "has a b that is not positive definite, or did not converge")                          \
     ROUTINE(HERMITIAN_POWER, hermitian_power,                                                                  \
             "has an eigenvalue outside the function's domain, or did not converge")                            \

@@ -89,5 +89,5 @@ BATCHLAS_INLINE batchlas_eigenpairs batchlas_eigenpairs_of(const batchlas_eigen_
     OPERATION(syevx, batchlas_syevx_task)                                                                      \
     OPERATION(stev, batchlas_stev_task)                                                                        \
     ROUTINE(SYEV, syev, "did not converge")                                                                    \
-    ROUTINE(SYEVX, syevx, "did not converge")                                                                  \
+    ROUTINE(SYEVX, syevx, "did not converge, or has too many eigenvalues in the interval")                     \
     ROUTINE(STEV, stev, "did not converge")

@@ -70,6 +70,7 @@ typedef struct batchlas_precondition_task {
     batchlas_approximate_inverse m;
     batchlas_view b, x;
     batchlas_report report;
+    batchlas_mask mask; /* with levels, it is a step of an iteration, and reports nothing */
 } batchlas_precondition_task;
 
 typedef enum batchlas_krylov_method {

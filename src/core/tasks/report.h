@@ -21,6 +21,23 @@ typedef struct batchlas_report {
     const int32_t *items; /* in a size class: the item in each slot, or -1 for a slot that is vacant */
 } batchlas_report;
 
+/* The items that take part in a step of an iteration: those whose level is above the threshold, or all if there
+ * are no levels. */
+typedef struct batchlas_mask {
+    const int32_t *levels;
+    int32_t threshold;
+} batchlas_mask;
+
+BATCHLAS_INLINE bool batchlas_takes_part(batchlas_mask mask, int64_t item) {
+    return !mask.levels || mask.levels[item] > mask.threshold;
+}
+
+/* The mask for the items from `first` on. */
+static inline batchlas_mask batchlas_mask_from(batchlas_mask mask, int64_t first) {
+    mask.levels = mask.levels ? mask.levels + first : NULL;
+    return mask;
+}
+
 /* Gives every item the info 0. */
 typedef struct batchlas_success_task {
     batchlas_report report;

@@ -11,14 +11,17 @@ typedef struct batchlas_spmm_task {
     batchlas_trans trans;
     batchlas_view alphas, betas; /* optional */
     batchlas_report report;
+    batchlas_trans trans_b; /* may be 0 */
+    batchlas_mask mask;     /* for a step of an iteration, which transposes nothing; then a may count from 1 */
 } batchlas_spmm_task;
 
-BATCHLAS_INLINE batchlas_product batchlas_spmm_of(const batchlas_shape *b, const batchlas_shape *c,
-                                                  int64_t item) {
+BATCHLAS_INLINE batchlas_product batchlas_spmm_of(const batchlas_shape *b, bool b_transposed,
+                                                  const batchlas_shape *c, int64_t item) {
+    const int64_t b_rows = batchlas_active_rows(*b, item), b_cols = batchlas_active_cols(*b, item);
     const batchlas_product product = {batchlas_active_rows(*c, item), batchlas_active_cols(*c, item),
-                                      batchlas_active_rows(*b, item), 0};
+                                      b_transposed ? b_cols : b_rows, 0};
     const batchlas_product none = {0, 0, 0, BATCHLAS_INFO_SHAPES_DISAGREE};
-    return product.m >= 0 && product.n >= 0 && product.k >= 0 && product.n == batchlas_active_cols(*b, item)
+    return product.m >= 0 && product.n >= 0 && product.k >= 0 && product.n == (b_transposed ? b_rows : b_cols)
                ? product
                : none;
 }

@@ -112,16 +112,20 @@ template <class T> struct ApplyPlan {
     batchlas_approximate_inverse m;
     Batch<T> b, x;
     Reporter report;
+    batchlas_mask mask;
+    unsigned blocks; // for an item: one where it is reported, and otherwise one for each column
 };
 
 template <class T>
 __global__ void __launch_bounds__(most_threads) precondition(const __grid_constant__ ApplyPlan<T> p) {
-    const int64_t item = blockIdx.x;
+    const int64_t item = blockIdx.x / p.blocks;
+    if (!batchlas_takes_part(p.mask, item))
+        return;
     const int n = int(p.b.shape.rows);
     const bool sound = p.b.rows(item) >= 0 && p.x.rows(item) >= 0;
     const int32_t failed = p.m.infos[batchlas_preconditioner_item(&p.m, item)];
     bool finite = true;
-    for (int64_t col = 0; sound && n && col < p.b.shape.cols; col++) {
+    for (int64_t col = blockIdx.x % p.blocks; sound && n && col < p.b.shape.cols; col += p.blocks) {
         T *const x = p.x.at(0, col, item);
         if (!failed)
             Preconditioner<T>(p.m, item).apply(p.b.at(0, col, item), x, n, 0, 1);
@@ -129,7 +133,7 @@ __global__ void __launch_bounds__(most_threads) precondition(const __grid_consta
             finite &= is_finite(failed ? x[row] = T{} : x[row]);
     }
     finite = __syncthreads_and(finite);
-    if (!threadIdx.x)
+    if (!threadIdx.x && !p.mask.levels)
         p.report(item, !sound ? BATCHLAS_INFO_SHAPES_DISAGREE : finite ? failed : BATCHLAS_INFO_NOT_FINITE);
 }
 
@@ -155,7 +159,9 @@ extern "C" batchlas_status batchlas_cuda_precondition(batchlas_queue *queue,
     batchlas_gpu *gpu = batchlas_gpu_of(queue);
     return with_type(t->b.type, [&](auto zero) {
         using T = decltype(zero);
-        return launch(gpu, precondition<T>, t->b.batch, threads_for(t->m, t->b.rows), 0,
-                      ApplyPlan<T>{t->m, Batch<T>::of(t->b), Batch<T>::of(t->x), Reporter::of(gpu, t->report)});
+        const unsigned blocks = t->mask.levels ? unsigned(t->b.cols) : 1;
+        return launch(gpu, precondition<T>, t->b.batch * blocks, threads_for(t->m, t->b.rows), 0,
+                      ApplyPlan<T>{t->m, Batch<T>::of(t->b), Batch<T>::of(t->x), Reporter::of(gpu, t->report),
+                                   t->mask, blocks});
     });
 }

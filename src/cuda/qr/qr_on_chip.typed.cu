@@ -32,6 +32,7 @@ struct Plan {
     batchlas_magnitudes magnitudes;
     Reporter report;
     Vacancy vacancy;
+    const int32_t *skips; // optional: each block's columns, where one with none has only to report
 };
 
 // A `Down` other than 0 fixes the lanes of a column, which takes most of the address arithmetic out of a step.
@@ -231,8 +232,12 @@ template <int Rows, int Cols, bool Factors, int Down, int GroupSize> struct Bloc
 
 template <int Rows, int Cols, bool Factors, int Down, int GroupSize>
 __global__ void __launch_bounds__(most_threads) householder(const __grid_constant__ Plan plan) {
-    if (!plan.vacancy(int64_t(blockIdx.x) * plan.items))
+    if (!GroupSize && plan.skips && !plan.skips[blockIdx.x]) {
+        if (!threadIdx.x && !plan.quiet)
+            plan.report(blockIdx.x, 0);
+    } else if (!plan.vacancy(int64_t(blockIdx.x) * plan.items)) {
         Block<Rows, Cols, Factors, Down, GroupSize>(plan).run();
+    }
 }
 
 // The number of subgroups that covers the columns in the fewest panels, evenly.
@@ -283,6 +288,8 @@ batchlas_status start(batchlas_gpu *gpu, const batchlas_qr_task &task, const bat
     plan.magnitudes = step.magnitudes;
     plan.report = Reporter::of(gpu, task.report);
     plan.vacancy = Vacancy::of(gpu, task.a);
+    if (plan.items == 1 && step.kind != BATCHLAS_QR_APPLY && !step.magnitudes.data)
+        plan.skips = plan.vacancy.sizes;
     const int block_threads = round_up(plan.items * plan.group.value, warp_size);
     plan.target.share(plan.items, block_threads);
     plan.reflectors.share(plan.items, block_threads);

@@ -28,8 +28,10 @@ batchlas_qr_route batchlas_route_to_apply(const batchlas_gpu *gpu, const batchla
     if (batchlas_choose_route(&gpu->base, (batchlas_routes){0}).vendor)
         return BATCHLAS_QR_CUBLAS;
     const batchlas_tuning tuning = batchlas_tuning_for(&gpu->card, a->type);
-    const bool small =
-        vectors <= tuning.qr.on_chip_cols_to || item_bytes(a, vectors) <= tuning.qr.on_chip_bytes_to;
+    /* Panels need products along the rows, which are slow on mixed sizes where the rows are many. */
+    const bool long_and_mixed = batchlas_view_is_mixed(a) && a->rows >= tuning.ortho.rows_per_column * vectors;
+    const bool small = vectors <= (long_and_mixed ? 2 : 1) * tuning.qr.on_chip_cols_to ||
+                       item_bytes(a, vectors) <= tuning.qr.on_chip_bytes_to;
     return small && a->rows <= batchlas_qr_chip_rows(gpu) ? BATCHLAS_QR_ON_CHIP : BATCHLAS_QR_BLOCKED;
 }
 

@@ -27,6 +27,7 @@ template <class T> struct DenseOperands {
     T alpha, beta;
     ItemScalars<T> alphas, betas;
     Reporter report;
+    bool b_transposed, b_conjugated;
 
     static DenseOperands of(batchlas_queue *queue, const batchlas_spmm_task &t) {
         return {Batch<T>::of(t.b),
@@ -35,12 +36,14 @@ template <class T> struct DenseOperands {
                 from_scalar<T>(t.beta),
                 ItemScalars<T>::of(t.alphas),
                 ItemScalars<T>::of(t.betas),
-                Reporter::of(batchlas_gpu_of(queue), t.report)};
+                Reporter::of(batchlas_gpu_of(queue), t.report),
+                t.trans_b > BATCHLAS_NO_TRANS,
+                t.trans_b == BATCHLAS_CONJ_TRANS};
     }
 
     // Its k is 0 if its alpha is.
     BATCHLAS_DEVICE_FUNCTION batchlas_product size(int64_t item) const {
-        batchlas_product product = batchlas_spmm_of(&b.shape, &c.shape, item);
+        batchlas_product product = batchlas_spmm_of(&b.shape, b_transposed, &c.shape, item);
         product.k = is_zero(alphas.times(alpha, item)) ? 0 : product.k;
         return product;
     }

@@ -8,10 +8,10 @@ extern "C" {
 #endif
 
 /* Whether items differ in more than their entries: in size, place, alpha or beta. Our kernels then report them.
- */
+ * A transposed b takes the same general kernels. */
 static inline bool batchlas_spmm_is_irregular(const batchlas_spmm_task *t) {
     return batchlas_view_is_irregular(&t->b) || batchlas_view_is_irregular(&t->c) || t->alphas.type ||
-           t->betas.type;
+           t->betas.type || t->trans_b > BATCHLAS_NO_TRANS;
 }
 
 /* Our kernels, for op(a) = a and for the two transposes. */

@@ -19,6 +19,7 @@ template <class T> struct Product : DenseOperands<T> {
     int group_bits;      // log2 of the lanes in a group
     int64_t item_groups; // the rows, rounded up to whole warps when staging
     int stage_entries;   // entries that a warp can stage; 0 when not staging
+    batchlas_mask mask;
 };
 
 // A group's part of the product.
@@ -66,8 +67,9 @@ template <class T, int Width, bool Plain> struct Sums {
     BATCHLAS_DEVICE_FUNCTION void gather(int64_t item, const int32_t *columns, const T *values, unsigned begin,
                                          unsigned end, unsigned step) {
         constexpr int depth = Width == 1 ? 4 : 2; // entries whose loads are in flight together
-        const T *b = Plain ? p.b.strided_at(0, first, item) : p.b.at(0, first, item);
-        const int64_t ld = Plain ? p.b.shape.ld : p.b.ld(item);
+        const Matrix<T> b =
+            (Plain ? Matrix<T>{p.b.strided_at(0, 0, item), 1, p.b.shape.ld} : p.b.columns(item, p.b_transposed))
+                .from(-p.a.base, first);
         int depth_of_item = 0;
         if constexpr (!Plain) {
             const batchlas_product size = p.size(item);
@@ -84,11 +86,11 @@ template <class T, int Width, bool Plain> struct Sums {
             for (int d = 0; d < depth; d++) {
                 const unsigned slot = min_of(k + d * step, end - 1);
                 const bool inside = Plain || columns[slot] < depth_of_item;
-                const T *row = b + columns[slot];
+                const T *row = &b(columns[slot], 0);
                 x[d] = inside ? values[slot] : T{};
 #pragma unroll
-                for (int j = 0; j < Width; j++, row += ld)
-                    y[d][j] = inside && (Full || has(j)) ? *row : T{};
+                for (int j = 0; j < Width; j++, row += b.across)
+                    y[d][j] = inside && (Full || has(j)) ? conjugate_if(!Plain && p.b_conjugated, *row) : T{};
             }
 #pragma unroll
             for (int d = 0; d < depth; d++)
@@ -135,7 +137,7 @@ template <class T, int Width, bool Plain>
 BATCHLAS_DEVICE_FUNCTION Row row_of(const Sums<T, Width, Plain> &sums, int64_t group) {
     const Product<T> &p = sums.p;
     const int64_t item = group / p.item_groups;
-    if (item >= p.a.batch)
+    if (item >= p.a.batch || !batchlas_takes_part(p.mask, item))
         return {0, -1, 0, 0};
     const unsigned index = unsigned(group - item * p.item_groups);
     unsigned rows = unsigned(p.a.rows);
@@ -144,8 +146,8 @@ BATCHLAS_DEVICE_FUNCTION Row row_of(const Sums<T, Width, Plain> &sums, int64_t g
         rows = sums.first < size.n ? unsigned(size.m) : 0;
     }
     const int32_t *offsets = p.a.offsets + item * p.a.offset_stride;
-    return {item, index < rows ? int(index) : -1, unsigned(offsets[min_of(index, rows)]),
-            unsigned(offsets[min_of(index + 1, rows)])};
+    return {item, index < rows ? int(index) : -1, unsigned(offsets[min_of(index, rows)] - p.a.base),
+            unsigned(offsets[min_of(index + 1, rows)] - p.a.base)};
 }
 
 template <class T, int Width, bool Plain>
@@ -268,7 +270,8 @@ batchlas_status multiply(batchlas_queue *queue, const batchlas_spmm_task &t) {
                           unsigned(col_tiles),
                           group_bits,
                           staged ? round_up<int64_t>(t.a.rows, warp_size) : t.a.rows,
-                          staged ? int(mean + 1) * warp_size : 0};
+                          staged ? int(mean + 1) * warp_size : 0,
+                          t.mask};
     const size_t stages =
         size_t(csr_warps) * (stage_bytes<T>(p.stage_entries) + stage_bytes<int32_t>(p.stage_entries));
     const int64_t runs = ceil_div<int64_t>(t.a.batch * p.item_groups << group_bits, csr_threads);

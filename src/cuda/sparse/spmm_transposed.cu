@@ -35,8 +35,8 @@ __global__ void __launch_bounds__(csr_threads) scatter_rows(const __grid_constan
     if (col >= size.n)
         return;
     const CsrItem<T> a = item_of<T>(p.a, item);
-    const T *b = p.b.at(0, col, item), alpha = p.alphas.times(p.alpha, item),
-            beta = p.betas.times(p.beta, item);
+    const Matrix<T> b = p.b.columns(item, p.b_transposed);
+    const T alpha = p.alphas.times(p.alpha, item), beta = p.betas.times(p.beta, item);
     T *c = p.c.at(0, col, item);
     T *sums = p.on_chip ? shared_memory<T>() + threadIdx.x / warp_size * p.c.shape.rows : c;
     for (int64_t i = lane; i < size.m; i += warp_size)
@@ -47,7 +47,7 @@ __global__ void __launch_bounds__(csr_threads) scatter_rows(const __grid_constan
     unsigned first = 0;
     for (int64_t row = lane; row - lane < size.k; row += warp_size) {
         const unsigned end = a.offsets[min_of(row + 1, size.k)];
-        const T factor = row < size.k ? scaled_by(alpha, b[row]) : T{};
+        const T factor = row < size.k ? scaled_by(alpha, conjugate_if(p.b_conjugated, b(row, col))) : T{};
         const unsigned last = shuffle(end, warp_size - 1);
         for (unsigned k = first + lane; k - lane < last; k += warp_size) {
             const int index = k < last ? a.columns[k] : -1;

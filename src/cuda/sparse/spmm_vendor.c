@@ -26,8 +26,9 @@ static int64_t most_items(const batchlas_spmm_task *t) {
 }
 
 const char *batchlas_vendor_spmm_obstacle(batchlas_queue *queue, const batchlas_spmm_task *task) {
-    if (batchlas_spmm_is_irregular(task))
-        return "the cuSPARSE route takes only strided views of one size, with one alpha and one beta";
+    if (batchlas_spmm_is_irregular(task) || task->a.base)
+        return "the cuSPARSE route takes only strided views of one size, with one alpha and one beta, "
+               "no transposed b, and indices from 0";
     if (task->c.cols > MOST_COLUMNS || !most_items(task))
         return "the cuSPARSE route takes at most 65535 columns, and items of under 2^31 entries";
     /* With CUDA 13.0 the capture succeeds, but the replay faults and loses the context. */

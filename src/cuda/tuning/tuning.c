@@ -154,6 +154,18 @@ static void set_sparse_and_banded_entries(batchlas_tuning *t, const batchlas_car
                                                 .rows_per_block = 1024,
                                                 .most_blocks = 256,
                                                 .launches_per_wait = 96};
+
+    t->ortho = (struct batchlas_ortho_tuning){.rows_from = 128,
+                                              .rows_per_column = 8,
+                                              .cols_from = 8,
+                                              .cols_to = 128,
+                                              .gram_warps = 4,
+                                              .gram_rows = 2048,
+                                              .most_gram_slabs = 256,
+
+                                              .combine_rows = 512};
+
+    t->filter = (struct batchlas_filter_tuning){.block_bytes = 130 * 1024, .least_width = 4};
 }
 
 batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type type) {

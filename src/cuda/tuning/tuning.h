@@ -147,6 +147,18 @@ typedef struct batchlas_tuning {
         int several_blocks_from, rows_per_block, most_blocks; /* for one system */
         int launches_per_wait;
     } krylov;
+
+    struct batchlas_ortho_tuning {
+        int rows_from, rows_per_column, cols_from, cols_to; /* of the items that try Cholesky QR */
+        int gram_warps, gram_rows, most_gram_slabs;         /* a block's warps and rows, and an item's blocks */
+
+        int combine_rows; /* that a block takes with one copy of the coefficients */
+    } ortho;
+
+    struct batchlas_filter_tuning {
+        int block_bytes; /* the aim for shared memory, which leaves the cache room for the matrix */
+        int least_width; /* columns that a block takes even beyond that aim */
+    } filter;
 } batchlas_tuning;
 
 batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type type);
