@@ -11,7 +11,8 @@ target_link_libraries(batchlas_bench PRIVATE batchlas ${BATCHLAS_LAPACKE_LIBRARY
 if(BATCHLAS_WITH_CUDA)
   file(GLOB vendor_sources CONFIGURE_DEPENDS cuda/*.c)
   target_sources(batchlas_bench PRIVATE ${vendor_sources})
-  target_link_libraries(batchlas_bench PRIVATE CUDA::cusolver CUDA::cusparse CUDA::cublas CUDA::cudart)
+  find_package(Threads REQUIRED)
+  target_link_libraries(batchlas_bench PRIVATE CUDA::cusolver CUDA::cusparse CUDA::cublas CUDA::cudart Threads::Threads)
 endif()
 
 if(BATCHLAS_TESTS)

@@ -76,7 +76,8 @@ extern const operation gemm_op, gemm_padded_op, gemm_mixed_op, syev_op, syev_val
     syev_singular_op, gemm_pointers_op, getrf_pointers_op, inverse_op, condense_op, syev_outlier_op,
     matmul_interleaved_op, solve_interleaved_op, eigh_interleaved_op, gtsv_op, gtsv_interleaved_op,
     gtsv_pivoting_op, gtsv_pivoting_interleaved_op, bicgstab_3pt_op, bicgstab_9pt_op, bicgstab_irregular_op,
-    bicgstab_ilu_op, gmres_9pt_op, cg_5pt_op, cg_ic_op, lowest_op, lobpcg_op, lobpcg_ic_op;
+    bicgstab_ilu_op, gmres_9pt_op, cg_5pt_op, cg_ic_op, lowest_op, lobpcg_op, lobpcg_ic_op, geev_op,
+    geev_values_op, expm_op, sytrf_op, polar_op;
 
 /* Patterns for operations with numbers in their names. */
 extern const operation gemm_shaped_op, gemm_transposed_op, gemm_shared_op, syrk_transposed_op, getrs_many_op,
@@ -98,6 +99,7 @@ void compete_lu(problem *p);
 void compete_qr(problem *p);
 void compete_gesvd(problem *p);
 void compete_tridiagonal(problem *p);
+void compete_geev(problem *p);
 #define ON_GPU(function) function
 #else
 #define ON_GPU(function) NULL

@@ -66,7 +66,12 @@ const operation *operations[MOST_OPERATIONS + 1] = {&gemm_op,
                                                     &eigsh_stored_densely_op,
                                                     &ortho_op,
                                                     &ortho_ill_op,
-                                                    &ortho_singular_op};
+                                                    &ortho_singular_op,
+                                                    &geev_op,
+                                                    &geev_values_op,
+                                                    &expm_op,
+                                                    &sytrf_op,
+                                                    &polar_op};
 
 /* Reads `name` as the operation's own, with a number in the place of each M, N and K. */
 static bool matches(operation *op, const char *name) {
@@ -111,10 +116,12 @@ int operation_named(const char *name) {
 
 static const operation *const usual_operations[] = {&gemm_op, &syev_op, NULL};
 
-enum { MAIN, MODEL, SPARSE, FACTOR, SPECTRAL, LAYOUTS, SYSTEMS, EIGENPAIRS };
-const char *const groups[] = {[MAIN] = "main",       [MODEL] = "model",           [SPARSE] = "sparse",
-                              [FACTOR] = "factor",   [SPECTRAL] = "spectral",     [LAYOUTS] = "layouts",
-                              [SYSTEMS] = "systems", [EIGENPAIRS] = "eigenpairs", NULL};
+enum { MAIN, MODEL, SPARSE, FACTOR, SPECTRAL, LAYOUTS, SYSTEMS, EIGENPAIRS, GENERAL };
+const char *const groups[] = {[MAIN] = "main",         [MODEL] = "model",
+                              [SPARSE] = "sparse",     [FACTOR] = "factor",
+                              [SPECTRAL] = "spectral", [LAYOUTS] = "layouts",
+                              [SYSTEMS] = "systems",   [EIGENPAIRS] = "eigenpairs",
+                              [GENERAL] = "general",   NULL};
 
 /* Each row runs in all four types. */
 static const struct {
@@ -223,6 +230,30 @@ static const struct {
     {EIGENPAIRS, "ortho_m1024", 868, {36}},
     {EIGENPAIRS, "ortho_ill_m1024", 868, {36}},
     {EIGENPAIRS, "ortho_singular_m1024", 868, {36}},
+    {GENERAL, "geev", 131072, {4}},
+    {GENERAL, "geev", 32768, {8}},
+    {GENERAL, "geev", 16384, {16}},
+    {GENERAL, "geev", 8192, {32}},
+    {GENERAL, "geev", 4096, {64}},
+    {GENERAL, "geev", 512, {128}},
+    {GENERAL, "geev_values", 131072, {4}},
+    {GENERAL, "geev_values", 32768, {8}},
+    {GENERAL, "geev_values", 16384, {16}},
+    {GENERAL, "geev_values", 8192, {32}},
+    {GENERAL, "geev_values", 4096, {64}},
+    {GENERAL, "geev_values", 512, {128}},
+    {GENERAL, "expm", 1048576, {4}},
+    {GENERAL, "expm", 262144, {8}},
+    {GENERAL, "expm", 65536, {16}},
+    {GENERAL, "expm", 16384, {32}},
+    {GENERAL, "expm", 4096, {64}},
+    {GENERAL, "expm", 1024, {128}},
+    {GENERAL, "sytrf", 222222, {12}},
+    {GENERAL, "sytrf", 55555, {24}},
+    {GENERAL, "sytrf", 13888, {48}},
+    {GENERAL, "sytrf", 3472, {96}},
+    {GENERAL, "polar", 4194304, {3}},
+    {GENERAL, "polar", 65536, {8}},
 };
 
 /* An option that was not given allows everything. */

@@ -20,6 +20,8 @@ GROUPS = {
         r"(?!gtsv)\w+_(\d+x\d+x\d+|t_k\d+|r\d+|pointers|outlier|interleaved)|inverse|condense"
     ),
     "systems": re.compile(r"(gtsv|gbsv|pbsv|cg|bicgstab|gmres)\w*"),
+    "eigenpairs": re.compile(r"(lowest|lobpcg|ortho)_\w+"),
+    "general": re.compile(r"geev|geev_values|expm|sytrf|polar"),
 }
 
 

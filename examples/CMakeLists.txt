@@ -1,4 +1,5 @@
-set(sources quickstart.c eigenvalues.c block_jacobi.c static_condensation.c solve_sparse.c heat_adi.c)
+set(sources quickstart.c eigenvalues.c block_jacobi.c static_condensation.c solve_sparse.c heat_adi.c
+            time_scales.c)
 if(BATCHLAS_WITH_CUDA)
   list(APPEND sources user_kernel.cu)
 endif()

@@ -1379,6 +1379,12 @@ module batchlas_c
         integer(c_int) :: job = 0
         type(batchlas_vector_view) :: info = batchlas_vector_view()
         logical(c_bool) :: full = .false.
+        logical(c_bool) :: rotations = .false.
+    end type
+    type, bind(c) :: batchlas_polar_options
+        type(batchlas_view) :: p = batchlas_view()
+        logical(c_bool) :: rotation = .false.
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
     end type
     type, bind(c) :: batchlas_gelss_options
         real(c_double) :: cutoff = 0
@@ -1400,6 +1406,13 @@ module batchlas_c
             type(batchlas_vector_view), value :: s
             type(batchlas_gesvd_options), intent(in), optional :: options
             integer(c_int) :: batchlas_gesvd
+        end function
+        function batchlas_polar(queue, a, u, options) bind(c, name="batchlas_polar")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: a, u
+            type(batchlas_polar_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_polar
         end function
         function batchlas_gelss(queue, a, b, x, options) bind(c, name="batchlas_gelss")
             import
@@ -2053,6 +2066,140 @@ module batchlas_c
             type(batchlas_vector_view), value :: norms, reciprocals
             type(batchlas_pocon_options), intent(in), optional :: options
             integer(c_int) :: batchlas_pocon
+        end function
+    end interface
+
+    ! nonsymmetric.h
+    enum, bind(c)
+        enumerator :: BATCHLAS_BALANCE_CHECKED = 381
+        enumerator :: BATCHLAS_BALANCE_ALWAYS
+        enumerator :: BATCHLAS_BALANCE_NEVER
+    end enum
+    type, bind(c) :: batchlas_geev_options
+        type(batchlas_view) :: right = batchlas_view()
+        type(batchlas_view) :: left = batchlas_view()
+        integer(c_int) :: balance = 0
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    enum, bind(c)
+        enumerator :: BATCHLAS_UNSORTED = 391
+        enumerator :: BATCHLAS_LEFT_HALF_PLANE
+        enumerator :: BATCHLAS_UNIT_DISC
+    end enum
+    type, bind(c) :: batchlas_gees_options
+        type(batchlas_view) :: vectors = batchlas_view()
+        integer(c_int) :: sort = 0
+        type(batchlas_vector_view) :: counts = batchlas_vector_view()
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_expm_options
+        type(batchlas_vector_view) :: times = batchlas_vector_view()
+        type(batchlas_view) :: phi1 = batchlas_view()
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    interface
+        function batchlas_geev(queue, a, w, options) bind(c, name="batchlas_geev")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: a
+            type(batchlas_vector_view), value :: w
+            type(batchlas_geev_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_geev
+        end function
+        function batchlas_gees(queue, a, w, options) bind(c, name="batchlas_gees")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: a
+            type(batchlas_vector_view), value :: w
+            type(batchlas_gees_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_gees
+        end function
+        function batchlas_expm(queue, a, result, options) bind(c, name="batchlas_expm")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: a, result
+            type(batchlas_expm_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_expm
+        end function
+    end interface
+
+    ! ldlt.h
+    type, bind(c) :: batchlas_sytrf_options
+        integer(c_int) :: uplo = 0
+        type(batchlas_vector_view) :: inertia = batchlas_vector_view()
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_hetrf_options
+        integer(c_int) :: uplo = 0
+        type(batchlas_vector_view) :: inertia = batchlas_vector_view()
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_sysv_options
+        integer(c_int) :: uplo = 0
+        type(batchlas_vector_view) :: inertia = batchlas_vector_view()
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_hesv_options
+        integer(c_int) :: uplo = 0
+        type(batchlas_vector_view) :: inertia = batchlas_vector_view()
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_sytrs_options
+        integer(c_int) :: uplo = 0
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_hetrs_options
+        integer(c_int) :: uplo = 0
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    interface
+        function batchlas_sytrf(queue, a, pivots, options) bind(c, name="batchlas_sytrf")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: a
+            type(batchlas_vector_view), value :: pivots
+            type(batchlas_sytrf_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_sytrf
+        end function
+        function batchlas_sytrs(queue, a, pivots, b, options) bind(c, name="batchlas_sytrs")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: a, b
+            type(batchlas_vector_view), value :: pivots
+            type(batchlas_sytrs_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_sytrs
+        end function
+        function batchlas_sysv(queue, a, pivots, b, options) bind(c, name="batchlas_sysv")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: a, b
+            type(batchlas_vector_view), value :: pivots
+            type(batchlas_sysv_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_sysv
+        end function
+        function batchlas_hetrf(queue, a, pivots, options) bind(c, name="batchlas_hetrf")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: a
+            type(batchlas_vector_view), value :: pivots
+            type(batchlas_hetrf_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_hetrf
+        end function
+        function batchlas_hetrs(queue, a, pivots, b, options) bind(c, name="batchlas_hetrs")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: a, b
+            type(batchlas_vector_view), value :: pivots
+            type(batchlas_hetrs_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_hetrs
+        end function
+        function batchlas_hesv(queue, a, pivots, b, options) bind(c, name="batchlas_hesv")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: a, b
+            type(batchlas_vector_view), value :: pivots
+            type(batchlas_hesv_options), intent(in), optional :: options
+            integer(c_int) :: batchlas_hesv
         end function
     end interface
 

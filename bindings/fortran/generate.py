@@ -16,7 +16,8 @@ OUTPUT = HERE / "batchlas_c.f90"
 
 # In the order in which they depend on each other.
 HEADERS = """status version flags scalar slice span tags indirection view queue owner elementwise fill blas
-    triangular cholesky lu qr eigen svd function ortho csr sparse band iterative eigsh condition""".split()
+    triangular cholesky lu qr eigen svd function ortho csr sparse band iterative eigsh condition
+    nonsymmetric ldlt""".split()
 LEFT_OUT = "batchlas array io factory pointers kernel_view linalg".split()
 
 # Fortran has complex types, and cannot tell these names from the constants in upper case.

@@ -19,8 +19,10 @@
 #include <batchlas/io.h>
 #include <batchlas/iterative.h>
 #include <batchlas/kernel_view.h>
+#include <batchlas/ldlt.h>
 #include <batchlas/linalg.h>
 #include <batchlas/lu.h>
+#include <batchlas/nonsymmetric.h>
 #include <batchlas/ortho.h>
 #include <batchlas/owner.h>
 #include <batchlas/pointers.h>

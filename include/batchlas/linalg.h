@@ -88,6 +88,12 @@ batchlas_status batchlas_linalg_matmul(batchlas_queue *queue, batchlas_tensor a,
 batchlas_status batchlas_linalg_solve(batchlas_queue *queue, batchlas_tensor a, batchlas_tensor b,
                                       batchlas_tensor *x, const batchlas_linalg_options *options);
 
+/* The same from the triangle `uplo` of indefinite items, by batchlas_sysv and batchlas_hesv. */
+batchlas_status batchlas_linalg_solve_symmetric(batchlas_queue *queue, batchlas_tensor a, batchlas_tensor b,
+                                                batchlas_tensor *x, const batchlas_linalg_options *options);
+batchlas_status batchlas_linalg_solve_hermitian(batchlas_queue *queue, batchlas_tensor a, batchlas_tensor b,
+                                                batchlas_tensor *x, const batchlas_linalg_options *options);
+
 /* x = a^-1 b, or b a^-1 on the right `side`, by batchlas_trsm with `uplo` and `diag`. x replaces b. */
 batchlas_status batchlas_linalg_solve_triangular(batchlas_queue *queue, batchlas_tensor a, batchlas_tensor b,
                                                  batchlas_tensor *x, const batchlas_linalg_options *options);

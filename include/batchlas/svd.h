@@ -1,4 +1,4 @@
-/* The singular value decomposition, and least squares of any rank. */
+/* The singular value decomposition, the polar decomposition, and least squares of any rank. */
 #ifndef BATCHLAS_SVD_H
 #define BATCHLAS_SVD_H
 
@@ -13,6 +13,8 @@ typedef struct batchlas_gesvd_options {
     batchlas_job job;
     batchlas_vector_view info; /* optional: one I32 per item */
     bool full; /* u and vh are square in every item; needed only on mixed sizes whose capacity is square */
+    /* For real square items with vectors: det U = det V = 1, and the last value takes the sign of det a. */
+    bool rotations;
 } batchlas_gesvd_options;
 
 /* a = U diag(s) V^H, for m x n items, which are only read. With k = min(m, n), s has k entries of a's real
@@ -26,6 +28,23 @@ typedef struct batchlas_gesvd_options {
  * GPU queue calls cuSOLVER, which may wait, cannot be captured in a graph, and refuses mixed sizes. */
 batchlas_status batchlas_gesvd(batchlas_queue *queue, batchlas_view a, batchlas_vector_view s, batchlas_view u,
                                batchlas_view vh, const batchlas_gesvd_options *options);
+
+typedef struct batchlas_polar_options {
+    batchlas_view p; /* optional: n x n, which receives P */
+    /* For real square items: U is the nearest rotation, with det U = 1. Where det a < 0, P's smallest
+     * eigenvalue is then negative. */
+    bool rotation;
+    batchlas_vector_view info; /* optional: one I32 per item */
+} batchlas_polar_options;
+
+/* a = U P, for m x n items with m >= n. U has orthonormal columns at any rank, and is the nearest such matrix
+ * to a. P is Hermitian and positive semi-definite. u is either a itself or does not overlap it, and then a is
+ * only read.
+ *
+ * An item that is not finite, or that does not converge (info > 0), gets NaN in u and p. One whose P overflows
+ * is flagged as not finite, and gets NaN in p. gesvd's limits hold. */
+batchlas_status batchlas_polar(batchlas_queue *queue, batchlas_view a, batchlas_view u,
+                               const batchlas_polar_options *options);
 
 typedef struct batchlas_gelss_options {
     /* Singular values up to this times the largest count as 0. 0 means max(m, n) times the machine epsilon, and

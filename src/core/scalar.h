@@ -24,6 +24,10 @@ static inline batchlas_type batchlas_real_type(batchlas_type type) {
     return batchlas_is_single(type) ? BATCHLAS_F32 : BATCHLAS_F64;
 }
 
+static inline batchlas_type batchlas_complex_type(batchlas_type type) {
+    return batchlas_is_single(type) ? BATCHLAS_C64 : BATCHLAS_C128;
+}
+
 /* The type of the same kind in double precision. */
 static inline batchlas_type batchlas_wide_type(batchlas_type type) {
     return batchlas_is_complex(type) ? BATCHLAS_C128 : BATCHLAS_F64;

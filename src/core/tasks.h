@@ -15,8 +15,11 @@
 #include "core/tasks/eigsh.h"
 #include "core/tasks/elementwise.h"
 #include "core/tasks/iterative.h"
+#include "core/tasks/ldlt.h"
 #include "core/tasks/lu.h"
+#include "core/tasks/nonsymmetric.h"
 #include "core/tasks/ortho.h"
+#include "core/tasks/polar.h"
 #include "core/tasks/qr.h"
 #include "core/tasks/size_classes.h"
 #include "core/tasks/sparse.h"
@@ -40,7 +43,10 @@
     BATCHLAS_ITERATIVE_TABLE(OPERATION, ROUTINE)                                                               \
     BATCHLAS_ORTHO_TABLE(OPERATION, ROUTINE)                                                                   \
     BATCHLAS_EIGSH_TABLE(OPERATION, ROUTINE)                                                                   \
-    BATCHLAS_SPECTRA_TABLE(OPERATION, ROUTINE)
+    BATCHLAS_SPECTRA_TABLE(OPERATION, ROUTINE)                                                                 \
+    BATCHLAS_NONSYMMETRIC_TABLE(OPERATION, ROUTINE)                                                            \
+    BATCHLAS_LDLT_TABLE(OPERATION, ROUTINE)                                                                    \
+    BATCHLAS_POLAR_TABLE(OPERATION, ROUTINE)
 
 #define BATCHLAS_SKIP(...)
 #define BATCHLAS_OPERATIONS(X) BATCHLAS_TABLE(X, BATCHLAS_SKIP)

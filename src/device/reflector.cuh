@@ -16,6 +16,9 @@ template <class T> struct Reflector {
     // far below the rounding errors.
     static constexpr R least_squares = R(is_single<R> ? 0x1p-80 : 0x1p-800);
 
+    // Such a vector times this has squares that neither underflow nor overflow.
+    static constexpr R gain = R(is_single<R> ? 0x1p96 : 0x1p700);
+
     T head;
     R norm, inverse; // |x| with the sign of head's real part, and its reciprocal; both 0 for the identity
     bool identity;
@@ -62,10 +65,10 @@ template <class T> struct ColumnReflector {
 
     // `measure` gives this thread's Share. What is left of a column can be so small that its squares underflow;
     // `enlarge` then multiplies it by a power of two, unless it is not `wanted`.
-    template <class Measure, class Enlarge>
-    BATCHLAS_DEVICE_FUNCTION static ColumnReflector find(Group &group, bool wanted, Measure measure,
+    template <class AnyGroup, class Measure, class Enlarge>
+    BATCHLAS_DEVICE_FUNCTION static ColumnReflector find(AnyGroup &group, bool wanted, Measure measure,
                                                          Enlarge enlarge) {
-        constexpr R gain = R(is_single<R> ? 0x1p96 : 0x1p700);
+        constexpr R gain = Reflector<T>::gain;
         const auto total = [&] {
             const Share share = measure();
             R parts[is_complex<T> ? 3 : 2] = {share.tail, real_part(share.head)};

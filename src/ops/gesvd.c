@@ -1,5 +1,4 @@
-#include "core/call.h"
-#include "core/size_classes.h"
+#include "ops/composite.h"
 
 static void check_factor(batchlas_call *call, const char *name, const batchlas_view *factor,
                          const batchlas_gesvd_task *t) {
@@ -43,6 +42,47 @@ static batchlas_status dispatch(batchlas_queue *queue, const void *argument) {
         &call, queue->backend->report_success(queue, &(batchlas_success_task){t->report, t->a.batch}));
 }
 
+/* The signs of the determinants of real square items, which are NaN for those that gesvd has failed on. */
+static batchlas_view determinant_signs(batchlas_call *call, batchlas_view x, batchlas_view copy,
+                                       batchlas_vector_view pivots) {
+    batchlas_queue *queue = call->queue;
+    const batchlas_getrf_options quiet = {.info = batchlas_reserve_infos(queue, x.batch)};
+    const batchlas_view signs = batchlas_reserve_view(queue, x.type, 1, 1, x.batch),
+                        moduli = batchlas_reserve_like(queue, &signs);
+    const batchlas_route route = queue->route;
+    const char *const last_route = queue->last_route;
+    queue->route = BATCHLAS_ROUTE_OWN;
+    BATCHLAS_STEP(call, batchlas_copy(queue, x, copy));
+    BATCHLAS_STEP(call, batchlas_getrf(queue, copy, pivots, &quiet));
+    BATCHLAS_STEP(call, batchlas_logdet(queue, copy, pivots, batchlas_row_as_vector(moduli),
+                                        batchlas_row_as_vector(signs), &quiet));
+    queue->route = route;
+    queue->last_route = last_route;
+    return signs;
+}
+
+static batchlas_status rotations_of_chunk(batchlas_queue *queue, const void *context, int64_t first,
+                                          int64_t count) {
+    batchlas_gesvd_task t = *(const batchlas_gesvd_task *)context;
+    batchlas_view *const views[] = {&t.a, &t.s, &t.u, &t.vh};
+    for (int i = 0; i < 4; i++)
+        *views[i] = batchlas_view_chunk(views[i], first, count);
+    t.report = batchlas_report_from(t.report, first);
+    const batchlas_view copy = batchlas_reserve_like(queue, &t.u),
+                        pivots = batchlas_reserve_rows(queue, BATCHLAS_I32, batchlas_cols_of(&t.u), count);
+    batchlas_call call = {.queue = queue, .status = dispatch(queue, &t)};
+    batchlas_orient_task orient = {.s = t.s, .u = t.u, .vh = t.vh};
+    orient.u_signs = determinant_signs(&call, t.u, copy, batchlas_row_as_vector(pivots));
+    orient.vh_signs = determinant_signs(&call, t.vh, copy, batchlas_row_as_vector(pivots));
+    return BATCHLAS_RUN(&call, orient, &orient);
+}
+
+static batchlas_status dispatch_for_rotations(batchlas_queue *queue, const void *argument) {
+    const batchlas_gesvd_task *t = argument;
+    return batchlas_view_is_empty(&t->a) ? dispatch(queue, t)
+                                         : batchlas_in_chunks(queue, t->a.batch, rotations_of_chunk, t);
+}
+
 batchlas_status batchlas_gesvd(batchlas_queue *queue, batchlas_view a, batchlas_vector_view s, batchlas_view u,
                                batchlas_view vh, const batchlas_gesvd_options *options) {
     static const batchlas_gesvd_options defaults;
@@ -67,15 +107,20 @@ batchlas_status batchlas_gesvd(batchlas_queue *queue, batchlas_view a, batchlas_
                          "options->full is set, but u or vh is not square");
     }
     task.report = batchlas_check_info(&call, &options->info, a.batch, BATCHLAS_ROUTINE_GESVD);
+    const bool rotations = options->rotations;
+    batchlas_require(&call, !rotations || (task.vectors && a.rows == a.cols && !batchlas_is_complex(a.type)),
+                     "rotations need real square items, and their vectors");
+    const batchlas_dimension n = rotations ? BATCHLAS_DIM_M : BATCHLAS_DIM_N,
+                             k = rotations ? n : BATCHLAS_DIM_MIN;
     const batchlas_size_classes_task classes = {
-        dispatch,
+        rotations ? dispatch_for_rotations : dispatch,
         &task,
         &task.report,
-        .operands = {{&task.a, BATCHLAS_DIM_M, BATCHLAS_DIM_N},
-                     {&task.s, BATCHLAS_DIM_ONE, BATCHLAS_DIM_MIN},
-                     {&task.u, BATCHLAS_DIM_M, task.full ? BATCHLAS_DIM_M : BATCHLAS_DIM_MIN},
-                     {&task.vh, task.full ? BATCHLAS_DIM_N : BATCHLAS_DIM_MIN, BATCHLAS_DIM_N}},
-        .oriented = true,
+        .operands = {{&task.a, BATCHLAS_DIM_M, n},
+                     {&task.s, BATCHLAS_DIM_ONE, k},
+                     {&task.u, BATCHLAS_DIM_M, task.full ? BATCHLAS_DIM_M : k},
+                     {&task.vh, task.full ? n : k, n}},
+        .oriented = !rotations,
         .coarse = true};
     BATCHLAS_STEP(&call, batchlas_in_size_classes(queue, &classes));
     return batchlas_end(&call);

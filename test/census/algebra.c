@@ -29,18 +29,18 @@ static batchlas_view new_view(census *c, batchlas_type type, int64_t rows, int64
 }
 
 static batchlas_view new_reference(census *c, int64_t rows, int64_t cols) {
-    return new_view(c, batchlas_is_complex(c->at.type) ? BATCHLAS_C128 : BATCHLAS_F64, rows, cols);
+    return new_view(c, census_reference_type(&c->at), rows, cols);
 }
 
-static batchlas_view new_operand(census *c, batchlas_type type, int64_t rows, int64_t cols) {
+batchlas_view output_of(census *c, batchlas_type type, int64_t rows, int64_t cols) {
     assert_true(c->operand_count < COUNT(c->operands));
     return c->operands[c->operand_count++] = new_view(c, type, rows, cols);
 }
 
-batchlas_view output(census *c, int64_t rows, int64_t cols) { return new_operand(c, c->at.type, rows, cols); }
+batchlas_view output(census *c, int64_t rows, int64_t cols) { return output_of(c, c->at.type, rows, cols); }
 
 batchlas_vector_view output_vector(census *c, batchlas_type type, int64_t size) {
-    return batchlas_view_row(new_operand(c, type, 1, size), 0, batchlas_all());
+    return batchlas_view_row(output_of(c, type, 1, size), 0, batchlas_all());
 }
 
 /* Rounds `wide` into an operand, and the operand back into `wide`. */

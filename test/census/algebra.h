@@ -6,6 +6,7 @@
 
 /* Uninitialised operands. */
 batchlas_view output(census *c, int64_t rows, int64_t cols);
+batchlas_view output_of(census *c, batchlas_type type, int64_t rows, int64_t cols);
 batchlas_vector_view output_vector(census *c, batchlas_type type, int64_t size);
 
 /* An operand, and the reference that holds exactly the same. */

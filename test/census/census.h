@@ -10,16 +10,18 @@ typedef struct census census;
 enum { CENSUS_RATIO_LIMIT = 30, CENSUS_MOST_MEASURES = 8 };
 
 enum {
-    CENSUS_SQUARE = 1,          /* it ignores m */
-    CENSUS_TALL = 2,            /* it needs m >= n */
-    CENSUS_REAL = 4,            /* it takes no complex type */
-    CENSUS_SUBNORMALS = 8,      /* it scales its items, so it gets subnormal ones too */
-    CENSUS_MAY_FLAG = 16,       /* a positive info may be right, for a few items */
-    CENSUS_PRODUCT = 32,        /* it is no factorisation or solver */
-    CENSUS_ITERATIVE = 64,      /* it costs many times what a factorisation does */
-    CENSUS_VENDOR_SQUARE = 128, /* the vendor's route takes only square items */
-    CENSUS_NO_VENDOR = 256,     /* it has no vendor route */
-    CENSUS_ROUNDS = 512,        /* it takes hundreds of launches, on one route, so it gets fewer batches */
+    CENSUS_SQUARE = 1,             /* it ignores m */
+    CENSUS_TALL = 2,               /* it needs m >= n */
+    CENSUS_REAL = 4,               /* it takes no complex type */
+    CENSUS_SUBNORMALS = 8,         /* it scales its items, so it gets subnormal ones too */
+    CENSUS_MAY_FLAG = 16,          /* a positive info may be right, for a few items */
+    CENSUS_PRODUCT = 32,           /* it is no factorisation or solver */
+    CENSUS_ITERATIVE = 64,         /* it costs many times what a factorisation does */
+    CENSUS_VENDOR_SQUARE = 128,    /* the vendor's route takes only square items */
+    CENSUS_NO_VENDOR = 256,        /* it has no vendor route */
+    CENSUS_ROUNDS = 512,           /* it takes hundreds of launches, on one route, so it gets fewer batches */
+    CENSUS_ONE_BLOCK = 1024,       /* a large item takes long, so it gets fewer routes and types */
+    CENSUS_COMPLEX_RESULTS = 2048, /* even of real items, so its references are complex */
 };
 
 typedef struct census_routine {
@@ -29,7 +31,8 @@ typedef struct census_routine {
 } census_routine;
 
 /* Each list ends with an entry that has no name. */
-extern const census_routine census_products[], census_solvers[], census_spectral[], census_systems[];
+extern const census_routine census_products[], census_solvers[], census_spectral[], census_systems[],
+    census_general[];
 
 const census_routine *census_next_routine(const census_routine *routine); /* NULL starts, and ends */
 const census_routine *census_routine_named(const char *name);
@@ -82,6 +85,11 @@ census *census_new(batchlas_queue *queue, size_t bytes);
 
 /* Whether the routine takes the type and the shape. */
 bool census_takes(const census_case *at);
+
+static inline batchlas_type census_reference_type(const census_case *at) {
+    return at->type >= BATCHLAS_C64 || at->routine->traits & CENSUS_COMPLEX_RESULTS ? BATCHLAS_C128
+                                                                                    : BATCHLAS_F64;
+}
 
 /* The largest batch that fits. */
 int64_t census_capacity(const census *c, const census_case *at);

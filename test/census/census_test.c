@@ -70,7 +70,9 @@ static void run_shape(census *c, census_case at) {
                           : is_long() || !vendor                             ? FAMILY_COUNT
                                                                              : 4;
     run_items(c, at,
-              vendor && iterative && batchlas_max(at.m, at.n) > 32 ? least : batchlas_max(work / cost, least));
+              vendor && iterative && (batchlas_max(at.m, at.n) > 32 || at.routine->traits & CENSUS_ONE_BLOCK)
+                  ? least
+                  : batchlas_max(work / cost, least));
 }
 
 /* The long form takes every type on every route. The short one takes them all on the automatic route while
@@ -78,9 +80,13 @@ static void run_shape(census *c, census_case at) {
 static void run_types_and_routes(census *c, const census_routine *routine, int64_t m, int64_t n, int turn) {
     const int64_t size = batchlas_max(m, n);
     const int types = routine->traits & CENSUS_REAL ? 2 : 4;
-    for (int t = 0; routine->traits & CENSUS_ROUNDS && t < (is_long() ? types : 1); t++)
+    const bool slow = routine->traits & CENSUS_ONE_BLOCK && size > (is_long() ? 129 : 33),
+               few = slow || routine->traits & CENSUS_ROUNDS;
+    if (slow && size > (is_long() ? 384 : 129))
+        return;
+    for (int t = 0; few && t < (is_long() && !slow ? types : 1); t++)
         run_shape(c, new_case(routine, type_for(turn + t), BATCHLAS_ROUTE_AUTO, m, n));
-    for (int r = 0; !(routine->traits & CENSUS_ROUNDS) && r < COUNT(routes); r++) {
+    for (int r = 0; !few && r < COUNT(routes); r++) {
         const bool all = is_long() ? size <= 256 || routes[r] != BATCHLAS_ROUTE_VENDOR : r == 0 && size <= 128;
         for (int t = 0; t < (all ? types : 1); t++)
             if (is_long() || size <= 128 || (turn + r) % COUNT(routes) == 0)
@@ -141,6 +147,11 @@ CENSUS(gtsv)
 CENSUS(gbsv)
 CENSUS(pbsv)
 CENSUS(krylov)
+CENSUS(geev)
+CENSUS(gees)
+CENSUS(expm)
+CENSUS(hesv)
+CENSUS(polar)
 
 static double worst_of(const census *c, const char *measure) {
     const census_worst *w = c->worst;

@@ -84,12 +84,14 @@ struct Generate {
 
     BATCHLAS_DEVICE_FUNCTION Wide operator()(int64_t i, int64_t j, int64_t index) const {
         const Item item(items, index);
-        const bool hermitian = structure == CENSUS_HERMITIAN || structure == CENSUS_DOMINANT,
+        const bool hermitian = structure == CENSUS_HERMITIAN || structure == CENSUS_DOMINANT ||
+                               structure == CENSUS_INDEFINITE,
                    mirrored = hermitian && i < j;
         const int64_t row = mirrored ? j : i, col = mirrored ? i : j;
         Wide x = structure == CENSUS_NOISE || structure == CENSUS_DOMINANT
                      ? item.gaussian(row, col, 7)
-                     : item.entry(row, col, m, n, hermitian, structure == CENSUS_SHIFTED ? 0.3713 : 0);
+                     : item.entry(row, col, m, n, hermitian,
+                                  structure == CENSUS_SHIFTED || structure == CENSUS_INDEFINITE ? 0.3713 : 0);
         if (hermitian && i == j)
             x = {x.re + (structure == CENSUS_DOMINANT ? 8 + 6 * sqrt(double(n)) : 0), 0};
         return mirrored ? conjugate(x) : x;
@@ -124,7 +126,7 @@ struct Convert {
         const Item item(items, index);
         Wide x = adjoint ? conjugate(of_part(item, j, i, index)) : of_part(item, i, j, index);
         if (scales.data)
-            x = x * scales.get(0, j, index).re;
+            x = x * scales.get(0, j, index);
         const int exponent = int(power * item.exponent());
         return exponent ? Wide{ldexp(x.re, exponent), ldexp(x.im, exponent)} : x;
     }

@@ -39,9 +39,10 @@ typedef struct census_items {
 typedef enum census_structure {
     CENSUS_GENERAL,
     CENSUS_HERMITIAN,
-    CENSUS_SHIFTED,  /* general, with a shift of the diagonal that makes singular families regular */
-    CENSUS_NOISE,    /* Gaussian in every family, and independent of the above */
-    CENSUS_DOMINANT, /* Hermitian noise that is positive definite and well conditioned */
+    CENSUS_SHIFTED,    /* general, with a shift of the diagonal that makes singular families regular */
+    CENSUS_NOISE,      /* Gaussian in every family, and independent of the above */
+    CENSUS_DOMINANT,   /* Hermitian noise that is positive definite and well conditioned */
+    CENSUS_INDEFINITE, /* Hermitian, with that shift */
 } census_structure;
 
 /* Fills a wide view with items of moderate size. */

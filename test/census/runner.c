@@ -23,8 +23,8 @@ static const char *family_of(const census_case *at) {
 }
 
 const census_routine *census_next_routine(const census_routine *routine) {
-    const census_routine *const lists[] = {census_products, census_solvers, census_spectral, census_systems,
-                                           NULL};
+    const census_routine *const lists[] = {census_products, census_solvers, census_spectral,
+                                           census_systems,  census_general, NULL};
     if (!routine || routine[1].name)
         return routine ? routine + 1 : lists[0];
     for (int i = 0; lists[i]; i++)
@@ -71,7 +71,8 @@ bool census_takes(const census_case *at) {
 int64_t census_capacity(const census *c, const census_case *at) {
     enum { MOST_MATRICES = 16 }; /* that any routine keeps, counted as wide ones of the largest shape */
     const int64_t entries = at->m * at->n + batchlas_max(at->m, at->n) * at->k + 4;
-    return c->arena.view.size / (MOST_MATRICES * entries * (batchlas_is_complex(at->type) ? 2 : 1));
+    return c->arena.view.size /
+           (MOST_MATRICES * entries * (census_reference_type(at) == BATCHLAS_C128 ? 2 : 1));
 }
 
 const char *census_describe(const census_case *at) {

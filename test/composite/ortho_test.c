@@ -14,21 +14,21 @@ COMPOSITE_TEST(ortho_of_every_kind) {
 
 /* On a GPU these try Cholesky QR, and one batch has items for one pass, for two, and for reflectors. */
 TEST(ortho_of_tall_items_of_every_kind) {
-    static const int64_t shapes[][3] = {{130, 9, 0},   {170, 8, 3},   {200, 42, 0},
-                                        {1024, 36, 0}, {2100, 16, 0}, {600, 128, 0}};
+    static const int64_t shapes[][3] = {{258, 12, 0},  {1030, 12, 3}, {300, 42, 0},
+                                        {1024, 36, 0}, {2100, 16, 0}, {1100, 128, 0}};
     for (int i = 0; i < by_place(2, COUNT(shapes), 2); i++)
         FOR_EACH_TYPE(type)
-            if (test_place() != ON_STANDIN || (int)type % 2 == i)
+            if (test_place() != ON_STANDIN || type == (i ? BATCHLAS_F32 : BATCHLAS_C128))
                 composite_test(queue, (composite){ORTHO, type, shapes[i][0], shapes[i][1], shapes[i][2],
                                                   SVD_KIND_COUNT, .any_layout = true, .all_kinds = true});
 }
 
 DEVICE_TEST(smoke_test_of_cholesky_qr_at_every_condition) {
-    static const int64_t shapes[][2] = {{128, 8}, {171, 41}, {2060, 9}, {140, 26}};
+    static const int64_t shapes[][2] = {{1024, 12}, {271, 41}, {2060, 13}, {260, 26}};
     for (int turn = 0; turn < by_place(0, 32, 4); turn++) {
-        composite_test(queue,
-                       (composite){ORTHO, type_for(turn + turn / 4), shapes[turn % 4][0], shapes[turn % 4][1],
-                                   .batch = 1, .any_layout = true, .condition = pow(10, 1 + turn % 9)});
+        composite_test(queue, (composite){ORTHO, type_for(turn + turn / 4 * 2), shapes[turn % 4][0],
+                                          shapes[turn % 4][1], .batch = 1, .any_layout = true,
+                                          .condition = pow(10, 1 + turn % 9)});
         assert_string_equal(batchlas_queue_last_route(queue), "own_cholesky");
     }
 }

@@ -25,8 +25,8 @@ typedef struct layout_case {
 } layout_case;
 
 static int64_t dimension(char letter, int64_t m, int64_t n, int64_t r) {
-    static const char letters[] = "mnrkxe1v";
-    const int64_t values[] = {m, n, r, m < n ? m : n, m < n ? n : m, m ? m - 1 : 0, 1, 1};
+    static const char letters[] = "mnrkxe1v3";
+    const int64_t values[] = {m, n, r, m < n ? m : n, m < n ? n : m, m ? m - 1 : 0, 1, 1, 3};
     return values[strchr(letters, tolower(letter)) - letters];
 }
 
@@ -68,7 +68,8 @@ static void set_content(batchlas_view v, content what, bool vector) {
             const bool diagonal = what != RANDOM && (vector || (j < side && i == (j + turn) % side));
             const bool mirrored = what == GRADED && i < j && j < v.rows;
             entry_set(&v, i, j, 0,
-                      diagonal   ? (what == GRADED ? 2.0 * (double)(j + 1) : 2 + 0.1 * random_real())
+                      what == TRIANGLE && i > j ? 0
+                      : diagonal ? (what >= GRADED ? 2.0 * (double)(j + 1) : 2 + 0.1 * random_real())
                       : mirrored ? conj(entry_get(&v, j, i, 0))
                                  : weight * random_entry(v.type));
         }
@@ -86,20 +87,21 @@ static void make_operand(batchlas_queue *queue, layout_case *c, int k, bool spoi
     holding how = random_holding(c->one_ld);
     how.start = shared || (c->shares && random_int(0, 3)) ? BY_STRIDE : how.start;
     /* Vectors may lend their leading entries, unless their size is what the call asks for. */
-    const bool lends = vector && (spec->shape[1] == '1' || (spec->shape[1] != 'n' && k && random_int(0, 1)));
-    scattered *s = c->operands[k] =
-        scattered_new(queue, (scattered){.type = spec->type == BATCHLAS_F64 ? type_real(c->type)
-                                                 : spec->type               ? spec->type
-                                                                            : c->type,
-                                         .rows = axis(c, k, 0, c->m, c->n, c->r),
-                                         .cols = axis(c, k, 1, c->m, c->n, c->r),
-                                         .batch = batch,
-                                         .item_rows = rows,
-                                         .item_cols = cols,
-                                         .vector = vector,
-                                         .extents = c->mixed && !lends,
-                                         .how = how,
-                                         .bad_item = spoils && !shared ? random_int(1, batch) : 0});
+    const bool lends = vector && (isdigit(spec->shape[1]) || (spec->shape[1] != 'n' && k && random_int(0, 1)));
+    scattered *s = c->operands[k] = scattered_new(
+        queue, (scattered){.type = spec->type == BATCHLAS_F64                               ? type_real(c->type)
+                                   : spec->type == BATCHLAS_C128 && type_is_single(c->type) ? BATCHLAS_C64
+                                   : spec->type                                             ? spec->type
+                                                                                            : c->type,
+                           .rows = axis(c, k, 0, c->m, c->n, c->r),
+                           .cols = axis(c, k, 1, c->m, c->n, c->r),
+                           .batch = batch,
+                           .item_rows = rows,
+                           .item_cols = cols,
+                           .vector = vector,
+                           .extents = c->mixed && !lends,
+                           .how = how,
+                           .bad_item = spoils && !shared ? random_int(1, batch) : 0});
     c->bad = s->has_bad_item ? s->bad_item - 1 : c->bad;
     c->given.v[k] = shared ? batchlas_view_broadcast(s->view, batchlas_batch(c->batch)) : s->view;
     for (int64_t item = 0; item < batch; item++)
@@ -241,7 +243,7 @@ ROUTE_TEST(layouts_of_one_size_and_one_ld) {
     for (int round = 0; round < by_place(20, 12, is_vendor(route) ? 2 : 4); round++) {
         layout_case c = random_case(r, round % 2 ? 9 : by_place(40, 70, 36), random_int(1, by_place(5, 40, 5)));
         c.one_ld = true;
-        c.may_refuse = is_vendor(route) && !strncmp(r->name, "getrf", 5);
+        c.may_refuse = is_vendor(route) && (r->own_only || !strncmp(r->name, "getrf", 5));
         run_case(queue, c);
     }
 }
@@ -263,6 +265,7 @@ ROUTE_TEST(layouts_with_shared_operands) {
         layout_case c =
             random_case(r, round % 2 ? 9 : by_place(40, 130, 40), random_int(1, by_place(5, 300, 20)));
         c.shares = c.one_ld = true;
+        c.may_refuse = is_vendor(route) && r->own_only;
         c.r = round % 4 < 2 ? 1 : c.r;
         run_case(queue, c);
     }

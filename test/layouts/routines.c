@@ -78,11 +78,21 @@ CALL(sygv_product,
      batchlas_sygv(q, V(0), V(1), VECTOR(2),
                    WITH(sygv, .job = BATCHLAS_VALUES_ONLY, .uplo = UPLO(2), .form = BATCHLAS_ABX_LAMBDA_X)))
 
+CALL(geev, batchlas_geev(q, V(0), VECTOR(1), WITH(geev, .right = V(2), .left = V(3))))
+CALL(gees, batchlas_gees(q, V(0), VECTOR(1), WITH(gees, .vectors = V(2), .counts = VECTOR(3))))
+CALL(expm, batchlas_expm(q, V(0), V(2), WITH(expm, .times = VECTOR(1), .phi1 = V(3))))
+CALL(hetrf, batchlas_hetrf(q, V(0), VECTOR(1), WITH(hetrf, .uplo = UPLO(1))))
+CALL(hetrs, batchlas_hetrs(q, V(0), VECTOR(1), V(2), WITH(hetrs, .uplo = UPLO(1))))
+CALL(hesv, batchlas_hesv(q, V(0), VECTOR(1), V(2), WITH(hesv, .uplo = UPLO(1), .inertia = VECTOR(3))))
+CALL(polar, batchlas_polar(q, V(0), V(1), WITH(polar, .p = V(2))))
+CALL(rotation, batchlas_polar(q, V(0), V(1), WITH(polar, .p = V(2), .rotation = true)))
+
 /* clang-format off */
 #define IN(shape, content) {shape, content, false, 0}
 #define UPDATED(shape, content) {shape, content, true, 0}
 #define OUT(shape) {shape, BLANK, true, 0}
 #define REALS(shape) {shape, BLANK, true, BATCHLAS_F64}
+#define COMPLEXES(shape) {shape, BLANK, true, BATCHLAS_C128}
 #define INTEGERS(shape, written) {shape, BLANK, written, BATCHLAS_I32}
 #define ROUTINE(name, ...) {#name, name, .operands = __VA_ARGS__}
 
@@ -138,10 +148,18 @@ const routine routines[] = {
     ROUTINE(two_norm, {IN("mn", RANDOM), REALS("v1")}, .entrywise = true),
     ROUTINE(cond, {IN("mn", DOMINANT), REALS("v1")}),
     ROUTINE(pocon, {IN("mm", GRADED), {"v1", GRADED, false, BATCHLAS_F64}, REALS("v1")}, .prepare = potrf),
-    ROUTINE(interval, {IN("mm", GRADED), REALS("vm"), OUT("mm"), INTEGERS("v1", true)}, .moduli = true),
+    ROUTINE(interval, {IN("nn", GRADED), REALS("vn"), OUT("nn"), INTEGERS("v1", true)}, .moduli = true),
     ROUTINE(sygv_product, {IN("mm", GRADED), UPDATED("mm", DOMINANT), REALS("vm")}),
     ROUTINE(ortho, {UPDATED("mn", DOMINANT)}, .tall = true),
     ROUTINE(ortho_against, {IN("mr", RANDOM), UPDATED("mn", DOMINANT)}, .prepare = ortho, .tall = true, .shared = 1),
+
+    ROUTINE(geev, {IN("mm", TRIANGLE), COMPLEXES("vm"), COMPLEXES("mm"), COMPLEXES("mm")}, .moduli = true, .own_only = true),
+    ROUTINE(gees, {UPDATED("mm", TRIANGLE), COMPLEXES("vm"), OUT("mm"), INTEGERS("v1", true)}, .own_only = true),
+    ROUTINE(expm, {IN("mm", DOMINANT), {"v1", RANDOM, false, BATCHLAS_F64}, OUT("mm"), OUT("mm")}, .shared = 1, .own_only = true),
+    ROUTINE(hetrs, {IN("mm", GRADED), INTEGERS("vm", false), UPDATED("mr", RANDOM)}, .prepare = hetrf, .shared = 2, .own_only = true),
+    ROUTINE(hesv, {UPDATED("mm", GRADED), INTEGERS("vm", true), UPDATED("mr", RANDOM), INTEGERS("v3", true)}, .own_only = true),
+    ROUTINE(polar, {IN("mn", DOMINANT), OUT("mn"), OUT("nn")}, .tall = true),
+    ROUTINE(rotation, {IN("mm", DOMINANT), OUT("mm"), OUT("mm")}, .real = true, .shared = 1),
     {0},
 };
 /* clang-format on */

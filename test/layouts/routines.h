@@ -9,15 +9,16 @@ typedef enum content {
     DOMINANT, /* well conditioned, as are both of its triangles */
     SHUFFLED, /* the same with its rows in another order, so that LU must pivot */
     GRADED,   /* Hermitian where square, positive definite, with a spectrum whose gaps are near 2 */
+    TRIANGLE, /* the upper triangle of the same, whose eigenvalues have one order */
 } content;
 
 typedef struct operand_spec {
-    /* Two letters, for the rows and the columns: m, n, r; k for min(m, n) and x for max(m, n); e for m - 1; 1.
-     * A vector has 'v' for its rows. Capitals swap the two where the call's first flag is set. */
+    /* Two letters, for the rows and the columns: m, n, r; k for min(m, n) and x for max(m, n); e for m - 1;
+     * 1; 3. A vector has 'v' for its rows. Capitals swap the two where the call's first flag is set. */
     const char *shape;
     content content;
     bool written;
-    batchlas_type type; /* 0 for the call's, and BATCHLAS_F64 for its real type */
+    batchlas_type type; /* 0 for the call's; BATCHLAS_F64 and BATCHLAS_C128 for its real and its complex type */
 } operand_spec;
 
 enum { MOST_OPERANDS = 5 };
@@ -41,6 +42,7 @@ typedef struct routine {
     bool moduli;                                       /* the signs of its results are arbitrary */
     bool entrywise;                                    /* it has no info, and takes any extents */
     bool full_svd;                                     /* its last two operands are unitary, but not unique */
+    bool own_only;                                     /* the vendor's route may refuse it */
 } routine;
 
 /* Ends with an entry that has no name. */

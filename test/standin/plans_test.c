@@ -73,7 +73,7 @@ static void sweep_routine(sweep *s, const census_routine *routine) {
     }
 }
 
-static void test_plans(batchlas_queue *queue, const char *const *names) {
+static sweep *sweep_routines(batchlas_queue *queue, const char *const *names) {
     restore_machine_later();
     sweep *s = test_memory(1, sizeof *s);
     s->card = s->h100 = batchlas_gpu_of(queue)->card;
@@ -83,6 +83,11 @@ static void test_plans(batchlas_queue *queue, const char *const *names) {
     s->census->dry = true;
     for (; *names; names++)
         sweep_routine(s, census_routine_named(*names));
+    return s;
+}
+
+static void test_plans(batchlas_queue *queue, const char *const *names) {
+    sweep *s = sweep_routines(queue, names);
     try_shape(s, census_routine_named("gemm"), 15, 63, 64, 1);
 
     standin_hardware.dry = s->census->dry = false;
@@ -104,6 +109,11 @@ STANDIN_TEST(alone_plans_of_the_factorisations) {
 /* The composite routines only call these. */
 STANDIN_TEST(alone_plans_of_the_eigensolvers_and_the_svd) {
     test_plans(queue, (const char *[]){"syev", "syevx", "stev", "gesvd", NULL});
+}
+
+/* Their plans that differ would take minutes to run. The smoke tests run those kernels on small items. */
+STANDIN_TEST(alone_plans_of_the_routines_for_general_items) {
+    sweep_routines(queue, (const char *[]){"geev", "gees", "expm", "hesv", NULL});
 }
 
 STANDIN_TEST(alone_plans_of_the_banded_and_iterative_solvers) {

@@ -3,7 +3,7 @@
 
 #include "support/test.h"
 
-#ifdef BATCHLAS_STANDIN
+#if TEST_WITH_CUDA
 #include "device/gpu.h"
 #endif
 
@@ -13,4 +13,11 @@ static inline int64_t fill_the_card(batchlas_queue *queue, int64_t items) {
     batchlas_gpu_of(queue)->card.multiprocessors = 1;
 #endif
     return items * by_place(1, 132, 1);
+}
+
+/* Leaves a block so little shared memory that small items must do without. */
+static inline void hold_shared_memory(batchlas_queue *queue, int kilobytes) {
+#if TEST_WITH_CUDA
+    batchlas_gpu_of(queue)->card.shared_per_block = kilobytes << 10;
+#endif
 }

@@ -198,6 +198,26 @@ CHAIN(pocon, batchlas_norm(q, o->a, first(o->t, 1), NULL),
 CALL(spectrum, batchlas_fill_spectrum(q, o->c, row(o, 0), 3, NULL))
 CALL(conditioned, batchlas_fill_conditioned(q, o->c, 10, 3, NULL))
 
+/* Complex results take the memory of e, and of c and d together. */
+static batchlas_vector_view complex_values(const workload *o) {
+    return batchlas_vector_view_packed(batchlas_ptr_as(o->e.data, BATCHLAS_C128), o->n, o->batch);
+}
+
+static batchlas_view complex_vectors(const workload *o) {
+    return batchlas_view_packed(batchlas_ptr_as(o->c.data, BATCHLAS_C128), o->n, o->n, o->batch);
+}
+
+CALL(geev, batchlas_geev(q, o->a, complex_values(o), &(batchlas_geev_options){.right = complex_vectors(o)}))
+CALL(gees, batchlas_gees(q, o->c, complex_values(o), &(batchlas_gees_options){.vectors = o->d}))
+CALL(expm, batchlas_expm(q, o->a, o->e, NULL))
+CHAIN(sytrs, batchlas_sytrf(q, o->c, o->pivots, NULL),
+      batchlas_sytrs(q, o->c, o->pivots, columns(o->e, 0, 1), NULL))
+CHAIN(hetrs, batchlas_hetrf(q, o->c, o->pivots, NULL),
+      batchlas_hetrs(q, o->c, o->pivots, columns(o->e, 0, 1), NULL))
+CHAIN(sysv, batchlas_sysv(q, o->c, o->pivots, columns(o->e, 0, 1), NULL),
+      batchlas_hesv(q, o->d, o->pivots, columns(o->e, 1, 2), NULL))
+CALL(polar, batchlas_polar(q, o->definite, o->e, &(batchlas_polar_options){o->c, .rotation = true}))
+
 /* clang-format off */
 #define BY(name, route) {#name " by " #route, call_##name, BATCHLAS_ROUTE_##route, false, false}
 #define UNCAPTURED(name) {#name " by VENDOR", call_##name, BATCHLAS_ROUTE_VENDOR, false, true}
@@ -227,6 +247,7 @@ const call enqueuing_calls[] = {
     ONE_WAY(cg), ONE_WAY(bicgstab), ONE_WAY(gmres),
     ONE_WAY(dense_eigsh), ONE_WAY(lanczos), ONE_WAY(rayleigh), ONE_WAY(interval), ONE_WAY(cond), ONE_WAY(gecon),
     ONE_WAY(pocon), ONE_WAY(spectrum), ONE_WAY(conditioned),
+    ONE_WAY(geev), ONE_WAY(gees), ONE_WAY(expm), ONE_WAY(sytrs), ONE_WAY(hetrs), ONE_WAY(sysv), ONE_WAY(polar),
     {0},
 };
 /* clang-format on */

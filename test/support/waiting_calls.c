@@ -190,6 +190,8 @@ static batchlas_status consume_tensors(batchlas_queue *q, batchlas_status status
 
 MAKES_TENSORS(any_matmul, batchlas_linalg_matmul, batchlas_tensor_of_view(o->a), x)
 MAKES_TENSORS(any_solve, batchlas_linalg_solve, by_rows(o->a), x)
+MAKES_TENSORS(any_symmetric, batchlas_linalg_solve_symmetric, by_rows(o->a), x)
+MAKES_TENSORS(any_hermitian, batchlas_linalg_solve_hermitian, by_rows(o->a), x)
 MAKES_TENSORS(any_triangular, batchlas_linalg_solve_triangular, by_rows(o->a), x)
 MAKES_TENSORS(any_cholesky, batchlas_linalg_cholesky, x)
 MAKES_TENSORS(any_inverse, batchlas_linalg_inverse, x)
@@ -211,7 +213,8 @@ const call waiting_calls[] = {
     WAITS(unpadded), WAITS(unpadded_vector), WAITS(through_host_memory), WAITS(through_pointers), WAITS(growing_array),
     WAITS(empty_csr), WAITS(random_csr), WAITS(csr_from_dense), WAITS(csr_copy), WAITS(csr_astype),
     WAITS(csr_clone), WAITS(dense_file), WAITS(sparse_file), WAITS(block_jacobi), WAITS(incomplete_lu),
-    WAITS(any_matmul), WAITS(any_solve), WAITS(any_triangular), WAITS(any_cholesky), WAITS(any_inverse),
+    WAITS(any_matmul), WAITS(any_solve), WAITS(any_symmetric),
+    WAITS(any_hermitian), WAITS(any_triangular), WAITS(any_cholesky), WAITS(any_inverse),
     WAITS(any_logdet), WAITS(any_det), WAITS(any_eigh), WAITS(any_generalized), WAITS(any_svd), WAITS(any_qr),
     WAITS(any_lstsq), WAITS(any_pinv),
     {0},

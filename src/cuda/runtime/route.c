@@ -19,3 +19,16 @@ const char *batchlas_dense_obstacle(const batchlas_view *a, const batchlas_view 
                ? NULL
                : "the vendor takes neither mixed sizes, nor an ld for each item, nor dimensions past 32 bits";
 }
+
+const char *batchlas_lockstep_obstacle(const batchlas_view *a) {
+    return a->rows > 2048 ? "our own kernels serve n up to 2048" : NULL;
+}
+
+batchlas_status batchlas_choose_lockstep(const batchlas_queue *queue, const batchlas_view *a) {
+    const char *obstacle = batchlas_lockstep_obstacle(a);
+    return batchlas_choose_route(
+               queue, (batchlas_routes){.own_obstacle = obstacle,
+                                        .vendor_obstacle =
+                                            obstacle ? obstacle : "the vendor has no such batched routine"})
+        .status;
+}

@@ -20,3 +20,9 @@ batchlas_choice batchlas_choose_route(const batchlas_queue *queue, batchlas_rout
 
 /* The vendor's obstacle for dense operands. Repeat one where there are only two. */
 const char *batchlas_dense_obstacle(const batchlas_view *a, const batchlas_view *b, const batchlas_view *c);
+
+/* The obstacle of the kernels that keep an item on one multiprocessor at any size: see device/lockstep.cuh. */
+const char *batchlas_lockstep_obstacle(const batchlas_view *a);
+
+/* The choice for a routine that has only such a kernel. */
+batchlas_status batchlas_choose_lockstep(const batchlas_queue *queue, const batchlas_view *a);

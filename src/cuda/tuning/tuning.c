@@ -124,7 +124,7 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
     };
 }
 
-static void set_sparse_and_banded_entries(batchlas_tuning *t, const batchlas_card *card) {
+static void set_sparse_and_banded_entries(batchlas_tuning *t, const batchlas_card *card, batchlas_type type) {
     /* Our kernels give a row one block at most, and a transposed item one warp for each column of c. */
     t->spmm = (struct batchlas_spmm_tuning){.long_row_from = 32768,
                                             .few_rows_to = 256,
@@ -155,9 +155,9 @@ static void set_sparse_and_banded_entries(batchlas_tuning *t, const batchlas_car
                                                 .most_blocks = 256,
                                                 .launches_per_wait = 96};
 
-    t->ortho = (struct batchlas_ortho_tuning){.rows_from = 128,
-                                              .rows_per_column = 8,
-                                              .cols_from = 8,
+    t->ortho = (struct batchlas_ortho_tuning){.rows_from = BY_TYPE(1024, 256, 1024, 256),
+                                              .rows_per_column = 4,
+                                              .cols_from = 12,
                                               .cols_to = 128,
                                               .gram_warps = 4,
                                               .gram_rows = 2048,
@@ -170,6 +170,12 @@ static void set_sparse_and_banded_entries(batchlas_tuning *t, const batchlas_car
 
 batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type type) {
     batchlas_tuning tuning = dense_entries(card, type);
-    set_sparse_and_banded_entries(&tuning, card);
+    set_sparse_and_banded_entries(&tuning, card, type);
+    tuning.lockstep = (struct batchlas_lockstep_tuning){.geev_bytes_per_lane = 640,
+                                                        .ldlt_rows_per_lane = 3,
+
+                                                        .blocks_off_chip = 2 * card->multiprocessors,
+                                                        .geev_vendor_above = 128,
+                                                        .geev_vendor_rows_per_item = 48};
     return tuning;
 }

@@ -159,6 +159,13 @@ typedef struct batchlas_tuning {
         int block_bytes; /* the aim for shared memory, which leaves the cache room for the matrix */
         int least_width; /* columns that a block takes even beyond that aim */
     } filter;
+
+    struct batchlas_lockstep_tuning {
+        int geev_bytes_per_lane; /* of an item's memory, which so decides how many warps a multiprocessor has */
+        int ldlt_rows_per_lane;
+        int blocks_off_chip;                              /* for items that shared memory cannot hold */
+        int geev_vendor_above, geev_vendor_rows_per_item; /* cuSOLVER takes b items from b times so many rows */
+    } lockstep;
 } batchlas_tuning;
 
 batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type type);
