@@ -50,6 +50,12 @@ target_compile_definitions(batchlas PRIVATE BATCHLAS_WITH_HOST=$<BOOL:${BATCHLAS
                                             BATCHLAS_WITH_CUDA=$<BOOL:${BATCHLAS_WITH_CUDA}>)
 target_link_libraries(batchlas PRIVATE m)
 
+# <batchlas/device.cuh> is header-only, so its target links nothing.
+add_library(batchlas_device INTERFACE)
+add_library(batchlas::device ALIAS batchlas_device)
+set_target_properties(batchlas_device PROPERTIES EXPORT_NAME device)
+target_include_directories(batchlas_device INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+
 if(BATCHLAS_HOST)
   find_library(BATCHLAS_LAPACKE_LIBRARY lapacke REQUIRED)
   find_library(BATCHLAS_CBLAS_LIBRARY NAMES openblas cblas REQUIRED)
@@ -67,6 +73,7 @@ endif()
 if(BATCHLAS_WITH_CUDA)
   batchlas_kernel_units(kernel_units cu)
   target_sources(batchlas PRIVATE ${batchlas_runtime_sources} ${batchlas_vendor_sources} ${kernel_units})
+  target_compile_definitions(batchlas PRIVATE ${batchlas_kernel_definitions})
   # Without exceptions and guarded statics the archive needs no C++ runtime, so gcc and gfortran link it.
   target_compile_options(
     batchlas PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-fno-exceptions,-fno-threadsafe-statics>"

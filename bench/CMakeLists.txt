@@ -9,7 +9,7 @@ target_compile_definitions(batchlas_bench PRIVATE BENCH_CUDA=$<BOOL:${BATCHLAS_W
 target_link_libraries(batchlas_bench PRIVATE batchlas ${BATCHLAS_LAPACKE_LIBRARY} m)
 
 if(BATCHLAS_WITH_CUDA)
-  file(GLOB vendor_sources CONFIGURE_DEPENDS cuda/*.c)
+  file(GLOB vendor_sources CONFIGURE_DEPENDS cuda/*.c cuda/*.cu)
   target_sources(batchlas_bench PRIVATE ${vendor_sources})
   find_package(Threads REQUIRED)
   target_link_libraries(batchlas_bench PRIVATE CUDA::cusolver CUDA::cusparse CUDA::cublas CUDA::cudart Threads::Threads)

@@ -25,6 +25,7 @@ typedef struct operation {
     int rows, cols, depth; /* that its name gives, as in gemm_8x64x8; 0 stands for the case's n */
     bool takes_input, needs_hermitian;
     bool may_allocate;                 /* for copies, in which case its workspace cannot be sized */
+    bool is_user_kernel;               /* it exists on a GPU alone, in double, for a few sizes */
     int64_t most_items;                /* limits BATCH_FILL */
     int64_t (*usual_batch)(int64_t n); /* NULL means BATCH_FILL */
     const int *usual_sizes;            /* ends with 0 */
@@ -77,7 +78,8 @@ extern const operation gemm_op, gemm_padded_op, gemm_mixed_op, syev_op, syev_val
     matmul_interleaved_op, solve_interleaved_op, eigh_interleaved_op, gtsv_op, gtsv_interleaved_op,
     gtsv_pivoting_op, gtsv_pivoting_interleaved_op, bicgstab_3pt_op, bicgstab_9pt_op, bicgstab_irregular_op,
     bicgstab_ilu_op, gmres_9pt_op, cg_5pt_op, cg_ic_op, lowest_op, lobpcg_op, lobpcg_ic_op, geev_op,
-    geev_values_op, expm_op, sytrf_op, polar_op;
+    geev_values_op, expm_op, sytrf_op, polar_op, device_kalman_op, device_polar_op, device_gesv_op,
+    device_syev_op;
 
 /* Patterns for operations with numbers in their names. */
 extern const operation gemm_shaped_op, gemm_transposed_op, gemm_shared_op, syrk_transposed_op, getrs_many_op,

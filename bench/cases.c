@@ -71,7 +71,11 @@ const operation *operations[MOST_OPERATIONS + 1] = {&gemm_op,
                                                     &geev_values_op,
                                                     &expm_op,
                                                     &sytrf_op,
-                                                    &polar_op};
+                                                    &polar_op,
+                                                    &device_kalman_op,
+                                                    &device_polar_op,
+                                                    &device_gesv_op,
+                                                    &device_syev_op};
 
 /* Reads `name` as the operation's own, with a number in the place of each M, N and K. */
 static bool matches(operation *op, const char *name) {
@@ -116,12 +120,18 @@ int operation_named(const char *name) {
 
 static const operation *const usual_operations[] = {&gemm_op, &syev_op, NULL};
 
-enum { MAIN, MODEL, SPARSE, FACTOR, SPECTRAL, LAYOUTS, SYSTEMS, EIGENPAIRS, GENERAL };
-const char *const groups[] = {[MAIN] = "main",         [MODEL] = "model",
-                              [SPARSE] = "sparse",     [FACTOR] = "factor",
-                              [SPECTRAL] = "spectral", [LAYOUTS] = "layouts",
-                              [SYSTEMS] = "systems",   [EIGENPAIRS] = "eigenpairs",
-                              [GENERAL] = "general",   NULL};
+enum { MAIN, MODEL, SPARSE, FACTOR, SPECTRAL, LAYOUTS, SYSTEMS, EIGENPAIRS, GENERAL, DEVICE };
+const char *const groups[] = {[MAIN] = "main",
+                              [MODEL] = "model",
+                              [SPARSE] = "sparse",
+                              [FACTOR] = "factor",
+                              [SPECTRAL] = "spectral",
+                              [LAYOUTS] = "layouts",
+                              [SYSTEMS] = "systems",
+                              [EIGENPAIRS] = "eigenpairs",
+                              [GENERAL] = "general",
+                              [DEVICE] = "device",
+                              NULL};
 
 /* Each row runs in all four types. */
 static const struct {
@@ -254,6 +264,12 @@ static const struct {
     {GENERAL, "sytrf", 3472, {96}},
     {GENERAL, "polar", 4194304, {3}},
     {GENERAL, "polar", 65536, {8}},
+    {DEVICE, "device_kalman", 1048576, {6}},
+    {DEVICE, "device_polar", 4194304, {3}},
+    {DEVICE, "device_gesv", 524288, {8}},
+    {DEVICE, "device_gesv", 131072, {16}},
+    {DEVICE, "device_gesv", 32768, {32}},
+    {DEVICE, "device_syev", 16384, {8, 16, 32}},
 };
 
 /* An option that was not given allows everything. */
@@ -282,7 +298,8 @@ static void add_routes(plan *to, const options *o, bench_case c) {
 static void add_sizes(plan *to, const options *o, const input *file, const operation *op, const list *sizes,
                       const list *batches) {
     for (batchlas_type type = BATCHLAS_F32; type <= BATCHLAS_C128; type++) {
-        if (!allows(&o->types, type) || (file && file->is_complex && !type_is_complex(type)))
+        if (!allows(&o->types, type) || (file && file->is_complex && !type_is_complex(type)) ||
+            (op->is_user_kernel && type != BATCHLAS_F64))
             continue;
         for (int i = 0; i < sizes->count; i++)
             for (int j = 0; j == 0 || j < batches->count; j++)

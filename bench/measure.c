@@ -77,14 +77,15 @@ bool measure_library(problem *p, batchlas_route route, const ceilings *limits, r
     must(batchlas_queue_begin_sizing(p->queue));
     const batchlas_status served = p->op->call(p);
     must(batchlas_queue_end_sizing(p->queue, &r->workspace_bytes));
-    if (served == BATCHLAS_UNSUPPORTED && route != BATCHLAS_ROUTE_AUTO)
+    if (served == BATCHLAS_UNSUPPORTED && (route != BATCHLAS_ROUTE_AUTO || p->op->is_user_kernel))
         return false;
     must(p->op->may_allocate && served == BATCHLAS_UNSUPPORTED ? BATCHLAS_OK : served);
 
     poison_output(p);
     p->host_ms = INFINITY;
     r->ms = median_ms(p, call_library, p, INFINITY);
-    snprintf(r->route, sizeof r->route, "%s", batchlas_queue_last_route(p->queue));
+    snprintf(r->route, sizeof r->route, "%s",
+             p->op->is_user_kernel ? "own" : batchlas_queue_last_route(p->queue));
     must(batchlas_queue_wait(p->queue));
     r->error = sampled_error(p);
     const double rate = type_is_single(p->type) ? limits->single_flops_per_ms : limits->double_flops_per_ms;

@@ -151,3 +151,16 @@ batchlas_view fetch_item(const problem *p, batchlas_view view, int64_t item) {
     return batchlas_view_strided(batchlas_ptr_as(data, view.type), view.rows, view.cols, batchlas_batch(1),
                                  batchlas_ld(view.ld), batchlas_stride(0));
 }
+
+/* An item's entries are a vector whose inc is the batch. */
+batchlas_view fetch_interleaved(const problem *p, batchlas_view memory, int64_t item) {
+    const size_t size = batchlas_type_size(memory.type);
+    const int64_t entries = memory.rows * memory.cols;
+    const batchlas_ptr from = batchlas_ptr_as((char *)memory.data + (size_t)item * size, memory.type),
+                       to = batchlas_ptr_as(host_memory((size_t)entries * size), memory.type);
+    must(batchlas_copy(
+        p->queue,
+        batchlas_view_strided(from, 1, entries, batchlas_batch(1), batchlas_ld(p->batch), batchlas_stride(0)),
+        batchlas_view_packed(to, 1, entries, batchlas_batch(1))));
+    return batchlas_view_packed(to, memory.rows, memory.cols, batchlas_batch(1));
+}

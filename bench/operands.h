@@ -43,6 +43,9 @@ batchlas_view unpadded_item(const unpadded *u, int64_t item);
 /* A host copy of one item at its full capacity. */
 batchlas_view fetch_item(const problem *p, batchlas_view view, int64_t item);
 
+/* The same where the operand's memory holds its items interleaved. */
+batchlas_view fetch_interleaved(const problem *p, batchlas_view memory, int64_t item);
+
 /* Gap-free bytes in all the items. */
 size_t operand_bytes(batchlas_view view);
 

@@ -94,6 +94,16 @@ def group_table(cases: list[Case], group: str) -> str:
     return text
 
 
+def device_table(cases: list[Case]) -> str:
+    """Users' kernels are timed in double alone."""
+    text = table_line(["operation", "n", "batch", "ms", "times the floor"]) + "|---" * 5 + "|\n"
+    for case in cases:
+        if case.op.startswith("device_"):
+            figures = [str(case.n), f"{case.batch:,}", f"{case.ms:.3g}", rounded(case.floor_ratio)]
+            text += table_line([f"`{case.op}`", *figures])
+    return text
+
+
 def python_table(path: Path) -> str:
     peers = ["ms", "torch_ms", "cupy_ms", "jax_ms"]
     names = ["function", "n", "batch", "ours, ms", "PyTorch", "CuPy", "JAX", "speed-up over the fastest"]
@@ -140,6 +150,8 @@ def main() -> None:
     def rewritten(found: re.Match[str]) -> str:
         if found[2] == "python":
             return found[1] + python_table(ROOT / "bench/results/h100-python.csv")
+        if found[2] == "device":
+            return found[1] + device_table(cases)
         return found[1] + (group_table if found[2] in GROUPS else table)(cases, found[2])
 
     page.write_text(TABLE.sub(rewritten, page.read_text()))

@@ -81,7 +81,9 @@ static bool run_case(problem *p, const bench_case *c, const ceilings *limits, bo
     }
     result r;
     if (!measure_library(p, c->route, limits, &r)) {
-        report_absence(c, "skipped", batchlas_last_error());
+        report_absence(c, "skipped",
+                       p->op->is_user_kernel ? "it needs a GPU, and one of its usual sizes"
+                                             : batchlas_last_error());
         return true;
     }
     if (with_vendor && p->op->compete)

@@ -3,7 +3,7 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/batchlas)
 
-install(TARGETS batchlas EXPORT batchlas-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS batchlas batchlas_device EXPORT batchlas-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/batchlas TYPE INCLUDE)
 set(fortran_folder ${CMAKE_INSTALL_DATADIR}/batchlas/fortran)
 install(DIRECTORY bindings/fortran/ DESTINATION ${fortran_folder} FILES_MATCHING PATTERN *.f90 PATTERN *.inc)

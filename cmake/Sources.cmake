@@ -11,6 +11,10 @@ batchlas_glob(batchlas_vendor_sources cuda/vendor/*.c)
 batchlas_glob(batchlas_runtime_sources device/*.c cuda/*/*.c)
 list(REMOVE_ITEM batchlas_runtime_sources ${batchlas_vendor_sources})
 
+# These keep <complex>, and the special functions of libstdc++'s <cmath>, out of the kernels' translation units. Parsing
+# them would take an eighth of the library's build.
+set(batchlas_kernel_definitions BATCHLAS_DETAIL_KERNELS _GLIBCXX_BITS_SPECFUN_H)
+
 # Lists the kernels' translation units as files with the given extension: one for each source, and four for each
 # source whose name ends in .typed.cu.
 function(batchlas_kernel_units variable extension)

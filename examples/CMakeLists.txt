@@ -9,6 +9,13 @@ foreach(source ${sources})
   target_link_libraries(${name} PRIVATE batchlas::batchlas m)
 endforeach()
 
+if(BATCHLAS_WITH_CUDA)
+  foreach(name kalman_filter corotated_stress)
+    add_executable(${name} ${name}.cu)
+    target_link_libraries(${name} PRIVATE batchlas::device)
+  endforeach()
+endif()
+
 if(TARGET batchlas::fortran)
   add_executable(solve solve.f90)
   target_link_libraries(solve PRIVATE batchlas::fortran)

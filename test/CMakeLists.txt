@@ -24,9 +24,10 @@ endfunction()
 
 batchlas_test_program(batchlas_tests batchlas ${BATCHLAS_WITH_CUDA})
 if(BATCHLAS_WITH_CUDA)
-  file(GLOB user_kernels CONFIGURE_DEPENDS core/*.cu)
+  file(GLOB user_kernels CONFIGURE_DEPENDS core/*.cu device/*.cu)
   target_sources(batchlas_tests PRIVATE ${user_kernels} ${census} census/kernels.cu)
   set_source_files_properties(census/kernels.cu PROPERTIES COMPILE_OPTIONS --diag-suppress=177)
+  set_source_files_properties(device/fast_math.cu PROPERTIES COMPILE_OPTIONS --use_fast_math)
   target_link_libraries(batchlas_tests PRIVATE CUDA::cudart)
 endif()
 batchlas_test_entry(host batchlas_tests "host/*")
@@ -38,9 +39,11 @@ if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/standin/CMakeLists.txt)
   enable_language(CXX)
   add_subdirectory(standin)
   file(GLOB standin_suite CONFIGURE_DEPENDS standin/*_test.c)
-  file(CONFIGURE OUTPUT census_kernels.cpp CONTENT "#include \"census/kernels.cu\"\n")
-  batchlas_test_program(batchlas_standin_tests batchlas_standin ON standin/heap.c ${standin_suite} ${census}
-                        ${CMAKE_CURRENT_BINARY_DIR}/census_kernels.cpp)
+  foreach(unit census/kernels device/threads device/groups device/fast_math)
+    file(CONFIGURE OUTPUT ${unit}.cpp CONTENT "#include \"${unit}.cu\"\n")
+    list(APPEND standin_suite ${CMAKE_CURRENT_BINARY_DIR}/${unit}.cpp)
+  endforeach()
+  batchlas_test_program(batchlas_standin_tests batchlas_standin ON standin/heap.c ${standin_suite} ${census})
   set_target_properties(batchlas_standin_tests PROPERTIES CXX_EXTENSIONS OFF) # so that clang-tidy sees -std
   target_include_directories(batchlas_standin_tests BEFORE PRIVATE standin/include)
   target_link_options(batchlas_standin_tests PRIVATE
@@ -52,6 +55,10 @@ if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/standin/CMakeLists.txt)
                         BATCHLAS_TEST_CARD=${card})
   endforeach()
 endif()
+
+add_executable(device_on_the_host device/on_the_host.cpp)
+target_link_libraries(device_on_the_host PRIVATE batchlas::device)
+add_test(NAME device_on_the_host COMMAND device_on_the_host)
 
 # Scripts build these into programs. Here they get the warnings and the linter.
 add_library(built_by_scripts OBJECT fuzz/matrix_market.c package/installed/consumer.cpp)

@@ -37,17 +37,10 @@ static batchlas_status call(problem *p) {
                                      : batchlas_linalg_eigh(p->queue, s->a, &s->values, &s->result, NULL);
 }
 
-/* An item's entries are a vector whose inc is the batch. */
 static batchlas_view fetched(const problem *p, const batchlas_tensor *t, int64_t item, int64_t rows,
                              int64_t cols) {
-    const size_t size = batchlas_type_size(t->type);
-    const batchlas_ptr from = batchlas_ptr_as((char *)t->data + (size_t)item * size, t->type),
-                       to = batchlas_ptr_as(host_memory((size_t)(rows * cols) * size), t->type);
-    must(batchlas_copy(p->queue,
-                       batchlas_view_strided(from, 1, rows * cols, batchlas_batch(1), batchlas_ld(p->batch),
-                                             batchlas_stride(0)),
-                       batchlas_view_packed(to, 1, rows * cols, batchlas_batch(1))));
-    return batchlas_view_packed(to, rows, cols, batchlas_batch(1));
+    return fetch_interleaved(p, (batchlas_view){.data = t->data, .type = t->type, .rows = rows, .cols = cols},
+                             item);
 }
 
 static double error(problem *p, int64_t item) {

@@ -105,6 +105,7 @@ def other_spelling(argument: Variable) -> Spelling | None:
 def statements(header: str) -> list[str]:
     """What a header declares for C, without its inline functions."""
     text = (INCLUDE / f"{header}.h").read_text()
+    text = re.sub(r"#ifndef BATCHLAS_DETAIL_KERNELS.*?#endif", "", text, flags=re.S)
     text = re.sub(r"/\*.*?\*/|#ifdef __cplusplus.*?#e(ndif|lse)", "", text.replace("\\\n", ""), flags=re.S)
     text = re.sub(r"^#.*", "", text, flags=re.M)
     text = re.sub(r"^(static inline|BATCHLAS_INLINE)([^\n]*\}$|.*?^\})", "", text, flags=re.S | re.M)

@@ -7,7 +7,9 @@
 #include <stdint.h>
 
 #ifdef __cplusplus
+#ifndef BATCHLAS_DETAIL_KERNELS /* the library's own, which would each take a second to parse it */
 #include <complex>
+#endif
 extern "C" {
 #endif
 
@@ -67,8 +69,10 @@ static inline batchlas_ptr batchlas_const_ptr_as(const void *data, batchlas_type
 namespace batchlas_detail {
 constexpr batchlas_type type_of(const float *) { return BATCHLAS_F32; }
 constexpr batchlas_type type_of(const double *) { return BATCHLAS_F64; }
+#ifndef BATCHLAS_DETAIL_KERNELS
 constexpr batchlas_type type_of(const std::complex<float> *) { return BATCHLAS_C64; }
 constexpr batchlas_type type_of(const std::complex<double> *) { return BATCHLAS_C128; }
+#endif
 constexpr batchlas_type type_of(const batchlas_c64 *) { return BATCHLAS_C64; }
 constexpr batchlas_type type_of(const batchlas_c128 *) { return BATCHLAS_C128; }
 constexpr batchlas_type type_of(const int32_t *) { return BATCHLAS_I32; }

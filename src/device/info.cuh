@@ -2,7 +2,8 @@
 #pragma once
 
 #include "device/gpu.h"
-#include "device/group.cuh"
+#include "device/number.cuh"
+#include <batchlas/detail/group.cuh>
 
 namespace {
 

@@ -1,25 +1,13 @@
-// Everything in the kernels that is neither C++ nor one of CUDA's documented built-in functions. The tests'
-// stand-in has a twin of this header.
+// Everything in launching, staging and products that is neither C++ nor one of CUDA's documented built-in
+// functions. The tests' stand-in has a twin of this header.
 #pragma once
 
-#ifdef __CUDACC_RTC__ // NVRTC has no standard headers
-using int64_t = long long;
-using uint64_t = unsigned long long;
-using size_t = decltype(sizeof 0);
-#define INT32_MAX 0x7fffffff
-#define INT64_MAX 0x7fffffffffffffffLL
-#define INFINITY __int_as_float(0x7f800000)
-#define NAN __int_as_float(0x7fffffff)
-#else
 #include <cuda_pipeline_primitives.h>
 #include <cuda_runtime.h>
 #include <math.h>
 #include <stdint.h>
-#endif
 
 namespace {
-
-#ifndef __CUDACC_RTC__ // launching and staging are no part of an algorithm
 
 template <class Parameter> const void *kernel_address(void (*kernel)(Parameter)) {
     return reinterpret_cast<const void *>(kernel);
@@ -79,33 +67,6 @@ __device__ __forceinline__ void multiply_block_pair(double (&c)[2], double (&d)[
     multiply_blocks(c, of_c, b);
     multiply_blocks(d, of_d, b);
 #endif
-}
-
-#endif
-
-// 1 / sqrt(x) and 1 / x for a normal x, to 22 bits in float and 20 in double, in one instruction.
-__device__ __forceinline__ float rough_rsqrt(float x) {
-    float y;
-    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x));
-    return y;
-}
-
-__device__ __forceinline__ double rough_rsqrt(double x) {
-    double y;
-    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));
-    return y;
-}
-
-__device__ __forceinline__ float rough_reciprocal(float x) {
-    float y;
-    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x));
-    return y;
-}
-
-__device__ __forceinline__ double rough_reciprocal(double x) {
-    double y;
-    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));
-    return y;
 }
 
 } // namespace

@@ -5,7 +5,8 @@
 // holds one together, for as long as any of its items needs, and a group with nothing to do has empty ranges.
 #pragma once
 
-#include "device/group.cuh"
+#include "device/number.cuh"
+#include <batchlas/detail/group.cuh>
 
 namespace {
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "device/batch.cuh"
-#include "device/group.cuh"
 #include "device/launch.cuh"
-#include "device/scaling.cuh"
+#include <batchlas/detail/group.cuh>
+#include <batchlas/detail/scaling.cuh>
 
 namespace {
 

@@ -19,7 +19,10 @@ static void *zeroed(census *c, size_t bytes) {
 }
 
 static census_items items_of(const census *c) {
-    return (census_items){c->at.type, c->at.seed, c->at.step, c->at.routine->traits & CENSUS_SUBNORMALS};
+    const int traits = c->at.routine->traits;
+    return (census_items){c->at.type, c->at.seed, c->at.step,
+                          traits & CENSUS_SUBNORMALS &&
+                              !(traits & CENSUS_FIXED_SHAPES && census_device_flushes(c))};
 }
 
 static batchlas_view new_view(census *c, batchlas_type type, int64_t rows, int64_t cols) {

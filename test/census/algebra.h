@@ -61,6 +61,24 @@ void measure_orthogonality(census *c, const char *name, batchlas_view q, int64_t
 void measure_solution(census *c, batchlas_view a, char op, batchlas_view x, batchlas_view b);
 void measure_least_squares(census *c, batchlas_view a, batchlas_view x, batchlas_view b);
 
+/* Of the operands that a routine gave for the reference a. Some of these overwrite a. */
+void measure_eigenpairs(census *c, batchlas_view a, batchlas_vector_view w, batchlas_view vectors);
+void measure_values(census *c, batchlas_view a, batchlas_vector_view alone, batchlas_vector_view w);
+void measure_svd(census *c, batchlas_view a, batchlas_vector_view s, batchlas_view u, batchlas_view vh);
+void measure_polar(census *c, batchlas_view a, batchlas_view unitary, batchlas_view hermitian, bool rotation);
+
+/* For an a whose 1-norm is 2^squarings. Returns the reference of its exponential. */
+batchlas_view measure_exponential(census *c, batchlas_view a, batchlas_view result, int squarings);
+
+/* Each item's time makes its 1-norm nearly `size`. Returns the times as references. */
+batchlas_view set_times(census *c, input a, batchlas_vector_view times, double size);
+
+/* Multiplies each packed item by its own factor. */
+void scale_items(census *c, batchlas_vector_view factors, batchlas_view items);
+
+/* For a routine of fixed shapes. */
+bool census_device_flushes(const census *c);
+
 static inline bool variant_bit(const census *c, int bit) { return c->at.variant >> bit & 1; }
 static inline batchlas_uplo variant_uplo(const census *c) {
     return variant_bit(c, 0) ? BATCHLAS_UPPER : BATCHLAS_LOWER;

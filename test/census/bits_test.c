@@ -21,7 +21,8 @@ DEVICE_TEST(bits_on_the_own_route_do_not_depend_on_the_batch) {
     census *c = census_new(queue, (size_t)by_place(0, 2048, 32) << 20);
     int turn = 0;
     FOR_EACH_CENSUS_ROUTINE(routine) {
-        for (int i = 0; i < by_place(0, COUNT(orders), 2); i++, turn++) {
+        for (int i = 0; i < by_place(0, COUNT(orders), 2) && !(routine->traits & CENSUS_FIXED_SHAPES);
+             i++, turn++) {
             const int64_t n = orders[i],
                           m = routine->traits & CENSUS_SQUARE || turn % 3 == 0 ? n : n + random_int(1, 2 * n);
             const bool wide = turn % 3 == 1 && !(routine->traits & CENSUS_TALL);

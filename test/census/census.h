@@ -22,6 +22,7 @@ enum {
     CENSUS_ROUNDS = 512,           /* it takes hundreds of launches, on one route, so it gets fewer batches */
     CENSUS_ONE_BLOCK = 1024,       /* a large item takes long, so it gets fewer routes and types */
     CENSUS_COMPLEX_RESULTS = 2048, /* even of real items, so its references are complex */
+    CENSUS_FIXED_SHAPES = 4096,    /* those of device/calls.h */
 };
 
 typedef struct census_routine {
@@ -32,7 +33,7 @@ typedef struct census_routine {
 
 /* Each list ends with an entry that has no name. */
 extern const census_routine census_products[], census_solvers[], census_spectral[], census_systems[],
-    census_general[];
+    census_general[], census_device[];
 
 const census_routine *census_next_routine(const census_routine *routine); /* NULL starts, and ends */
 const census_routine *census_routine_named(const char *name);

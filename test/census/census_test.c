@@ -1,5 +1,6 @@
 /* Which cases the census runs. BATCHLAS_CENSUS=long chooses the long form. */
 #include "census/census.h"
+#include "device/calls.h"
 
 #include "core/backend.h"
 
@@ -152,6 +153,25 @@ CENSUS(gees)
 CENSUS(expm)
 CENSUS(hesv)
 CENSUS(polar)
+
+DEVICE_TEST(census_of_device_functions) {
+    census *c = new_census(queue);
+    for (device_routine routine = 0; routine < DEVICE_ROUTINES; routine++) {
+        for (int fast = 0; fast < 2; fast++) {
+            int variant = 0;
+            FOR_EACH_DEVICE_SHAPE(s) {
+                census_case at = new_case(&census_device[routine], s->type, BATCHLAS_ROUTE_AUTO, s->m, s->n);
+                const int64_t items = ((int64_t)1 << (is_long() ? 25 : 20)) / (s->m * s->n + 16);
+                at.k = DEVICE_RHS;
+                for (at.variant = variant, variant += 2; at.variant < variant;
+                     at.variant++, at.seed += (uint64_t)items)
+                    if (s->fast_math == fast && device_shape_takes(s, routine))
+                        run_items(c, at, by_place(0, items, s->m < 20 ? FAMILY_COUNT : 3));
+            }
+            census_report(c, test_place() == ON_GPU && is_long());
+        }
+    }
+}
 
 static double worst_of(const census *c, const char *measure) {
     const census_worst *w = c->worst;

@@ -9,8 +9,6 @@ namespace {
 
 using Wide = Complex<double>;
 
-BATCHLAS_DEVICE_FUNCTION Wide operator*(Wide x, double factor) { return factor * x; }
-
 struct Item {
     uint64_t key;
     census_family family;

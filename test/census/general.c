@@ -58,8 +58,7 @@ static void gees(census *c) {
     measure_orthogonality(c, "orthogonality", z, c->n);
 }
 
-/* Each item's time makes its 1-norm nearly `size`. Returns the times as references. */
-static batchlas_view set_times(census *c, input a, batchlas_vector_view times, double size) {
+batchlas_view set_times(census *c, input a, batchlas_vector_view times, double size) {
     const batchlas_view row = batchlas_as_row(times),
                         constant = batchlas_as_row(output_vector(c, times.type, 1));
     assert_ok(batchlas_norm(c->checker, a.operand, times, &(batchlas_norm_options){BATCHLAS_NORM_ONE}));
@@ -69,37 +68,45 @@ static batchlas_view set_times(census *c, input a, batchlas_vector_view times, d
     return widened(c, row, 0);
 }
 
+void scale_items(census *c, batchlas_vector_view factors, batchlas_view items) {
+    assert_ok(batchlas_scale_rows(c->checker, factors,
+                                  batchlas_view_packed(batchlas_ptr_as(items.data, items.type), 1,
+                                                       items.rows * items.cols, batchlas_batch(items.batch))));
+}
+
 /* The reference is Taylor's series by Horner's rule, at a norm of 1, squared. The norm is a lower bound of the
  * condition number. */
-static void expm(census *c) {
+batchlas_view measure_exponential(census *c, batchlas_view a, batchlas_view result, int squarings) {
     enum { TERMS = 19 };
+    const batchlas_view sums[] = {identity(c, c->n), identity(c, c->n)}, wanted = sums[squarings & 1];
+    for (int k = TERMS; k > -squarings; k--) {
+        const batchlas_view from = sums[k & 1], to = sums[~k & 1];
+        assert_ok(batchlas_fill_identity(c->checker, to));
+        assert_ok(k > 0 ? batchlas_gemm(c->checker, batchlas_real(1.0 / (k << squarings)), a, from,
+                                        batchlas_real(1), to, NULL)
+                        : batchlas_gemm(c->checker, batchlas_real(1), from, from, batchlas_real(0), to, NULL));
+    }
+    measure(c, "error", less(c, widened(c, result, 0), wanted), (census_scale){.a = norm(c, wanted)},
+            c->n << squarings);
+    return wanted;
+}
+
+static void expm(census *c) {
     const int squarings = c->at.variant % 6;
     const input a = make_input(c, CENSUS_GENERAL, CENSUS_WHOLE, 0, c->n, c->n);
     const batchlas_view result = output(c, c->n, c->n);
     const batchlas_expm_options options = {output_vector(c, batchlas_real_type(c->at.type), 1),
                                            c->k % 2 ? (batchlas_view){0} : output(c, c->n, c->n), c->info};
-    const batchlas_view times = c->dry ? result : set_times(c, a, options.times, 1 << squarings);
+    if (!c->dry)
+        scale_items(c, row_of(set_times(c, a, options.times, 1 << squarings)), a.reference);
     if (!called(c, batchlas_expm(c->queue, a.operand, result, &options)))
         return;
-    assert_ok(batchlas_scale_rows(c->checker, row_of(times),
-                                  batchlas_view_packed(batchlas_ptr_as(a.reference.data, a.reference.type), 1,
-                                                       c->n * c->n, batchlas_batch(c->at.batch))));
-    const batchlas_view sums[] = {identity(c, c->n), identity(c, c->n)};
-    for (int k = TERMS; k > -squarings; k--) {
-        const batchlas_view from = sums[k & 1], to = sums[~k & 1];
-        assert_ok(batchlas_fill_identity(c->checker, to));
-        assert_ok(k > 0 ? batchlas_gemm(c->checker, batchlas_real(1.0 / (k << squarings)), a.reference, from,
-                                        batchlas_real(1), to, NULL)
-                        : batchlas_gemm(c->checker, batchlas_real(1), from, from, batchlas_real(0), to, NULL));
-    }
-    const batchlas_view wanted = sums[squarings & 1];
-    measure(c, "error", less(c, widened(c, result, 0), wanted), (census_scale){.a = norm(c, wanted)},
-            c->n << squarings);
+    const batchlas_view wanted = measure_exponential(c, a.reference, result, squarings);
     if (!options.phi1.type)
         return;
-    const batchlas_view phi1 = widened(c, options.phi1, 0), rest = identity(c, c->n);
-    assert_ok(batchlas_gemm(c->checker, batchlas_real(1), a.reference, phi1, batchlas_real(1), rest, NULL));
-    measure(c, "phi1", less(c, rest, wanted), (census_scale){.a = norm(c, phi1), .plus = norm(c, wanted)},
+    const batchlas_view phi1 = widened(c, options.phi1, 0);
+    const census_scale scale = {.a = norm(c, phi1), .plus = norm(c, wanted)};
+    measure(c, "phi1", less_product(c, less(c, wanted, identity(c, c->n)), a.reference, 'N', phi1, 'N'), scale,
             c->n << squarings);
 }
 
@@ -118,27 +125,30 @@ static void hesv(census *c) {
 }
 
 /* P's eigenvalues must not fall below 0, but for a rotation's first. */
-static void polar(census *c) {
-    const input a = family_input(c, CENSUS_GENERAL, c->m, c->n);
-    const batchlas_view result = output(c, c->m, c->n);
-    const batchlas_polar_options options = {
-        output(c, c->n, c->n), c->m == c->n && !batchlas_is_complex(c->at.type) && variant_bit(c, 0), c->info};
-    if (!called(c, batchlas_polar(c->queue, a.operand, result, &options)))
-        return;
-    const batchlas_view u = widened(c, result, 0), p = widened(c, options.p, 1);
-    const census_scale scale = {.a = norm(c, a.reference)};
-    measure(c, "residual", less_product(c, a.reference, u, 'N', p, 'N'), scale, c->m);
+void measure_polar(census *c, batchlas_view a, batchlas_view unitary, batchlas_view hermitian, bool rotation) {
+    const batchlas_view u = widened(c, unitary, 0), p = widened(c, hermitian, 1);
+    const census_scale scale = {.a = norm(c, a)};
+    measure(c, "residual", less_product(c, a, u, 'N', p, 'N'), scale, c->m);
     measure_orthogonality(c, "orthogonality", u, c->m);
     const batchlas_view values = batchlas_view_packed(
         batchlas_ptr_as(census_take(c, (size_t)((c->n + 1) * p.batch) * sizeof(double)), BATCHLAS_F64), 1,
         c->n + 1, batchlas_batch(p.batch));
     assert_ok(batchlas_syev(c->checker, p, batchlas_view_row(values, 0, batchlas_from(1)),
                             &(batchlas_syev_options){.job = BATCHLAS_VALUES_ONLY}));
-    assert_ok(batchlas_fill(
-        c->checker, batchlas_view_block(values, batchlas_all(), batchlas_range(0, 1 + options.rotation)),
-        batchlas_real(0)));
+    assert_ok(batchlas_fill(c->checker,
+                            batchlas_view_block(values, batchlas_all(), batchlas_range(0, 1 + rotation)),
+                            batchlas_real(0)));
     measure(c, "negative values", converted(c, values, 1, c->n + 1, (census_conversion){.part = CENSUS_FALLS}),
             scale, c->m);
+}
+
+static void polar(census *c) {
+    const input a = family_input(c, CENSUS_GENERAL, c->m, c->n);
+    const batchlas_view u = output(c, c->m, c->n);
+    const batchlas_polar_options options = {
+        output(c, c->n, c->n), c->m == c->n && !batchlas_is_complex(c->at.type) && variant_bit(c, 0), c->info};
+    if (called(c, batchlas_polar(c->queue, a.operand, u, &options)))
+        measure_polar(c, a.reference, u, options.p, options.rotation);
 }
 
 enum { OWN_EIGENSOLVER = CENSUS_ITERATIVE | CENSUS_SQUARE | CENSUS_SUBNORMALS | CENSUS_ONE_BLOCK };

@@ -23,8 +23,8 @@ static const char *family_of(const census_case *at) {
 }
 
 const census_routine *census_next_routine(const census_routine *routine) {
-    const census_routine *const lists[] = {census_products, census_solvers, census_spectral,
-                                           census_systems,  census_general, NULL};
+    const census_routine *const lists[] = {
+        census_products, census_solvers, census_spectral, census_systems, census_general, census_device, NULL};
     if (!routine || routine[1].name)
         return routine ? routine + 1 : lists[0];
     for (int i = 0; lists[i]; i++)

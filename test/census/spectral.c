@@ -17,7 +17,7 @@ static void measure_order(census *c, batchlas_view values, census_part wrong_way
             (census_scale){0}, 0);
 }
 
-static void measure_eigenpairs(census *c, batchlas_view a, batchlas_vector_view w, batchlas_view vectors) {
+void measure_eigenpairs(census *c, batchlas_view a, batchlas_vector_view w, batchlas_view vectors) {
     const batchlas_view values = values_of(c, w), v = widened(c, vectors, 0);
     measure(c, "residual", less_product(c, scaled(c, v, values), a, 'N', v, 'N'),
             (census_scale){.a = norm(c, a)}, c->n);
@@ -26,7 +26,7 @@ static void measure_eigenpairs(census *c, batchlas_view a, batchlas_vector_view 
 }
 
 /* Values found without vectors have no residual, so they are held to those found with them. */
-static void measure_values(census *c, batchlas_view a, batchlas_vector_view alone, batchlas_vector_view w) {
+void measure_values(census *c, batchlas_view a, batchlas_vector_view alone, batchlas_vector_view w) {
     measure(c, "values alone", less(c, values_of(c, alone), values_of(c, w)), (census_scale){.a = norm(c, a)},
             batchlas_max(a.rows, a.cols));
 }
@@ -163,6 +163,20 @@ static void square_root(census *c) {
     measure(c, "residual", less_product(c, a.reference, root, 'N', root, 'N'), scale, c->n);
 }
 
+void measure_svd(census *c, batchlas_view a, batchlas_vector_view s, batchlas_view u, batchlas_view vh) {
+    const int64_t order = batchlas_max(c->m, c->n);
+    const batchlas_view values = values_of(c, s), left = widened(c, u, 0), right = adjoint(c, vh);
+    const batchlas_slice thin = batchlas_range(0, s.size);
+    const census_scale scale = {.a = norm(c, a)};
+    measure(c, "residual",
+            less_product(c, a, scaled(c, batchlas_view_block(left, batchlas_all(), thin), values), 'N',
+                         batchlas_view_block(right, batchlas_all(), thin), 'C'),
+            scale, order);
+    measure_orthogonality(c, "orthogonality of U", left, order);
+    measure_orthogonality(c, "orthogonality of V", right, order);
+    measure_order(c, values, CENSUS_RISES);
+}
+
 static void gesvd(census *c) {
     const int64_t k = batchlas_min(c->m, c->n), order = batchlas_max(c->m, c->n);
     const bool full = variant_bit(c, 0) && order <= 2 * k + 4, both = variant_bit(c, 1);
@@ -174,18 +188,9 @@ static void gesvd(census *c) {
                                  &(batchlas_gesvd_options){.job = BATCHLAS_VALUES_ONLY, .info = c->info}));
     if (!called(c, batchlas_gesvd(c->queue, a.operand, s, u, vh, &(batchlas_gesvd_options){.info = c->info})))
         return;
-    const batchlas_view values = values_of(c, s), left = widened(c, u, 0), right = adjoint(c, vh);
-    const batchlas_slice thin = batchlas_range(0, k);
-    const census_scale scale = {.a = norm(c, a.reference)};
     if (both)
         measure_values(c, a.reference, alone, s);
-    measure(c, "residual",
-            less_product(c, a.reference, scaled(c, batchlas_view_block(left, batchlas_all(), thin), values),
-                         'N', batchlas_view_block(right, batchlas_all(), thin), 'C'),
-            scale, order);
-    measure_orthogonality(c, "orthogonality of U", left, order);
-    measure_orthogonality(c, "orthogonality of V", right, order);
-    measure_order(c, values, CENSUS_RISES);
+    measure_svd(c, a.reference, s, u, vh);
 }
 
 static void gelss(census *c) {

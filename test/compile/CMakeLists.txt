@@ -46,8 +46,12 @@ batchlas_must_not_compile(ld_for_inc "-DINC=batchlas_ld(2)")
 batchlas_must_not_compile(batch_for_nnz "-DNNZ=batchlas_batch(6)")
 batchlas_must_not_compile(unknown_entry_type -DENTRY=short)
 
+add_test(NAME compile_cxx_refuses_a_large_matrix COMMAND ${compile_cxx} -DTOO_LARGE
+                                                         ${PROJECT_SOURCE_DIR}/test/device/on_the_host.cpp)
+set_tests_properties(compile_cxx_refuses_a_large_matrix PROPERTIES PASS_REGULAR_EXPRESSION "matrices of up to 8 x 8")
+
 if(TARGET CUDA::nvrtc)
-  add_executable(algorithms_by_nvrtc algorithms_by_nvrtc.c)
-  target_link_libraries(algorithms_by_nvrtc PRIVATE CUDA::nvrtc)
-  add_test(NAME compile_algorithms_by_nvrtc COMMAND algorithms_by_nvrtc ${PROJECT_SOURCE_DIR}/src)
+  add_executable(device_by_nvrtc device_by_nvrtc.c)
+  target_link_libraries(device_by_nvrtc PRIVATE CUDA::nvrtc)
+  add_test(NAME compile_device_by_nvrtc COMMAND device_by_nvrtc ${PROJECT_SOURCE_DIR}/include)
 endif()

@@ -31,6 +31,7 @@ program module_test
     call products_take_options_and_complex_scalars()
     call lu_works_on_addresses_and_fills_info()
     call spectra_rebuild_their_matrices()
+    call eigensolvers_agree()
     call unpadded_items_are_inverted()
     call sparse_items_multiply()
     do k = 1, owner_count
@@ -336,5 +337,27 @@ contains
                             < tolerance), "syev")
             call expect(all(abs(matmul(root(:, :, k), root(:, :, k)) - a(:, :, k)) < tolerance), "the square root")
         end do
+    end subroutine
+
+    subroutine eigensolvers_agree()
+        real(c_double), target :: a(n, n, batch), highest(1, batch)
+        complex(c_double), target :: w(n, batch)
+        type(batchlas_view) :: a_there
+        type(batchlas_vector_view) :: w_there, highest_there
+        call random_number(a)
+        do k = 1, batch
+            a(:, :, k) = (a(:, :, k) + transpose(a(:, :, k))) / n
+        end do
+        w = 0
+        highest = 0
+        a_there = sent(batchlas_view_of(a))
+        w_there = sent_vectors(batchlas_vector_view_of(w))
+        highest_there = sent_vectors(batchlas_vector_view_of(highest))
+        call ok(batchlas_geev(queue, a_there, w_there))
+        call ok(batchlas_eigsh(queue, batchlas_operator_of_dense(a_there), highest_there, batchlas_view(), &
+                               batchlas_eigsh_options(which=BATCHLAS_HIGHEST, job=BATCHLAS_VALUES_ONLY)))
+        call fetch_vectors(w_there, batchlas_vector_view_of(w))
+        call fetch_vectors(highest_there, batchlas_vector_view_of(highest))
+        call expect(all(abs(maxval(real(w), 1) - highest(1, :)) < tolerance), "geev and eigsh")
     end subroutine
 end program

@@ -2,6 +2,10 @@
 #include "support/eigsh_problem.h"
 #include "support/scattered.h"
 
+#if TEST_WITH_CUDA
+#include "support/graph.h"
+#endif
+
 static dense falling_diagonal(int64_t n) {
     const dense a = dense_zeros(n, n);
     for (int64_t i = 0; i < n; i++)
@@ -136,6 +140,21 @@ TEST(eigsh_lets_a_callback_call_the_library) {
         "batchlas_eigsh: the callback returned \"invalid argument\"; the latest message was: batchlas_gelss: ");
     assert_ok(batchlas_queue_wait(queue));
 }
+
+#if TEST_WITH_CUDA
+DEVICE_TEST(eigsh_refuses_to_iterate_under_capture) {
+    krylov_problem items = random_hermitian_items(queue, BATCHLAS_F32, 40, 2, 1);
+    const batchlas_operator a = operator_in_form(queue, &items, AS_CSR, NULL);
+    operand *w = operand_new(queue, BATCHLAS_F32, 1, 2, 2, PACKED);
+    const batchlas_eigsh_options options = {.job = BATCHLAS_VALUES_ONLY, .method = BATCHLAS_EIGSH_LOBPCG};
+    begin_capture(queue);
+    const batchlas_status status = batchlas_eigsh(queue, a, operand_vector(w), (batchlas_view){0}, &options);
+    cudaGraphExec_t graph = end_capture(queue);
+    assert_status(status, BATCHLAS_UNSUPPORTED, "graph capture");
+    replay(queue, graph);
+    assert_untouched(w);
+}
+#endif
 
 TEST(eigsh_refuses_bad_arguments) {
     krylov_problem items = random_hermitian_items(queue, BATCHLAS_F32, 40, 2, 1);

@@ -10,7 +10,7 @@ failed=0
 # gcc lists each prototype that it meets, and marks those without a body with "NC".
 declared=$(printf '#include "%s"\n' "$include"/batchlas/*.h |
     gcc -fsyntax-only -aux-info /dev/stdout -I"$include" -x c - |
-    sed -En 's/.*:NC \*\/ extern .*\b(batchlas_\w+) \(.*/\1/p' | sort -u)
+    sed -En 's/.*:NC \*\/ extern [^(]*\b(batchlas_\w+) \(.*/\1/p' | sort -u)
 if [[ $1 == --add ]]; then
     exec sort -u -o "$list" "$list" - <<<"$declared"
 fi

@@ -19,7 +19,7 @@ file(GLOB fake_vendor_sources CONFIGURE_DEPENDS vendor/*.c)
 add_library(batchlas_standin STATIC ${batchlas_common_sources} ${batchlas_host_sources} ${batchlas_runtime_sources}
                                     ${fake_vendor_sources} ${kernel_units})
 target_include_directories(batchlas_standin PUBLIC include ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-target_compile_definitions(batchlas_standin PRIVATE BATCHLAS_WITH_HOST=1 BATCHLAS_WITH_CUDA=1)
+target_compile_definitions(batchlas_standin PRIVATE BATCHLAS_WITH_HOST=1 BATCHLAS_WITH_CUDA=1 ${batchlas_kernel_definitions})
 target_link_libraries(batchlas_standin PUBLIC standin ${BATCHLAS_LAPACKE_LIBRARY} ${BATCHLAS_CBLAS_LIBRARY} m)
 
 add_executable(planted_bugs planted_bugs.cpp)

@@ -5,7 +5,7 @@
 #include "device/info.cuh"
 #include "device/launch.cuh"
 #include "device/line.cuh"
-#include "device/pivot.cuh"
+#include <batchlas/detail/pivot.cuh>
 
 namespace {
 

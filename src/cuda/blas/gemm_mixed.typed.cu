@@ -5,9 +5,9 @@
 #include "cuda/blas/gemm_tiling.cuh"
 #include "cuda/blas/kernels.h"
 #include "device/info.cuh"
-#include "device/precision.cuh"
 #include "device/vacancy.cuh"
 #include "device/warp_tile.cuh"
+#include <batchlas/detail/precision.cuh>
 
 namespace {
 

@@ -1,7 +1,7 @@
 // gemm on items of one size, with operands that are stored whole: the choice of block and register tile.
 #include "cuda/blas/gemm_resident.cuh"
-#include "device/precision.cuh"
 #include "device/warp_tile.cuh"
+#include <batchlas/detail/precision.cuh>
 
 namespace {
 

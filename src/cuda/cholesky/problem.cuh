@@ -4,11 +4,11 @@
 
 #include "core/triangular_system.h"
 #include "cuda/cholesky/kernels.h"
-#include "cuda/cholesky/potrf_algorithm.cuh"
 #include "device/batch.cuh"
 #include "device/info.cuh"
 #include "device/tile_copy.cuh"
 #include "device/vacancy.cuh"
+#include <batchlas/detail/potrf.cuh>
 
 namespace {
 

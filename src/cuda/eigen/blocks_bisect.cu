@@ -2,8 +2,8 @@
 // or several that cut its interval at once where the card would otherwise be idle. All values cut the same
 // interval by the same rule, so they come out in order whatever the rounding.
 #include "cuda/eigen/blocks_stage.cuh"
-#include "cuda/eigen/gershgorin.cuh"
-#include "cuda/eigen/sturm.cuh"
+#include <batchlas/detail/gershgorin.cuh>
+#include <batchlas/detail/sturm.cuh>
 
 namespace {
 

@@ -7,7 +7,8 @@
 // at the pivot, by x's norm. So the pass forms A x before that norm is known, and a multiple of A's pivot
 // column corrects it afterwards. A step then needs only two barriers.
 #include "cuda/eigen/blocks_stage.cuh"
-#include "device/reflector.cuh"
+#include <batchlas/detail/group.cuh>
+#include <batchlas/detail/reflector.cuh>
 
 namespace {
 

@@ -5,8 +5,8 @@
 #include "device/batch.cuh"
 #include "device/info.cuh"
 #include "device/launch.cuh"
-#include "device/scaling.cuh"
 #include "device/vacancy.cuh"
+#include <batchlas/detail/scaling.cuh>
 
 namespace {
 

@@ -1,7 +1,8 @@
 // Divide and conquer: one thread's root of the secular equation 1 + sum of weight / (place - x) = 0.
 #pragma once
 
-#include "device/precision.cuh"
+#include "device/number.cuh"
+#include <batchlas/detail/precision.cuh>
 
 namespace {
 

@@ -1,6 +1,6 @@
-// The smallest orders, with a thread for each item: it loads the item, runs jacobi_algorithm.cuh, and stores.
-#include "cuda/eigen/jacobi_algorithm.cuh"
+// The smallest orders, with a thread for each item: it loads the item, runs detail/syev_jacobi.cuh, and stores.
 #include "cuda/eigen/problem.cuh"
+#include <batchlas/detail/syev_jacobi.cuh>
 
 namespace {
 

@@ -1,12 +1,12 @@
 // syev, syevx and stev in one kernel. A group of threads owns an item, which stays on chip throughout. This
-// file loads and stores it, and the algorithm is in the small_ headers:
+// file loads and stores it, and the algorithm is in the syev_ headers of include/batchlas/detail:
 //   tridiagonalise  A = Q T Q^H, with T real and tridiagonal: a thread owns rows, in registers
 //   tridiagonal     T's eigenvalues, and its eigenvectors Z in shared memory: a thread owns some of the pairs
 //   back_transform  V = Q Z: a thread owns columns, in registers
 #include "cuda/eigen/problem.cuh"
-#include "cuda/eigen/small_back_transform.cuh"
-#include "cuda/eigen/small_tridiagonal.cuh"
-#include "cuda/eigen/small_tridiagonalise.cuh"
+#include <batchlas/detail/syev_back_transform.cuh>
+#include <batchlas/detail/syev_tridiagonal.cuh>
+#include <batchlas/detail/syev_tridiagonalise.cuh>
 
 namespace {
 
@@ -71,14 +71,10 @@ template <int N> struct Solver {
         return Tridiagonaliser<T, N>(group, int(from.shapes.a.cols)).reduce(from.upper);
     }
 
-    // Sorts by counting. Equal values keep their order.
     BATCHLAS_DEVICE_FUNCTION void store_values(bool sorted) const {
         for (int j = group.rank; j < state.order; j += ItemGroup::size) {
             const R value = state.info ? R(NAN) : t->values[j];
-            int place = sorted || state.info ? j : 0;
-#pragma unroll 4
-            for (int i = 0; !sorted && i < order(); i++)
-                place += int(i < j ? t->values[i] <= value : t->values[i] < value);
+            const int place = sorted || state.info ? j : ascending_place(t->values, order(), j, value);
             t->indices[place] = j;
             if (const int index = place - problem.first(); index >= 0 && index < state.wanted)
                 problem.w.columns(item())(0, index) = value * R(state.unscale);

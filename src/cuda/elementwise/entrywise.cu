@@ -2,7 +2,7 @@
 // itself.
 #include "cuda/operations.h"
 #include "device/map.cuh"
-#include "device/scaling.cuh"
+#include <batchlas/detail/scaling.cuh>
 
 namespace {
 

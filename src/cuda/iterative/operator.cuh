@@ -3,8 +3,8 @@
 
 #include "core/tasks/iterative.h"
 #include "device/batch.cuh"
-#include "device/group.cuh"
-#include "device/scaling.cuh"
+#include <batchlas/detail/group.cuh>
+#include <batchlas/detail/scaling.cuh>
 
 namespace {
 

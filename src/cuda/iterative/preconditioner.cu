@@ -4,7 +4,7 @@
 #include "cuda/operations.h"
 #include "device/info.cuh"
 #include "device/launch.cuh"
-#include "device/substitution.cuh"
+#include <batchlas/detail/substitution.cuh>
 
 namespace {
 

@@ -6,7 +6,7 @@
 #include "device/info.cuh"
 #include "device/launch.cuh"
 #include "device/line.cuh"
-#include "device/substitution.cuh"
+#include <batchlas/detail/substitution.cuh>
 
 namespace {
 

@@ -4,7 +4,7 @@
 
 #include "device/lockstep.cuh"
 #include "device/matrix.cuh"
-#include "device/pivot.cuh"
+#include <batchlas/detail/pivot.cuh>
 
 namespace {
 

@@ -7,7 +7,7 @@
 // The loops stay rolled, since a few warps cannot hide the misses of the instruction cache.
 #include "cuda/lu/problem.cuh"
 #include "device/launch.cuh"
-#include "device/pivot.cuh"
+#include <batchlas/detail/pivot.cuh>
 
 #include <type_traits>
 

@@ -3,7 +3,7 @@
 // so that many loads are in flight and no warp waits for another.
 #include "cuda/lu/problem.cuh"
 #include "device/launch.cuh"
-#include "device/pivot.cuh"
+#include <batchlas/detail/pivot.cuh>
 
 namespace {
 

@@ -2,7 +2,7 @@
 // and checks.
 #include "cuda/lu/problem.cuh"
 #include "device/launch.cuh"
-#include "device/pivot.cuh"
+#include <batchlas/detail/pivot.cuh>
 
 namespace {
 

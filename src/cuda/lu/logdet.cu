@@ -30,6 +30,7 @@ struct Product {
 };
 
 BATCHLAS_DEVICE_FUNCTION Product shuffle_xor(Product x, int bits, unsigned mask) {
+    using batchlas::detail::shuffle_xor;
     return {shuffle_xor(x.fraction, bits, mask), shuffle_xor(x.exponent, bits, mask)};
 }
 

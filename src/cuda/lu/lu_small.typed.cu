@@ -1,8 +1,8 @@
 // Any LU task on items that fit the registers, in one pass over memory. A group of lanes owns an item: it loads
-// the rows, runs lu_algorithm.cuh, and stores each row at the position that the exchanges have given it.
-#include "cuda/lu/lu_algorithm.cuh"
+// the rows, runs detail/lu.cuh, and stores each row at the position that the exchanges have given it.
 #include "cuda/lu/problem.cuh"
 #include "device/launch.cuh"
+#include <batchlas/detail/lu.cuh>
 
 namespace {
 

@@ -4,8 +4,8 @@
 #include "cuda/lu/kernels.h"
 #include "device/batch.cuh"
 #include "device/info.cuh"
-#include "device/scaling.cuh"
 #include "device/vacancy.cuh"
+#include <batchlas/detail/scaling.cuh>
 
 namespace {
 

@@ -33,7 +33,8 @@ BATCHLAS_DEVICE_FUNCTION bool settle(Algorithm &e, Stored<T> home, int result_co
     int magnitude = 0;
     e.each_strip([&](Place at) {
         const Strip<T> x = e.first[at];
-        magnitude = magnitude_of<T>(x, result_count > 1 ? magnitude_of<T>(e.second[at], magnitude) : magnitude);
+        magnitude =
+            raised_magnitude<T>(x, result_count > 1 ? raised_magnitude<T>(e.second[at], magnitude) : magnitude);
         if (e.first.matrix.data != home.matrix.data)
             home[at] = x;
     });

@@ -1,5 +1,4 @@
-// The exponential by scaling and squaring. Taylor's polynomial of degree 18 takes five products (Bader, Blanes
-// and Casas), and the norms of the powers that it needs anyway choose the scaling (Al-Mohy and Higham).
+// The exponential and phi1 for a group, by the polynomial of batchlas/detail/taylor.cuh.
 //
 // A lane owns the same register tiles of 4 x 4 in every matrix, and items are padded with zeros to whole tiles.
 // Three matrices at a time are factors of products, and lie in memory. Two more are only read by their owners.
@@ -8,7 +7,7 @@
 
 #include "device/lockstep.cuh"
 #include "device/register_tile.cuh"
-#include "device/scaling.cuh"
+#include <batchlas/detail/taylor.cuh>
 
 namespace {
 
@@ -42,7 +41,7 @@ template <class T, class Entry> BATCHLAS_DEVICE_FUNCTION Strip<T> strip_of(Entry
     return strip;
 }
 
-template <class T> BATCHLAS_DEVICE_FUNCTION int magnitude_of(const Strip<T> &x, int so_far) {
+template <class T> BATCHLAS_DEVICE_FUNCTION int raised_magnitude(const Strip<T> &x, int so_far) {
 #pragma unroll
     for (int i = 0; i < per_16_bytes<T>; i++)
         so_far = max_of(so_far, magnitude_of(x.at[i]));
@@ -52,9 +51,6 @@ template <class T> BATCHLAS_DEVICE_FUNCTION int magnitude_of(const Strip<T> &x, 
 template <class T, bool OnChip, class Private> struct Exponential {
     using R = Real<T>;
     using Tile = RegisterTile<T, per_16_bytes<T>, 4, 4>;
-
-    // The sixth power of an item up to this norm does not overflow.
-    static constexpr int most_log_norm = is_single<R> ? 20 : 160;
 
     const LockstepGroup &group;
     int n, tiles;           // the latter along a side
@@ -109,7 +105,7 @@ template <class T, bool OnChip, class Private> struct Exponential {
             a, b, [](Place) { return Strip<T>{}; },
             [&](Place at, Strip<T> x) {
                 to[at] = x;
-                magnitude = magnitude_of<T>(x, magnitude);
+                magnitude = raised_magnitude<T>(x, magnitude);
             },
             wanted);
         return magnitude;
@@ -119,15 +115,7 @@ template <class T, bool OnChip, class Private> struct Exponential {
         return number<T>(at.row + i == at.col ? factor : 0);
     }
 
-    // A bound on the logarithm of n times the largest modulus, which bounds a product as a norm does.
-    BATCHLAS_DEVICE_FUNCTION float log_norm(int magnitude) const {
-        using Format = Scaling<R>;
-        return float(magnitude) / float(1 << Format::shift) + float(magnitude_of(float(n))) * 0x1p-23F -
-               float(Format::bias + 127) + (is_complex<T> ? 0.68F : 0.18F);
-    }
-
-    // Leaves X^2, X^3 and X^6 in `second`, `third` and p. Returns how often X must be halved for the powers
-    // from 18 on to be bounded by those of 1.09, or of 1.5 in single precision.
+    // Leaves X^2, X^3 and X^6 in `second`, `third` and p. Returns how often X must be halved.
     BATCHLAS_DEVICE_FUNCTION int form_powers(int magnitude) {
         int magnitudes[3];
         magnitudes[0] = multiply_into(second, first, first);
@@ -137,38 +125,19 @@ template <class T, bool OnChip, class Private> struct Exponential {
         magnitudes[2] = multiply_into(p, third, third);
         group.maximum(magnitudes);
         group.sync();
-        const float one = log_norm(magnitude), two = log_norm(magnitudes[0]), three = log_norm(magnitudes[1]),
-                    rests[] = {0, one, two, three, 2 * two, two + three};
-        float growth = 0;
-#pragma unroll
-        for (int rest = 0; rest < 6; rest++)
-            growth = fmaxf(growth, (3 * log_norm(magnitudes[2]) + rests[rest]) * (1.0F / float(18 + rest)));
-        return int(ceilf(fmaxf(fminf(growth, one) - (is_single<R> ? 0.58F : 0.12F), 0.0F)));
+        return TaylorScaling<T>{n}.halvings(magnitude, magnitudes[0], magnitudes[1], magnitudes[2]);
     }
 
-    // With Y = B1 B5 + B4, the polynomial is I + B2 + (Y + B3) Y, where each B combines I, X, X^2, X^3 and X^6.
-    // The paper's constant terms are folded into B2 and B3 here, so that exp(0) is exactly I.
     BATCHLAS_DEVICE_FUNCTION void evaluate_exponential(R scale) {
-        const R cube = scale * scale * scale;
         each_strip([&](Place at) {
-            const Strip<T> x1 = first[at], x2 = second[at], x3 = third[at], x6 = p[at];
-            const auto combined = [&](double c0, double c1, double c2, double c3, double c6) {
-                return strip_of<T>([&](int i) {
-                    return R(c6) * (cube * cube * x6.at[i]) + R(c3) * (cube * x3.at[i]) +
-                           R(c2) * (scale * scale * x2.at[i]) + R(c1) * (scale * x1.at[i]) +
-                           identity(at, i, R(c0));
-                });
-            };
-            first[at] =
-                combined(0, -0.10036558103014462001, -0.00802924648241156960, -0.00089213849804572995, 0);
-            second[at] =
-                combined(0, 0, -0.09233646193671185927, -0.01693649390020817171, -0.00001400867981820361);
-            p[at] = combined(0, -0.06764045190713819075, 0.06759613017704596460, 0.02955525704293155274,
-                             -0.00001391802575160607);
-            third[at] = combined(-11.14850297177436837168, 1.68015813878906197182, 0.05717798464788655127,
-                                 -0.00698210122488052084, 0.00003349750170860705);
-            q[at] = combined(0, 0.24591022090110863765, 1.36266708320819048304, 0.49892102569169427266,
-                             -0.00064092743005853663);
+            Strip<T> x1 = first[at], x2 = second[at], x3 = third[at], x6 = p[at], b2;
+            unrolled<Tile::width>([&](int i) {
+                const auto terms =
+                    TaylorTerms<T>::of(x1.at[i], x2.at[i], x3.at[i], x6.at[i], scale, at.row + i == at.col);
+                x1.at[i] = terms.b1, x2.at[i] = terms.b5, x3.at[i] = terms.b3, x6.at[i] = terms.b4,
+                b2.at[i] = terms.b2;
+            });
+            first[at] = x1, second[at] = x2, third[at] = x3, p[at] = x6, q[at] = b2;
         });
         group.sync();
         multiply(
@@ -246,24 +215,23 @@ template <class T, bool OnChip, class Private> struct Exponential {
         each_strip([&](Place at) {
             const Strip<T> x = entry(at);
             first[at] = x;
-            magnitude = magnitude_of<T>(x, magnitude);
+            magnitude = raised_magnitude<T>(x, magnitude);
         });
         magnitude = group.largest(magnitude);
         const bool finite = Format::of(magnitude).finite;
-        const int halvings = finite ? max_of(int(ceilf(log_norm(magnitude))) - most_log_norm, 0) : 0;
+        const int halvings = finite ? TaylorScaling<T>{n}.first_halvings(magnitude) : 0;
         each_strip(
             [&](Place at) {
                 const Strip<T> x = first[at];
-                first[at] =
-                    strip_of<T>([&](int i) { return Format::power(Format::bias - halvings) * x.at[i]; });
+                first[at] = strip_of<T>([&](int i) { return TaylorScaling<T>::factor(halvings) * x.at[i]; });
             },
             halvings);
         group.sync();
         const int found = form_powers(magnitude - (halvings << Format::shift)), more = finite ? found : 0;
         if (with_phi1)
-            evaluate_phi1(Format::power(Format::bias - more));
+            evaluate_phi1(TaylorScaling<T>::factor(more));
         else
-            evaluate_exponential(Format::power(Format::bias - more));
+            evaluate_exponential(TaylorScaling<T>::factor(more));
         square(halvings + more, with_phi1);
         return finite;
     }

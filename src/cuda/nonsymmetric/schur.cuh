@@ -4,8 +4,8 @@
 
 #include "device/lockstep.cuh"
 #include "device/matrix.cuh"
-#include "device/pivot.cuh"
-#include "device/reflector.cuh"
+#include <batchlas/detail/pivot.cuh>
+#include <batchlas/detail/reflector.cuh>
 
 namespace {
 

@@ -3,9 +3,9 @@
 // the Schur complement from there down. In a step, a thread takes the pivot's column off one row of later ones.
 #include "cuda/operations.h"
 #include "device/batch.cuh"
-#include "device/group.cuh"
 #include "device/launch.cuh"
-#include "device/scaling.cuh"
+#include <batchlas/detail/group.cuh>
+#include <batchlas/detail/scaling.cuh>
 
 namespace {
 

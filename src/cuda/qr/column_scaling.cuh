@@ -4,8 +4,9 @@
 #include "cuda/qr/kernels.h"
 #include "device/batch.cuh"
 #include "device/launch.cuh"
-#include "device/reflector.cuh"
-#include "device/scaling.cuh"
+#include <batchlas/detail/group.cuh>
+#include <batchlas/detail/reflector.cuh>
+#include <batchlas/detail/scaling.cuh>
 
 namespace {
 

@@ -4,11 +4,11 @@
 // the earlier reflectors, which pass through shared memory; is factored, for geqrf; and is stored once. A small
 // item is one panel, and the smallest belong to a single thread.
 #include "cuda/qr/column_scaling.cuh"
-#include "cuda/qr/qr_algorithm.cuh"
 #include "device/async.cuh"
 #include "device/info.cuh"
 #include "device/staging.cuh"
 #include "device/vacancy.cuh"
+#include <batchlas/detail/qr.cuh>
 
 namespace {
 

@@ -6,8 +6,8 @@
 #include "core/random.h"
 #include "cuda/operations.h"
 #include "cuda/sparse/csr.cuh"
-#include "device/group.cuh"
 #include "device/info.cuh"
+#include <batchlas/detail/group.cuh>
 
 namespace {
 

@@ -7,10 +7,10 @@
 // that is too wide for one block's registers is cut into panels, which are spilled to the workspace and taken
 // in pairs. Where the batch leaves multiprocessors idle, several blocks share those panel pairs.
 #include "core/random.h"
-#include "cuda/svd/jacobi_algorithm.cuh"
 #include "cuda/svd/jacobi_schedule.cuh"
 #include "cuda/svd/operand.cuh"
 #include "device/vacancy.cuh"
+#include <batchlas/detail/svd_jacobi.cuh>
 
 namespace {
 
@@ -131,37 +131,18 @@ template <class T, int Entries, bool Vectors, bool Spills> struct ItemGroup {
 
     // Measures the column, and returns whether it had to be replaced.
     BATCHLAS_DEVICE_FUNCTION bool refresh(LaneColumn &column, bool active, int sweep) const {
-        column.measure(peers);
-        const bool lost = active && column.squares < Levels<R>::lost * Levels<R>::lost && column.index < cols();
-        if (__any_sync(all_lanes, lost)) {
-            if (lost)
-                column.refill(peers, int(p.x[item()].rows), sweep,
-                              unsigned(batchlas_mix(batchlas_random_counter(1, lane, column.index, sweep))));
-            column.measure(peers);
-        }
-        return Vectors && lost;
+        return column.refresh(
+            peers, active && column.index < cols(), sweep, [&] { return int(p.x[item()].rows); },
+            [&] { return unsigned(batchlas_mix(batchlas_random_counter(1, lane, column.index, sweep))); });
     }
 
-    // Each x is paired with each y on its way round the ring. If the last subgroup also swaps its two after
-    // every second step, the columns move as in odd-even transposition sort, and in twice the steps every pair
-    // occurs. Returns whether a rotation was large.
-    BATCHLAS_DEVICE_FUNCTION bool circulate(bool all_pairs, bool active) {
+    // Pairs each x with each y, or with `all_pairs` every two columns. Returns whether a rotation was large.
+    BATCHLAS_DEVICE_FUNCTION bool go_round(bool all_pairs, bool active) {
         const bool last = subgroup == subgroups - 1;
-        LaneColumn &own = slot(thread),
-                   &next = slot(group >= p.plan.groups ? thread : thread + (last ? lane - rank : lanes));
-        bool large = false;
-#pragma unroll 1
-        for (int turns = all_pairs ? subgroups : (subgroups + 1) / 2; turns > 0; turns--) {
-            large |= rotate(x, y, peers, active, false);
-            own.take(y);
-            __syncthreads();
-            y.take(next);
-            large |= rotate(x, y, peers, active, all_pairs && last);
-            next.take(x);
-            __syncthreads();
-            x.take(own);
-        }
-        return large;
+        return circulate(x, y, slot(thread),
+                         slot(group >= p.plan.groups ? thread : thread + (last ? lane - rank : lanes)), peers,
+                         all_pairs ? subgroups : (subgroups + 1) / 2, active, all_pairs && last,
+                         [] { __syncthreads(); });
     }
 
     BATCHLAS_DEVICE_FUNCTION Schedule schedule() const {
@@ -190,7 +171,7 @@ template <class T, int Entries, bool Vectors, bool Spills> struct ItemGroup {
             fetch(pair.first, pair.second);
             bool unsettled = refresh(x, active, pair.sweep);
             unsettled |= refresh(y, active, pair.sweep);
-            unsettled |= circulate(are_twins(pair.first, pair.second), active);
+            unsettled |= go_round(are_twins(pair.first, pair.second), active);
             spill();
             if (Spills) {
                 schedule().finish(unsettled, pair.sweep);
@@ -219,11 +200,8 @@ template <class T, int Entries, bool Vectors, bool Spills> struct ItemGroup {
         const int cols = this->cols();
         if (column.index >= cols)
             return;
-        const R *all = all_squares(), squares = all[column.index];
-        int place = 0;
-#pragma unroll 4
-        for (int j = 0; j < cols; j++)
-            place += int(j < column.index ? all[j] >= squares : all[j] > squares);
+        const R squares = all_squares()[column.index];
+        const int place = column.place_among(all_squares(), cols);
         const R length = sqrt(squares), value = length > Levels<R>::zero ? length / Levels<R>::top : R(0);
         if (!lane)
             p.values[item()].set(0, place, failed ? R(NAN) : value * unscale);

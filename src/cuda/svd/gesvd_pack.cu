@@ -1,6 +1,6 @@
 // The copies on either side of gesvd's QR factorisation, and of cuSOLVER. A block owns an item.
 #include "cuda/svd/operand.cuh"
-#include "device/group.cuh"
+#include <batchlas/detail/group.cuh>
 
 #include <type_traits>
 

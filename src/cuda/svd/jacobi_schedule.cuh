@@ -6,9 +6,9 @@
 #include "cuda/svd/kernels.h"
 #include "device/number.cuh"
 
-namespace {
+#include <batchlas/detail/svd_jacobi.cuh>
 
-constexpr int most_sweeps = 100;
+namespace {
 
 struct PanelPair {
     int sweep, first, second;

@@ -5,7 +5,7 @@
 #include "device/batch.cuh"
 #include "device/info.cuh"
 #include "device/launch.cuh"
-#include "device/scaling.cuh"
+#include <batchlas/detail/scaling.cuh>
 
 namespace {
 

@@ -2,11 +2,11 @@
 // through shared memory, so that loads and stores coalesce. Also the step that turns an SVD's factors into
 // rotations.
 #include "cuda/operations.h"
-#include "cuda/svd/polar_algorithm.cuh"
 #include "device/async.cuh"
 #include "device/info.cuh"
 #include "device/launch.cuh"
 #include "device/staging.cuh"
+#include <batchlas/device/spectral.cuh>
 
 namespace {
 
@@ -25,34 +25,16 @@ template <class R> BATCHLAS_DEVICE_FUNCTION Matrix<R, int> own_tile(const TileMo
 
 // Returns the item's info.
 template <class R, int N> BATCHLAS_DEVICE_FUNCTION int decompose_item(const Plan<R> &plan) {
-    const Matrix<R, int> a = own_tile(plan.a, 0), u = own_tile(plan.factors[0], plan.starts[0]),
-                         p = own_tile(plan.factors[1], plan.starts[1]);
-    int magnitude = 0;
-#pragma unroll
-    for (int at = 0; at < N * N; at++)
-        magnitude = max_of(magnitude, magnitude_of(a(at % N, at / N)));
-    const auto scaling = ItemScaling<R>::of(magnitude);
-    RotationSvd<R, N> svd;
-#pragma unroll
-    for (int at = 0; at < N * N; at++)
-        svd.a[at / N][at % N] = scaling.finite ? scaling(a(at % N, at / N)) : 0;
-    const int unconverged = svd.decompose();
-    int info = scaling.finite ? unconverged : BATCHLAS_INFO_NOT_FINITE;
-    if (!plan.rotation)
-        svd.make_values_positive();
-#pragma unroll
-    for (int at = 0; at < N * N; at++)
-        u(at % N, at / N) = info ? R(NAN) : svd.orthogonal_factor(at % N, at / N);
-    if (plan.factor_count == 1)
-        return info;
-    FiniteCheck<R> check;
-#pragma unroll
-    for (int at = 0; at < N * N; at++)
-        check.see(scaling.unscale * svd.symmetric_factor(at % N, at / N));
-    info = check.failed() ? BATCHLAS_INFO_NOT_FINITE : info;
-#pragma unroll
-    for (int at = 0; at < N * N; at++)
-        p(at % N, at / N) = info ? R(NAN) : scaling.unscale * svd.symmetric_factor(at % N, at / N);
+    const Matrix<R, int> a = own_tile(plan.a, 0);
+    batchlas::device::Matrix<R, N, N> factors[2];
+    const auto store = [&](int which) {
+        const Matrix<R, int> tile = own_tile(plan.factors[which], plan.starts[which]);
+        unrolled<N * N>([&](int at) { tile(at % N, at / N) = factors[which](at % N, at / N); });
+    };
+    const int info = find_polar_factors(a, plan.rotation, factors[0], factors[1], plan.factor_count > 1);
+    store(0);
+    if (plan.factor_count > 1)
+        store(1);
     return info;
 }
 

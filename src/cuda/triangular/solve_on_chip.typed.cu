@@ -9,9 +9,9 @@
 #include "cuda/triangular/kernels.h"
 #include "device/async.cuh"
 #include "device/info.cuh"
-#include "device/substitution.cuh"
 #include "device/vacancy.cuh"
 #include "device/warp_tile.cuh"
+#include <batchlas/detail/substitution.cuh>
 
 #include <type_traits>
 

@@ -3,8 +3,8 @@
 #include "device/batch.cuh"
 #include "device/info.cuh"
 #include "device/launch.cuh"
-#include "device/scaling.cuh"
 #include "device/tile_copy.cuh"
+#include <batchlas/detail/scaling.cuh>
 
 namespace {
 

@@ -10,9 +10,9 @@
 #include "device/batch.cuh"
 #include "device/info.cuh"
 #include "device/launch.cuh"
-#include "device/substitution.cuh"
 #include "device/tile_copy.cuh"
 #include "device/vacancy.cuh"
+#include <batchlas/detail/substitution.cuh>
 
 namespace {
 
