@@ -65,19 +65,19 @@ struct LockstepGroup {
     }
 };
 
-// One lane calls store(i, load(i)) over a range, with four loads in flight. The compiler would not move a load
-// above a store itself.
-template <class Load, class Store>
+// One lane calls store(i, load(i)) over a range, with several loads in flight. The compiler would not move a
+// load above a store itself.
+template <int AtOnce = 4, class Load, class Store>
 BATCHLAS_DEVICE_FUNCTION void update_range(int first, int end, Load load, Store store) {
 #pragma unroll 1
-    for (; first < end; first += 4) {
-        decltype(load(first)) x[4] = {};
+    for (; first < end; first += AtOnce) {
+        decltype(load(first)) x[AtOnce] = {};
 #pragma unroll
-        for (int u = 0; u < 4; u++)
+        for (int u = 0; u < AtOnce; u++)
             if (first + u < end)
                 x[u] = load(first + u);
 #pragma unroll
-        for (int u = 0; u < 4; u++)
+        for (int u = 0; u < AtOnce; u++)
             if (first + u < end)
                 store(first + u, x[u]);
     }

@@ -227,6 +227,14 @@ GPU_TEST(census_of_items_that_underflow_in_the_vendors_routines) {
     run_cases(queue, cases, COUNT(cases));
 }
 
+/* All its columns but one are lost, and their replacements must span the rest of the space. */
+DEVICE_TEST(census_of_a_groups_svd_at_rank_one) {
+    run_cases(
+        queue,
+        (const char *[]){"device_gesvd C128 auto m=7 n=7 k=5 variant=13 batch=1 seed=235052909024776 step=1"},
+        1);
+}
+
 DEVICE_TEST(census_of_one_case) {
     const char *text = getenv("BATCHLAS_CENSUS_CASE");
     census *c = new_census(queue);

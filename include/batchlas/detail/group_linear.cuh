@@ -23,6 +23,15 @@ template <int Count> struct Lanes {
         return __ffs(int((__ballot_sync(mask, vote) & mask) >> (int(threadIdx.x) % warp_size - rank)));
     }
 
+    // Calls body(mask), with the whole warp's mask if all its groups have arrived here together. Shuffles and
+    // votes are much cheaper under that constant, but `body` must then lead all groups through the same ones.
+    template <class Body> BATCHLAS_DEVICE_FUNCTION auto with_widest_mask(Body body) const {
+        if constexpr (Count < warp_size)
+            if (__activemask() != all_lanes)
+                return body(mask);
+        return body(all_lanes);
+    }
+
     // Returns the info, and fills the result with NaN if it is not 0.
     template <class T, int M, int N>
     BATCHLAS_DEVICE_FUNCTION int spoil_if(int info, device::MatrixRef<T, M, N> result) const {
@@ -103,19 +112,19 @@ BATCHLAS_DEVICE_FUNCTION int factor_cholesky(Lanes<Count> lanes, device::MatrixR
     return lanes.any(check.failed()) ? +device::not_finite : failed;
 }
 
-// With `solves`, b's first column goes through the elimination too.
+// With `Solves`, b's first column goes through the elimination too. `mask` may hold other groups' lanes.
 template <int Capacity, bool Solves, int Count, class T, int N, int K>
 BATCHLAS_DEVICE_FUNCTION int factor_lu(Lanes<Count> lanes, device::MatrixRef<T, N, N> a,
                                        device::MatrixRef<int, N, 1> pivots, device::MatrixRef<T, N, K> b,
-                                       T *shared) {
-    RegisterLu<T, Capacity, true> lu(N, N, shared, lanes.mask);
+                                       T *shared, unsigned mask) {
+    RegisterLu<T, Capacity, true> lu(N, N, shared, mask);
     constexpr int first = Capacity - N;
     auto &row = lu.rows[0];
     if (row.exists)
         unrolled<N>([&](int j) { row.at[first + j] = a.get(row.index, j); });
     row.x = Solves && row.exists ? b.get(row.index, 0) : T{};
     lu.factor();
-    lanes.sync();
+    __syncwarp(mask);
     FiniteCheck<T> check;
     if (row.exists) {
         pivots.set(row.position - first, 0, row.left_position - first + 1);
@@ -129,15 +138,15 @@ BATCHLAS_DEVICE_FUNCTION int factor_lu(Lanes<Count> lanes, device::MatrixRef<T, 
     for (int col = 0; Solves && col < K; col++) {
         row.x = col && row.exists ? b.get(row.index, col) : row.x;
         lu.solve(false, !col);
-        lanes.sync();
+        __syncwarp(mask);
         if (row.exists) {
             check.see(row.x);
             b.set(row.position - first, col, row.x);
         }
     }
-    if (!lanes.any(check.failed() || lu.has_zero_pivot()))
+    if (!__any_sync(mask, check.failed() || lu.has_zero_pivot()))
         return 0;
-    const int info = lanes.any(check.failed()) ? +device::not_finite : lu.first_zero_pivot();
+    const int zero = lu.first_zero_pivot(), info = lanes.any(check.failed()) ? +device::not_finite : zero;
     return Solves ? lanes.spoil_if(info, b) : info;
 }
 

@@ -62,6 +62,12 @@ template <class T, int M> using HalfColumn = Column<T, ceil_div(M, 2), true>;
 // An odd number of 16 bytes puts neighbouring lanes' slots in different banks.
 template <class T, int M> constexpr int half_column_bytes = int(sizeof(HalfColumn<T, M>)) | 16;
 
+// Seeds in arithmetic progression would give a lost column's replacements too few directions.
+BATCHLAS_DEVICE_FUNCTION unsigned scrambled(unsigned x) {
+    unrolled<3>([&](int) { x = (x ^ x >> 15) * 2654435761U; });
+    return x;
+}
+
 template <class Half, class Body> BATCHLAS_DEVICE_FUNCTION void for_both(Half &x, Half &y, Body body) {
     body(x);
     body(y);
@@ -107,7 +113,7 @@ BATCHLAS_DEVICE_FUNCTION int decompose(Lanes<Count> lanes, device::MatrixRef<A, 
         for_both(x, y, [&](Half &column) {
             unsettled |= column.refresh(
                 peers, column.index < N, sweep, [] { return M; },
-                [&] { return unsigned((sweep * warp_size + column.index) * 2 + peers.lane) * 2654435761U; });
+                [&] { return scrambled(unsigned((sweep * warp_size + column.index) * 2 + peers.lane)); });
         });
         unsettled |= circulate(x, y, slot(lanes.rank), slot(neighbour), peers, pairs, pair < pairs,
                                pair == pairs - 1, [&] { lanes.sync(); });

@@ -104,7 +104,9 @@ template <class T, int N, int Lanes = group_lanes<N>> class Group {
     BATCHLAS_DEVICE_FUNCTION int getrf(MatrixRef<T, Order, Order> a, MatrixRef<int, Order, 1> pivots,
                                        LuScratch &scratch) const {
         return run<Order, Order>(a && pivots, [&] {
-            return detail::factor_lu<padded, false>(own, a, pivots, a, scratch.entries());
+            return own.with_widest_mask([&](unsigned mask) {
+                return detail::factor_lu<padded, false>(own, a, pivots, a, scratch.entries(), mask);
+            });
         });
     }
 
@@ -122,7 +124,9 @@ template <class T, int N, int Lanes = group_lanes<N>> class Group {
     BATCHLAS_DEVICE_FUNCTION int gesv(MatrixRef<T, Order, Order> a, MatrixRef<int, Order, 1> pivots,
                                       MatrixRef<T, Order, K> b, LuScratch &scratch) const {
         return run<Order, Order>(a && pivots && b, [&] {
-            return detail::factor_lu<padded, true>(own, a, pivots, b, scratch.entries());
+            return own.with_widest_mask([&](unsigned mask) {
+                return detail::factor_lu<padded, true>(own, a, pivots, b, scratch.entries(), mask);
+            });
         });
     }
 

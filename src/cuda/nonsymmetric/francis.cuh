@@ -51,8 +51,29 @@ BATCHLAS_DEVICE_FUNCTION void first_column(const Schur<T> &s, int top, int botto
     x[2] = below * h(top + 2, top + 1);
 }
 
-// Chases the bulge from `top` to `bottom`, which are equal if there is nothing to do.
-template <class T> BATCHLAS_DEVICE_FUNCTION void sweep(const Schur<T> &s, int top, int bottom, T (&x)[3]) {
+// Applies a whole sweep's reflectors to z. A lane slides along its row, and touches each entry once.
+template <class T>
+BATCHLAS_DEVICE_FUNCTION void accumulate(const Schur<T> &s, int top, int bottom, const T *reflectors) {
+    s.group.each(0, top < bottom ? s.z_rows : 0, [&](int i) {
+        T x0 = s.z(i, top), x1 = s.z(i, top + 1);
+        update_range<is_complex<T> ? 4 : 8>(
+            top, bottom, [&](int k) { return s.z(i, min_of(k + 2, bottom)); },
+            [&](int k, T x2) {
+                const T *const r = reflectors + 3 * k;
+                ShortReflector<T>{r[0], r[1], r[2], T{}}.conjugated().apply(x0, x1, x2);
+                s.z(i, k) = x0;
+                x0 = x1, x1 = x2;
+            });
+        s.z(i, bottom) = x0;
+    });
+}
+
+// Chases the bulge from `top` to `bottom`, which are equal if there is nothing to do. If z is off chip, the
+// steps do not wait for it, but leave their `reflectors` for the end. On chip that would be slower.
+template <bool OnChip, class T>
+BATCHLAS_DEVICE_FUNCTION void sweep(const Schur<T> &s, int top, int bottom, T (&x)[3], T *reflectors) {
+    Schur<T> in_step = s;
+    in_step.z_rows = OnChip ? s.z_rows : 0;
     const int end = top + s.group.longest(bottom - top), first_row = s.whole ? 0 : top,
               end_col = s.whole ? s.n : bottom + 1;
 #pragma unroll 1
@@ -62,18 +83,24 @@ template <class T> BATCHLAS_DEVICE_FUNCTION void sweep(const Schur<T> &s, int to
         if (chases)
             x[0] = bulge[0], x[1] = bulge[1], x[2] = three ? bulge[2] : T{};
         const auto reflector = ShortReflector<T>::of(x[0], x[1], x[2]);
-        s.transform(reflector, k, three, {k, active ? end_col : 0},
-                    {first_row, active ? min_of(k + 3, bottom) + 1 : 0}, [&] {
-                        if (chases && !s.group.lane) {
-                            bulge[0] = reflector.beta;
-                            bulge[1] = bulge[1 + three] = T{};
-                        }
-                    });
+        in_step.transform(reflector, k, three, {k, active ? end_col : 0},
+                          {first_row, active ? min_of(k + 3, bottom) + 1 : 0}, [&] {
+                              if (chases && !s.group.lane) {
+                                  bulge[0] = reflector.beta;
+                                  bulge[1] = bulge[1 + three] = T{};
+                              }
+                              if (T *const r = reflectors + 3 * k;
+                                  !OnChip && active && s.z_rows && !s.group.lane)
+                                  r[0] = reflector.v1, r[1] = reflector.v2, r[2] = reflector.tau;
+                          });
     }
+    if constexpr (!OnChip)
+        accumulate(s, top, bottom, reflectors);
 }
 
-// Returns 0, or the number of leading rows that hold the eigenvalues which it has not found.
-template <class T> BATCHLAS_DEVICE_FUNCTION int iterate(const Schur<T> &s) {
+// Returns 0, or the number of leading rows that hold the eigenvalues which it has not found. Off chip it needs
+// scratch for 3 n entries.
+template <bool OnChip, class T> BATCHLAS_DEVICE_FUNCTION int iterate(const Schur<T> &s, T *scratch) {
     constexpr int stalled_from = 16;
     const LockstepGroup &group = s.group;
     int bottom = s.high, info = 0, sweeps = 0, left = 30 * max_of(s.n, 10); // `sweeps` since the last deflation
@@ -98,7 +125,7 @@ template <class T> BATCHLAS_DEVICE_FUNCTION int iterate(const Schur<T> &s) {
         if (top < bottom)
             first_column(s, top, bottom, ++sweeps, x);
         group.sync();
-        sweep(s, top, bottom, x);
+        sweep<OnChip>(s, top, bottom, x, scratch);
     }
 }
 

@@ -18,6 +18,15 @@ BATCHLAS_DEVICE_FUNCTION void reflect_line(T *x, int step, const T *v, T tau, Ra
         [&](int i, T updated) { x[i * step] = updated; });
 }
 
+// For ColumnReflector, where each lane measures the whole column itself. That is no slower than a reduction,
+// and the bits do not depend on the number of lanes, which differs with and without vectors.
+struct RedundantLanes {
+    const LockstepGroup &group;
+
+    template <class U> BATCHLAS_DEVICE_FUNCTION void sum(U &) const { group.sync(); }
+    BATCHLAS_DEVICE_FUNCTION bool any(bool vote) const { return group.any(vote); }
+};
+
 // v is scratch for n entries.
 template <class T> BATCHLAS_DEVICE_FUNCTION void reduce_to_hessenberg(const Schur<T> &s, T *v) {
     const LockstepGroup &group = s.group;
@@ -25,20 +34,19 @@ template <class T> BATCHLAS_DEVICE_FUNCTION void reduce_to_hessenberg(const Schu
 #pragma unroll 1
     for (int k = s.low; k < s.low + steps; k++) {
         const Range below = {k + 1, k + 1 < s.high ? s.high + 1 : 0};
+        const RedundantLanes lanes = {group};
         const auto reflector = ColumnReflector<T>::find(
-            group, below.end,
+            lanes, below.end,
             [&] {
-                typename ColumnReflector<T>::Share share = {};
-                group.each(below.first, below.end, [&](int i) {
-                    if (i == below.first)
-                        share.head = s.h(i, k);
-                    else
-                        share.tail = add_square(s.h(i, k), share.tail);
-                });
-                return share;
+                typename ColumnReflector<T>::Share whole = {below.end ? s.h(below.first, k) : T{}, 0};
+#pragma unroll 4
+                for (int i = below.first + 1; i < below.end; i++)
+                    whole.tail = add_square(s.h(i, k), whole.tail);
+                return whole;
             },
             [&](Real<T> gain) {
                 group.each(below.first, below.end, [&](int i) { s.h(i, k) = gain * s.h(i, k); });
+                group.sync();
             });
         group.each(below.first, below.end, [&](int i) {
             v[i] = choose(i == below.first, number<T>(1), reflector.factor * s.h(i, k));

@@ -92,11 +92,11 @@ template <class T> BATCHLAS_DEVICE_FUNCTION bool prepare(Schur<T> &s, Item<T> &i
 }
 
 // Returns the item's info, and sets `count` to the number of eigenvalues that the sort chose.
-template <class T>
+template <bool OnChip, class T>
 BATCHLAS_DEVICE_FUNCTION int find_schur_form(Schur<T> &s, const Item<T> &item, T *scratch, batchlas_sort sort,
                                              int &count) {
     reduce_to_hessenberg(s, scratch);
-    int info = iterate(s);
+    int info = iterate<OnChip>(s, scratch);
     for (bool sorts = sort != BATCHLAS_UNSORTED;; sorts = false) {
         s.n = info ? 0 : s.n;
         standardise(s);
@@ -196,11 +196,13 @@ BATCHLAS_DEVICE_FUNCTION bool find_vectors(const Plan<T> &plan, Schur<T> &s, con
     return spoilt;
 }
 
-template <class T>
+template <bool OnChip> constexpr int scratch_columns = OnChip ? 1 : 3;
+
+template <bool OnChip, class T>
 BATCHLAS_DEVICE_FUNCTION void solve_item(const Plan<T> &plan, const LockstepGroup &group, Slot slot) {
     const int capacity = plan.capacity;
     T *const h = reinterpret_cast<T *>(slot.hot), *const scratch = h + capacity * plan.ld;
-    int *const order = reinterpret_cast<int *>(scratch + capacity);
+    int *const order = reinterpret_cast<int *>(scratch + scratch_columns<OnChip> * capacity);
     int n = slot.item < plan.layout.batch ? int(plan.a.sound_rows(slot.item)) : -1; // until the item is done
     Item<T> item = {slot.item, n > 0 ? plan.a.columns(slot.item) : Matrix<T>{}, order, order + capacity, {}, 0};
     item.a.down = 1;
@@ -215,7 +217,7 @@ BATCHLAS_DEVICE_FUNCTION void solve_item(const Plan<T> &plan, const LockstepGrou
                       0};
         const bool scaled = prepare(s, item, balances), finite = s.n >= n;
         int count = 0;
-        const int failure = find_schur_form(s, item, scratch, plan.sort, count),
+        const int failure = find_schur_form<OnChip>(s, item, scratch, plan.sort, count),
                   info = finite ? failure : BATCHLAS_INFO_NOT_FINITE;
         s.z_rows = min_of(s.z_rows, s.n);
         group.each(0, n, [&](int k) {
@@ -239,7 +241,7 @@ BATCHLAS_DEVICE_FUNCTION void solve_item(const Plan<T> &plan, const LockstepGrou
 template <class T, bool OnChip>
 __global__ void __launch_bounds__(LockstepLayout::most_lanes, 2) solve(const __grid_constant__ Plan<T> plan) {
     plan.layout.template each_slot<OnChip>(
-        [&](const LockstepGroup &group, Slot slot) { solve_item(plan, group, slot); });
+        [&](const LockstepGroup &group, Slot slot) { solve_item<OnChip>(plan, group, slot); });
 }
 
 template <class T>
@@ -251,10 +253,20 @@ batchlas_status start(batchlas_queue *queue, const batchlas_geev_task &geev, con
     const auto tuning = batchlas_tuning_of(queue, a.type).lockstep;
     const int n = int(a.rows), ld = (n + 2) | 1, size = sizeof(T),
               matrices = !!gees.z.type + !!geev.right.type + !!geev.left.type,
-              hot = n * ((ld + 1) * size + 2 * int(sizeof(int))), cold = matrices * n * ld * size,
+              hot = n * ((ld + scratch_columns<true>)*size + 2 * int(sizeof(int))),
+              cold = matrices * n * ld * size,
               lanes = Group::covering(min_of(ceil_div(hot + cold, tuning.geev_bytes_per_lane), n),
                                       LockstepLayout::most_lanes);
-    const Plan<T> plan = {LockstepLayout::of(gpu, a, lanes, hot, cold, size),
+    LockstepLayout layout = LockstepLayout::of(gpu, a, lanes, hot, cold, size);
+    // The steps wait on h alone. So where few items would fit on chip whole, the vectors make room for more.
+    const int room = gpu->card.shared_per_block;
+    if (!layout.on_chip ||
+        (layout.items == 1 && cold && 2 * hot < room && room / layout.slot_bytes < tuning.geev_least_items)) {
+        const int more_scratch = (scratch_columns<false> - scratch_columns<true>)*n * size;
+        layout = LockstepLayout::of(gpu, a, layout.lanes, hot + more_scratch, cold, size);
+        layout.on_chip = false;
+    }
+    const Plan<T> plan = {layout,
                           Batch<T>::of(a),
                           Batch<T>::of(gees.z),
                           Vectors::of(schur_form ? gees.w : geev.w),
@@ -268,7 +280,8 @@ batchlas_status start(batchlas_queue *queue, const batchlas_geev_task &geev, con
                           n,
                           ld,
                           Reporter::of(gpu, schur_form ? gees.report : geev.report)};
-    return LockstepLayout::run(queue, solve<T, true>, solve<T, false>, plan, tuning.blocks_off_chip);
+    return LockstepLayout::run(queue, solve<T, true>, solve<T, false>, plan,
+                               tuning.blocks_off_chip * max_of(room / (hot + 1), 1));
 }
 
 } // namespace

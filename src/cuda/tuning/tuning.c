@@ -162,7 +162,6 @@ static void set_sparse_and_banded_entries(batchlas_tuning *t, const batchlas_car
                                               .gram_warps = 4,
                                               .gram_rows = 2048,
                                               .most_gram_slabs = 256,
-
                                               .combine_rows = 512};
 
     t->filter = (struct batchlas_filter_tuning){.block_bytes = 130 * 1024, .least_width = 4};
@@ -172,8 +171,8 @@ batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type typ
     batchlas_tuning tuning = dense_entries(card, type);
     set_sparse_and_banded_entries(&tuning, card, type);
     tuning.lockstep = (struct batchlas_lockstep_tuning){.geev_bytes_per_lane = 640,
+                                                        .geev_least_items = BY_TYPE(4, 4, 4, 7),
                                                         .ldlt_rows_per_lane = 3,
-
                                                         .blocks_off_chip = 2 * card->multiprocessors,
                                                         .geev_vendor_above = 128,
                                                         .geev_vendor_rows_per_item = 48};

@@ -162,6 +162,7 @@ typedef struct batchlas_tuning {
 
     struct batchlas_lockstep_tuning {
         int geev_bytes_per_lane; /* of an item's memory, which so decides how many warps a multiprocessor has */
+        int geev_least_items;    /* on a multiprocessor, below which their vectors go to the workspace */
         int ldlt_rows_per_lane;
         int blocks_off_chip;                              /* for items that shared memory cannot hold */
         int geev_vendor_above, geev_vendor_rows_per_item; /* cuSOLVER takes b items from b times so many rows */

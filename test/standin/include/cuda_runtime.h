@@ -96,6 +96,7 @@ template <class T> T __shfl_down_sync(unsigned mask, T value, unsigned delta, in
 inline unsigned __ballot_sync(unsigned mask, int vote) {
     return unsigned(standin::warp_collective(standin::Collective::ballot, mask, vote));
 }
+inline unsigned __activemask() { return 1U << threadIdx.x % 32; } // fibres never run together
 inline int __any_sync(unsigned mask, int vote) { return __ballot_sync(mask, vote) != 0; }
 inline int __all_sync(unsigned mask, int vote) { return __ballot_sync(mask, !vote) == 0; }
 template <class T> unsigned __match_any_sync(unsigned mask, T value) {
