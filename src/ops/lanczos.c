@@ -4,7 +4,8 @@
 
 void batchlas_run_lanczos(batchlas_eigsh_chunk *c, const batchlas_operator *a, batchlas_view basis,
                           batchlas_view w, int32_t steps) {
-    for (int32_t step = -1; !c->call.status && step < (c->call.queue->sizing ? 1 : steps); step++) {
+    const int32_t end = c->call.queue->sizing && steps ? 1 : steps;
+    for (int32_t step = -1; !c->call.status && step < end; step++) {
         if (step >= 0)
             batchlas_apply_operator(&c->call, a, c->first, batchlas_columns(basis, step % basis.cols, 1), w,
                                     c->unended);

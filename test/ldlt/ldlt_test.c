@@ -199,8 +199,9 @@ TEST(ldlt_flags_bad_items_and_spares_their_neighbours) {
         }
         static const int32_t wrong[][N] = {
             {0, 2, 3, 4, 5}, {1, 2, 3, 4, 6}, {1, 2, -3, 4, 5}, {1, 2, 3, INT32_MIN, INT32_MIN}};
-        for (int at = 0; at < N * (LAST + 1); at++)
-            operand_set(p.pivots, 0, at % N, at / N, wrong[at / N][at % N]);
+        for (int item = 0; item <= LAST; item++)
+            for (int k = 0; k < N; k++)
+                operand_set(p.pivots, 0, k, item, wrong[item][k]);
         operand_send(p.pivots);
         call(queue, &p, SOLVE);
         for (int item = 0; item <= LAST; item++)

@@ -1,5 +1,6 @@
 // The stand-in's own test: sound kernels must give the right results, and each planted bug must be caught.
 // Every case runs in a child process, since most bugs are caught by ending it.
+#include <batchlas/detail/approximate.cuh>
 #include <device/intrinsics.cuh>
 
 #include <cstdio>
@@ -9,6 +10,8 @@
 #include <unistd.h>
 
 namespace {
+
+using batchlas::detail::rough_reciprocal, batchlas::detail::rough_rsqrt;
 
 constexpr unsigned all = ~0U;
 constexpr int threads = 80, blocks = 6; // the last warp is half full, and each order comes twice

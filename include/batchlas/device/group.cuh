@@ -35,6 +35,8 @@ template <class T, int N, int Lanes = group_lanes<N>> class Group {
   public:
     static constexpr int lanes = Lanes;
 
+    BATCHLAS_DEVICE_FUNCTION Group() : own() {}
+
     // The shared memory that a routine needs for one group. It holds nothing between calls, so routines may
     // share it in a union.
     struct CholeskyScratch : Scratch<padded * ld * sizeof(T)> {};
@@ -161,7 +163,7 @@ template <class T, int N, int Lanes = group_lanes<N>> class Group {
     }
 
   private:
-    const detail::Lanes<Lanes> own = {};
+    const detail::Lanes<Lanes> own;
 
     // The sizes are 0 for work that suits any group.
     template <int Rows, int Cols, class Work> BATCHLAS_DEVICE_FUNCTION int run(bool present, Work work) const {

@@ -146,7 +146,7 @@ template <class T, int M, int N> BATCHLAS_ANYWHERE Real<T> norm_one(const Matrix
     detail::unrolled<N>([&](int j) {
         Real<T> sum = 0;
         detail::unrolled<M>([&](int i) { sum += detail::modulus_of(a(i, j)); });
-        largest = sum > largest || sum != sum ? sum : largest;
+        largest = sum > largest || !(sum >= 0) ? sum : largest; // a NaN stays
     });
     return largest;
 }
