@@ -94,10 +94,23 @@ static bool print_all(batchlas_queue *queue, const char *path) {
     return done;
 }
 
-/* A value is wrong by no more than its residual, so the tolerance is near what double allows. */
+/* A value is wrong by no more than its residual, so the tolerance is near what double allows. Where the wanted
+ * values are too close to the rest for the iteration, a matrix of modest size goes to the dense solver. */
+static batchlas_status find_few(batchlas_queue *queue, batchlas_csr_view a, batchlas_which which,
+                                batchlas_vector_view w) {
+    const bool modest = a.rows <= 5000;
+    batchlas_eigsh_options options = {which, BATCHLAS_VALUES_ONLY, .relative_tolerance = 1e-13,
+                                      .most_steps = modest ? 10000 : 200000};
+    batchlas_status status =
+        batchlas_eigsh(queue, batchlas_operator_of_csr(a), w, (batchlas_view){0}, &options);
+    status = status ? status : batchlas_queue_wait(queue);
+    if (status != BATCHLAS_NUMERICAL_FAILURE || !modest)
+        return status;
+    options.method = BATCHLAS_EIGSH_DENSE;
+    return batchlas_eigsh(queue, batchlas_operator_of_csr(a), w, (batchlas_view){0}, &options);
+}
+
 static bool print_few(batchlas_queue *queue, const char *path, batchlas_which which, int64_t count) {
-    const batchlas_eigsh_options options = {which, BATCHLAS_VALUES_ONLY, .relative_tolerance = 1e-13,
-                                            .most_steps = 200000};
     batchlas_csr a = batchlas_csr_read(queue, path, NULL);
     bool done = a.view.error.status ? library_failed() : check_sparse(path, a.view);
     if (done && count > a.view.rows) {
@@ -106,9 +119,7 @@ static bool print_few(batchlas_queue *queue, const char *path, batchlas_which wh
     }
     if (done) {
         batchlas_vector w = batchlas_vector_create(queue, BATCHLAS_F64, count, batchlas_batch(1), NULL);
-        done = print_values(
-            queue,
-            batchlas_eigsh(queue, batchlas_operator_of_csr(a.view), w.view, (batchlas_view){0}, &options), &w);
+        done = print_values(queue, find_few(queue, a.view, which, w.view), &w);
     }
     batchlas_csr_free(&a);
     return done;

@@ -212,7 +212,8 @@ static void run_case(batchlas_queue *queue, layout_case c) {
     }
     assert_ok(status);
     /* To an entrywise call, a bad extent of a strided view only makes the item empty. */
-    const bool silent = c.routine->entrywise && c.bad >= 0 && c.operands[spoilt]->view.data;
+    const bool silent =
+        c.routine->entrywise && !c.routine->flags_extents && c.bad >= 0 && c.operands[spoilt]->view.data;
     if (c.bad >= 0 && !info && !silent)
         assert_status(batchlas_queue_wait(queue), BATCHLAS_NUMERICAL_FAILURE, "1 item failed");
     assert_ok(batchlas_queue_wait(queue));

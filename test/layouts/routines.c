@@ -145,7 +145,7 @@ const routine routines[] = {
     ROUTINE(full_gesvd, {IN("mn", GRADED), REALS("vk"), OUT("mm"), OUT("nn")}, .full_svd = true),
     ROUTINE(gelss, {IN("mn", DOMINANT), IN("mr", RANDOM), OUT("nr"), REALS("vk"), INTEGERS("v1", true)}),
     ROUTINE(pinv, {IN("mn", DOMINANT), OUT("nm")}),
-    ROUTINE(two_norm, {IN("mn", RANDOM), REALS("v1")}, .entrywise = true),
+    ROUTINE(two_norm, {IN("mn", RANDOM), REALS("v1")}, .entrywise = true, .flags_extents = true),
     ROUTINE(cond, {IN("mn", DOMINANT), REALS("v1")}),
     ROUTINE(pocon, {IN("mm", GRADED), {"v1", GRADED, false, BATCHLAS_F64}, REALS("v1")}, .prepare = potrf),
     ROUTINE(interval, {IN("nn", GRADED), REALS("vn"), OUT("nn"), INTEGERS("v1", true)}, .moduli = true),

@@ -41,6 +41,7 @@ typedef struct routine {
     bool real;                                         /* it takes real types alone */
     bool moduli;                                       /* the signs of its results are arbitrary */
     bool entrywise;                                    /* it has no info, and takes any extents */
+    bool flags_extents;                                /* like that, but a bad extent is a failure */
     bool full_svd;                                     /* its last two operands are unitary, but not unique */
     bool own_only;                                     /* the vendor's route may refuse it */
 } routine;

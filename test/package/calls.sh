@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 mapfile -t routines < <(cat include/batchlas/*.h | tr -d '\n' |
-    grep -oP 'batchlas_(?!queue_)\w+(?=\(\s*batchlas_queue \*queue)')
+    grep -oP 'batchlas_(?!queue_|product_function)\w+(?=\(\s*batchlas_queue \*queue)')
 failed=0
 for routine in "${routines[@]}"; do
     if ! grep -qw "$routine" test/support/*_calls.c; then

@@ -1,14 +1,16 @@
 #!/usr/bin/env bash
-# Usage: eigenvalues.sh PROGRAM
+# Usage: eigenvalues.sh PROGRAM [--without-options]
 # Runs examples/eigenvalues on good and bad files, and on each file under BATCHLAS_TEST_DATA that has a .eig.
 set -euo pipefail
-program=$1
+program=$1 without_options=${2:-}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 passed=0 failed=0
 
 count() {
-    if "$@"; then
+    if [[ -n $without_options && $* =~ \ --(lowest|highest) ]]; then
+        return
+    elif "$@"; then
         passed=$((passed + 1))
     else
         failed=$((failed + 1))

@@ -14,7 +14,7 @@ for release in "$here"/[0-9]*; do
     cmake --build "$build"
     cd "$build/examples"
     [[ $(./quickstart) == "0.381966 1.38197 2.61803 3.61803" ]]
-    "$here/../package/eigenvalues.sh" "$PWD/eigenvalues"
+    "$here/../package/eigenvalues.sh" "$PWD/eigenvalues" --without-options # which 0.1.0 lacks
     ./block_jacobi
     # These are built only where their compiler or library is installed.
     if [[ -x solve ]]; then [[ $(./solve) == "1.000 2.000 3.000" ]]; fi

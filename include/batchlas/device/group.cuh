@@ -2,6 +2,18 @@
 // one-dimensional, or have a multiple of 32 threads along x.
 #pragma once
 
+// Cards before compute capability 8.0 lack these two. Declaring them leaves the functions for one thread usable
+// there, and so under nvcc's default architecture.
+namespace batchlas::detail {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+template <class U> __device__ U __reduce_min_sync(unsigned, U);
+template <class U> __device__ U __reduce_max_sync(unsigned, U);
+template <class> constexpr bool has_groups = false;
+#else
+template <class> constexpr bool has_groups = true;
+#endif
+} // namespace batchlas::detail
+
 #include <batchlas/detail/group_spectral.cuh>
 
 namespace batchlas::device {
@@ -20,6 +32,7 @@ template <class T, int N> constexpr int syev_lanes = detail::ItemGroup<T, detail
 // infos, but after a failure only solutions, tau, w and s are set to NaN. Pass the adjoint of an operand for
 // its upper triangle, and transposes for a solve from the right.
 template <class T, int N, int Lanes = group_lanes<N>> class Group {
+    static_assert(detail::has_groups<T>, "a Group needs compute capability 8.0 or more: pass nvcc an -arch");
     static_assert(N >= 1 && N <= 32, "a Group serves matrices of up to 32 x 32");
     static_assert(Lanes == group_lanes<N> || Lanes == syev_lanes<T, N>,
                   "a Group has group_lanes<N> or syev_lanes<T, N> lanes");
