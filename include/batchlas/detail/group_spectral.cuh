@@ -122,19 +122,20 @@ BATCHLAS_DEVICE_FUNCTION int decompose(Lanes<Count> lanes, device::MatrixRef<A, 
     if (unsettled)
         return lanes.spoil_if(1, s);
 
-    R *const squares = reinterpret_cast<R *>(shared);
+    // Sorted by their lengths, since under fast math a root need not keep the order of the squares.
+    R *const lengths = reinterpret_cast<R *>(shared);
     lanes.sync();
     for_both(x, y, [&](Half &column) {
         column.measure(peers);
         if (!peers.lane)
-            squares[column.index] = column.squares;
+            lengths[column.index] = sqrt(column.squares);
     });
     lanes.sync();
     for_both(x, y, [&](Half &column) {
         if (column.index >= N)
             return;
-        const int place = column.place_among(squares, N);
-        const R length = sqrt(column.squares), inverse = length > 0 ? 1 / length : 0;
+        const int place = column.place_among(lengths, N);
+        const R length = lengths[column.index], inverse = length > 0 ? 1 / length : 0;
         if (!peers.lane)
             s.set(place, 0, length > Levels<R>::zero ? length / Levels<R>::top * scaling.unscale : 0);
         unrolled<entries>([&](int i) {

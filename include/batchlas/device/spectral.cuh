@@ -61,6 +61,9 @@ BATCHLAS_ANYWHERE int find_singular_triplets(const device::Matrix<T, M, N> &a, b
     RotationSvd<T, M, N> svd;
     const int info = find_svd(svd, a, rotation);
     s = device::make_matrix<N, 1>([&](int k, int) { return svd.value(k); });
+    unrolled<N - 1>([&](int k) { // under fast math a root need not keep the order of the squares
+        s[k + 1] = fabs(s[k + 1]) > s[k] ? Real<T>(copysign(s[k], s[k + 1])) : s[k + 1];
+    });
     u = device::make_matrix<M, N>([&](int i, int j) { return svd.u[j][i]; });
     vh = device::make_matrix<N, N>([&](int i, int j) { return conjugate(svd.v[i][j]); });
     return spoil_if(spoil_if(spoil_if(info, vh), u), s);
