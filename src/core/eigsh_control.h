@@ -13,6 +13,9 @@ enum { BATCHLAS_LEAST_DEGREE = 8, BATCHLAS_MOST_DEGREE = 200 };
 /* Rounds past the step limit in which an item may regain columns that it has lost. */
 enum { BATCHLAS_SPARE_ROUNDS = 3 };
 
+/* The growth of the residuals within a round that counts as divergence. */
+enum { BATCHLAS_DIVERGENCE = 30 };
+
 typedef struct batchlas_eigsh_item {
     const batchlas_eigsh_control_task *task;
     int64_t index;
@@ -29,7 +32,7 @@ BATCHLAS_INLINE void batchlas_end_item(batchlas_eigsh_item it, int32_t info) {
 
 BATCHLAS_INLINE void batchlas_start_item(batchlas_eigsh_item it) {
     const batchlas_eigsh_control_task *t = it.task;
-    const batchlas_eigsh_state start = {1, 1, 0, 0, 0, 0, 0, 0, 0};
+    const batchlas_eigsh_state start = {1, 1, 0, 0, 0, 0, 0, DBL_MAX, 0, 0};
     *it.state = start;
     t->items.levels[it.index] = BATCHLAS_ITERATING;
     t->items.ranks[it.index] = t->items.degrees[it.index] = 0;
@@ -143,8 +146,24 @@ BATCHLAS_INLINE int32_t batchlas_plan_filter(batchlas_eigsh_item it) {
     return even < left ? even : left / 2 * 2;
 }
 
+BATCHLAS_INLINE double batchlas_worst_residual(batchlas_eigsh_item it) {
+    double worst = it.rank < it.task->wanted ? DBL_MAX : 0;
+    for (int32_t j = 0; j < it.task->wanted && j < it.rank; j++)
+        worst = fmax(worst, it.norms[j]);
+    return worst;
+}
+
+/* Where LOBPCG's search directions are nearly dependent, each step multiplies the errors in their images, and
+ * the residuals with them. Such an item waits for the round's end, which makes the images afresh. */
+BATCHLAS_INLINE bool batchlas_diverges(batchlas_eigsh_item it) {
+    const double worst = batchlas_worst_residual(it);
+    it.state->least_residual = fmin(it.state->least_residual, worst);
+    return worst / BATCHLAS_DIVERGENCE > it.state->least_residual;
+}
+
 BATCHLAS_INLINE void batchlas_end_step(batchlas_eigsh_item it) {
-    if (batchlas_convergence_info(it) != BATCHLAS_UNCONVERGED || it.state->steps >= it.task->most_steps)
+    if (batchlas_convergence_info(it) != BATCHLAS_UNCONVERGED || it.state->steps >= it.task->most_steps ||
+        batchlas_diverges(it))
         it.task->items.levels[it.index] = BATCHLAS_PAUSED;
     else
         it.state->steps++;
@@ -165,6 +184,7 @@ BATCHLAS_INLINE void batchlas_end_round(batchlas_eigsh_item it) {
     const int32_t degree = t->filters && whole ? batchlas_plan_filter(it) : 0;
     t->items.levels[it.index] = BATCHLAS_ITERATING;
     t->items.degrees[it.index] = degree;
+    it.state->least_residual = batchlas_worst_residual(it);
     it.state->steps += degree ? degree : 1;
 }
 

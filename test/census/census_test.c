@@ -227,6 +227,14 @@ GPU_TEST(census_of_items_that_underflow_in_the_vendors_routines) {
     run_cases(queue, cases, COUNT(cases));
 }
 
+/* The errors in its images grow from step to step, and at this scale would overflow. */
+GPU_TEST(census_of_lobpcg_with_dependent_directions) {
+    run_cases(
+        queue,
+        (const char *[]){"eigsh F64 auto m=12 n=12 k=2 variant=6 batch=100000 seed=195367043543629 step=16"},
+        1);
+}
+
 /* All its columns but one are lost, and their replacements must span the rest of the space. */
 DEVICE_TEST(census_of_a_groups_svd_at_rank_one) {
     run_cases(

@@ -27,6 +27,24 @@ TEST(eigsh_flags_a_tolerance_out_of_reach) {
     }
 }
 
+/* In a basis that nearly fills the space, the search directions become dependent once the residuals are
+ * rounding. */
+TEST(eigsh_by_lobpcg_stays_near_the_pairs_that_it_cannot_improve) {
+    if (test_place() == ON_STANDIN)
+        skip(); /* it needs many items and steps */
+    eigsh_problem p = {
+        random_hermitian_items(queue, BATCHLAS_F64, 32, by_place(60, 600, 1), 16), .k = 4,
+        .options = {.method = BATCHLAS_EIGSH_LOBPCG, .relative_tolerance = 1e-17, .most_steps = 120}};
+    eigsh_solve(queue, &p);
+    for (int64_t item = 0; item < p.w->view.batch; item++) {
+        const double *reference = eigsh_reference(queue, &p, item), norm = fmax(-reference[0], reference[31]);
+        assert_int_equal(integer_in(p.info, item), 1);
+        for (int j = 0; j < p.k; j++)
+            assert_that(creal(operand_get(p.residuals, 0, j, item)) < 1e-6 * norm, "item %d has strayed",
+                        (int)item);
+    }
+}
+
 static void assert_spoilt(const eigsh_problem *p, int64_t item, int32_t info) {
     assert_int_equal(integer_in(p->info, item), info);
     for (int64_t j = 0; j < p->k; j++)

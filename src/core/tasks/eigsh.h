@@ -16,6 +16,7 @@ typedef struct batchlas_eigsh_state {
     /* The interval of A's spectrum that the next filter damps. The filter works on the block times `lift`, so
      * that its products with A stay in range. */
     double centre, inverse_radius, lift;
+    double least_residual; /* of the worst wanted pair, over the steps of this round of LOBPCG */
     int32_t steps, info;
 } batchlas_eigsh_state;
 
