@@ -27,9 +27,9 @@ template <class Algorithm> BATCHLAS_DEVICE_FUNCTION void take_tile(Algorithm &e)
     e.tile_col = square / squares * side + lane / side % side;
 }
 
-// Checks the results, and leaves them, or NaN, in `homes`. Returns whether they are finite.
+// Checks the results, and leaves them, or NaN, in `home` and in `second`. Returns whether they are finite.
 template <class T, class Algorithm>
-BATCHLAS_DEVICE_FUNCTION bool settle(Algorithm &e, Stored<T> home, int result_count, bool finite) {
+BATCHLAS_DEVICE_FUNCTION bool finalise(Algorithm &e, Stored<T> home, int result_count, bool finite) {
     int magnitude = 0;
     e.each_strip([&](Place at) {
         const Strip<T> x = e.first[at];
@@ -71,8 +71,8 @@ BATCHLAS_DEVICE_FUNCTION void solve_item(const Plan<T> &plan, const LockstepGrou
                 return strip_of<T>(
                     [&](int i) { return choose(at.row + i < n && at.col < n, time * x.at[i], T{}); });
             },
-            plan.result_count > 1);
-        finite = settle(e, stored(0), plan.result_count, finite);
+            time == 1 && n == 4 * plan.tiles, plan.result_count > 1);
+        finite = finalise(e, stored(0), plan.result_count, finite);
 #pragma unroll 1
         for (int which = 0; which < plan.result_count; which++)
             plan.results[which].store(of_block + which * entries, corner, items, plan.a.tile);
@@ -85,8 +85,8 @@ BATCHLAS_DEVICE_FUNCTION void solve_item(const Plan<T> &plan, const LockstepGrou
                 return strip_of<T>(
                     [&](int i) { return at.row + i < n && at.col < n ? time * a(at.row + i, at.col) : T{}; });
             },
-            plan.result_count > 1);
-        finite = settle(e, stored(0), plan.result_count, finite);
+            false, plan.result_count > 1);
+        finite = finalise(e, stored(0), plan.result_count, finite);
 #pragma unroll 1
         for (int which = 0; which < plan.result_count; which++) {
             const Matrix<T> to = plan.results[which].batch.columns(slot.item);
@@ -107,7 +107,9 @@ __global__ void __launch_bounds__(LockstepLayout::most_lanes, sizeof(T) > 8 ? 1 
 template <class T> batchlas_status start(batchlas_queue *queue, const batchlas_expm_task &t) {
     constexpr int wide = per_16_bytes<T>;
     const batchlas_gpu *gpu = batchlas_gpu_of(queue);
-    const int n = int(t.a.rows), tiles = ceil_div(n, 4), ld = tiles > 1 ? (4 * tiles / wide | 1) * wide : 4,
+    // Longer columns are padded to an odd number of strips, against bank conflicts.
+    const int n = int(t.a.rows), tiles = ceil_div(n, 4),
+              ld = tiles == 1 || 4 * tiles <= 2 * wide ? 4 * tiles : (4 * tiles / wide | 1) * wide,
               bytes = 4 * tiles * ld * int(sizeof(T)),
               lanes = Group::covering(tiles * tiles, LockstepLayout::most_lanes);
     LockstepLayout layout = LockstepLayout::of(gpu, t.a, lanes, 0, 3 * bytes, 16);

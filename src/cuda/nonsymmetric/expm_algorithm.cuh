@@ -207,14 +207,15 @@ template <class T, bool OnChip, class Private> struct Exponential {
         group.sync();
     }
 
-    // Of the item whose entries are entry(i, j). Returns whether it is finite; if not, its results mean
-    // nothing.
-    template <class Entry> BATCHLAS_DEVICE_FUNCTION bool run(Entry entry, bool with_phi1) {
+    // Of the item whose strips are entry(place), which `first` holds already if it is `loaded`. Returns whether
+    // it is finite; if not, its results mean nothing.
+    template <class Entry> BATCHLAS_DEVICE_FUNCTION bool run(Entry entry, bool loaded, bool with_phi1) {
         using Format = Scaling<R>;
         int magnitude = 0;
         each_strip([&](Place at) {
             const Strip<T> x = entry(at);
-            first[at] = x;
+            if (!loaded)
+                first[at] = x;
             magnitude = raised_magnitude<T>(x, magnitude);
         });
         magnitude = group.largest(magnitude);
