@@ -104,14 +104,39 @@ def device_table(cases: list[Case]) -> str:
     return text
 
 
+def rows_of(path: Path) -> dict[str, list[dict[str, str]]]:
+    """By the first column."""
+    rows: dict[str, list[dict[str, str]]] = {}
+    for row in csv.DictReader(path.read_text().splitlines()):
+        rows.setdefault(row["op"], []).append(row)
+    return rows
+
+
+def python_cell(row: dict[str, str]) -> str:
+    peers = {"P": row["torch_ms"], "C": row["cupy_ms"], "J": row["jax_ms"]}
+    fastest = min(((float(ms), letter) for letter, ms in peers.items() if ms), default=None)
+    return f"{float(row['ms']):.3g}" + (f" ({rounded(float(row['speedup']))}, {fastest[1]})" if fastest else "")
+
+
 def python_table(path: Path) -> str:
-    peers = ["ms", "torch_ms", "cupy_ms", "jax_ms"]
-    names = ["function", "n", "batch", "ours, ms", "PyTorch", "CuPy", "JAX", "speed-up over the fastest"]
-    text = table_line(names) + "|---" * len(names) + "|\n"
-    for row in sorted(csv.DictReader(path.read_text().splitlines()), key=lambda row: row["op"]):
-        times = (f"{float(row[peer]):.3g}" for peer in peers)
-        case = [f"`{row['op']}`", row["n"], f"{int(row['batch']):,}"]
-        text += table_line([*case, *times, rounded(float(row["speedup"]))])
+    functions = rows_of(path)
+    columns = sorted(
+        {(row["pass"] == "backward", int(row["n"])) for rows in functions.values() for row in rows}
+    )
+    names = [f"{'with backward, ' if backward else ''}n = {n}" for backward, n in columns]
+    text = table_line(["function", *names]) + "|---" * (len(names) + 1) + "|\n"
+    for name, rows in functions.items():
+        cells = {(row["pass"] == "backward", int(row["n"])): python_cell(row) for row in rows}
+        text += table_line([name, *(cells.get(column, "") for column in columns)])
+    return text
+
+
+def numpy_table(path: Path) -> str:
+    functions = rows_of(path)
+    names = [f"{int(row['batch']):,} of {row['n']} x {row['n']}" for row in functions["solve"]]
+    text = table_line(["function", *names]) + "|---" * (len(names) + 1) + "|\n"
+    for name, rows in functions.items():
+        text += table_line([name, *(f"{float(row['ms']) / float(row['numpy_ms']):.2f}" for row in rows)])
     return text
 
 
@@ -150,6 +175,8 @@ def main() -> None:
     def rewritten(found: re.Match[str]) -> str:
         if found[2] == "python":
             return found[1] + python_table(ROOT / "bench/results/h100-python.csv")
+        if found[2] == "numpy":
+            return found[1] + numpy_table(ROOT / "bench/results/host-numpy.csv")
         if found[2] == "device":
             return found[1] + device_table(cases)
         return found[1] + (group_table if found[2] in GROUPS else table)(cases, found[2])

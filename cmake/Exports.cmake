@@ -2,7 +2,7 @@
 if(BUILD_SHARED_LIBS)
   set_target_properties(batchlas PROPERTIES VERSION ${PROJECT_VERSION} INSTALL_RPATH_USE_LINK_PATH ON
                                             SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-  if(BATCHLAS_TESTS) # they call internal functions
+  if(BATCHLAS_TESTS OR BATCHLAS_PYTHON) # they call internal functions
     return()
   endif()
   file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/batchlas/*.h)

@@ -73,11 +73,19 @@ typedef struct batchlas_workspace {
     struct batchlas_workspace *of_callbacks; /* for the calls that a callback makes while this one is in use */
 } batchlas_workspace;
 
+/* Another library's source of device memory, as the Python package has in PyTorch, CuPy and JAX. `allocate`
+ * returns memory that is aligned to 256 bytes, or NULL, and also serves during graph capture. Whoever lends it
+ * to a queue takes the memory back in stream order after the call, and clears the queue's workspace. */
+typedef struct batchlas_allocator {
+    void *(*allocate)(void *context, size_t bytes);
+    void *context;
+} batchlas_allocator;
+
 /* A back end's queue begins with this. */
 struct batchlas_queue {
     const batchlas_backend *backend;
-    int device; /* -1 on the host */
-    struct CUstream_st *stream;
+    int device;                 /* -1 on the host */
+    struct CUstream_st *stream; /* the Python package changes it between calls */
     batchlas_memory shared_memory;
     batchlas_route route;
     const char *last_route;
@@ -86,6 +94,7 @@ struct batchlas_queue {
     batchlas_order order;   /* for the linalg layer, where no operand has a preference */
     int64_t operand_copies; /* that the linalg layer has made */
     batchlas_workspace workspace;
+    batchlas_allocator allocator; /* optional: for the workspace, and for the scratch of the linalg layer */
 };
 
 /* The back ends' constructors. Without `wrap`, the CUDA queue makes a stream of its own. */
@@ -100,6 +109,9 @@ batchlas_status batchlas_queue_init(batchlas_queue *queue, const batchlas_backen
                                     bool prefers_pinned);
 
 void batchlas_block_free(batchlas_block *block);
+
+/* Memory from the queue's allocator. Freeing the block does nothing. */
+batchlas_status batchlas_borrow_block(batchlas_queue *queue, size_t bytes, batchlas_block *block);
 
 /* Plain host memory. Refuses more than the machine has, since calloc would promise it. */
 batchlas_status batchlas_host_block(size_t bytes, batchlas_block *block);

@@ -23,9 +23,8 @@ batchlas_status batchlas_end(batchlas_call *call) {
 bool batchlas_ready(batchlas_call *call, bool has_work) {
     if (call->status)
         return false;
-    const bool on_host = call->queue->device < 0;
-    call->queue->last_route = !has_work ? "" : on_host ? "host" : "own";
-    return has_work && !(on_host && call->queue->sizing);
+    call->queue->last_route = has_work ? batchlas_own_route(call->queue) : "";
+    return has_work && !(call->queue->device < 0 && call->queue->sizing);
 }
 
 void batchlas_refuse(batchlas_call *call, batchlas_status status, const char *format, ...) {

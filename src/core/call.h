@@ -19,6 +19,11 @@ batchlas_status batchlas_end(batchlas_call *call);
 /* Whether the back end should now be called: nothing failed, there is work, and a host queue is not sizing. */
 bool batchlas_ready(batchlas_call *call, bool has_work);
 
+/* The name of the route of a routine that has only one. */
+static inline const char *batchlas_own_route(const batchlas_queue *queue) {
+    return queue->device < 0 ? "host" : "own";
+}
+
 void batchlas_refuse(batchlas_call *call, batchlas_status status, const char *format, ...)
     BATCHLAS_PRINTF(3, 4);
 

@@ -57,7 +57,7 @@ static batchlas_status measure(const job *j, int64_t count, size_t *bytes) {
 }
 
 /* Finds the longest chunks that the cap and the card allow, and acquires their `bytes`. */
-static batchlas_chunks settle(const job *j, size_t *bytes) {
+static batchlas_chunks acquire_longest(const job *j, size_t *bytes) {
     int64_t count = j->batch;
     for (int attempt = 0;; attempt++) {
         const batchlas_status status = measure(j, count, bytes);
@@ -85,7 +85,7 @@ batchlas_status batchlas_in_chunks(batchlas_queue *queue, int64_t batch, batchla
     if (!batch)
         return BATCHLAS_OK;
     size_t bytes = 0;
-    batchlas_chunks chunks = settle(&(job){queue, batch, run_chunk, context}, &bytes);
+    batchlas_chunks chunks = acquire_longest(&(job){queue, batch, run_chunk, context}, &bytes);
     while (batchlas_next_chunk(&chunks)) {
         /* To the inner calls, the chunk's workspace is a buffer that has been supplied. */
         const batchlas_workspace outer = queue->workspace;

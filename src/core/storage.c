@@ -13,11 +13,24 @@ void batchlas_block_free(batchlas_block *block) {
 static void release_host(const batchlas_block *block) { free(block->data); }
 
 batchlas_status batchlas_host_block(size_t bytes, batchlas_block *block) {
-    const size_t installed = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
-    void *data = bytes <= installed ? calloc(bytes ? bytes : 1, 1) : NULL;
+    enum { SURELY_INSTALLED = 1 << 26 }; /* asking the system takes longer than a small call */
+    const bool fits =
+        bytes <= SURELY_INSTALLED || bytes <= (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    void *data = fits ? calloc(bytes ? bytes : 1, 1) : NULL;
     if (!data)
         return batchlas_fail(BATCHLAS_OUT_OF_MEMORY, "cannot allocate %zu bytes of host memory", bytes);
     *block = (batchlas_block){data, bytes, -1, release_host};
+    return BATCHLAS_OK;
+}
+
+static void release_nothing(const batchlas_block *block) {}
+
+batchlas_status batchlas_borrow_block(batchlas_queue *queue, size_t bytes, batchlas_block *block) {
+    void *data = queue->allocator.allocate(queue->allocator.context, bytes);
+    if (!data)
+        return batchlas_fail(BATCHLAS_OUT_OF_MEMORY, "cannot allocate %zu bytes of scratch on the device",
+                             bytes);
+    *block = (batchlas_block){data, bytes, queue->device, release_nothing};
     return BATCHLAS_OK;
 }
 

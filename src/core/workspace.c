@@ -81,7 +81,9 @@ static batchlas_status grow(batchlas_queue *q, batchlas_need need, int64_t items
     for (bool again = !status; again; items /= 2) {
         const bool muted = batchlas_mute_errors(true);
         batchlas_mute_errors(muted || items > 1);
-        status = q->backend->allocate(q, bytes_for(need, items), BATCHLAS_DEVICE, &w->own);
+        status = q->allocator.allocate
+                     ? batchlas_borrow_block(q, bytes_for(need, items), &w->own)
+                     : q->backend->allocate(q, bytes_for(need, items), BATCHLAS_DEVICE, &w->own);
         batchlas_mute_errors(muted);
         if (status == BATCHLAS_OUT_OF_MEMORY && (!w->refused || bytes_for(need, items) < w->refused))
             w->refused = bytes_for(need, items);
@@ -97,7 +99,7 @@ static batchlas_status grow(batchlas_queue *q, batchlas_need need, int64_t items
 static batchlas_status acquire_own(batchlas_chunks *chunks, batchlas_need need) {
     batchlas_queue *q = chunks->queue;
     batchlas_workspace *w = &q->workspace;
-    const bool capturing = q->backend->capturing(q);
+    const bool capturing = !q->allocator.allocate && q->backend->capturing(q);
     const int64_t wanted = batchlas_max(1, items_within(batchlas_workspace_limit(q), need, chunks->capacity));
     if (bytes_for(need, wanted) > w->own.bytes && !capturing) {
         const batchlas_status status = grow(q, need, wanted);

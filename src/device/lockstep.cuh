@@ -83,10 +83,4 @@ BATCHLAS_DEVICE_FUNCTION void update_range(int first, int end, Load load, Store 
     }
 }
 
-template <class U> BATCHLAS_DEVICE_FUNCTION void exchange_values(U &x, U &y) {
-    const U old_x = x;
-    x = y;
-    y = old_x;
-}
-
 } // namespace

@@ -1,9 +1,5 @@
 /* The steps of core/tasks/composite.h. */
-#include "host/host.h"
-
-static double complex times_power_of_two(double complex x, int exponent) {
-    return batchlas_host_value(batchlas_complex(ldexp(creal(x), exponent), ldexp(cimag(x), exponent)));
-}
+#include "host/entries.h"
 
 static int exponent_of(double x) { return x != 0 && isfinite(x) ? ilogb(x) : 0; }
 
@@ -11,6 +7,10 @@ static int exponent_of(double x) { return x != 0 && isfinite(x) ? ilogb(x) : 0; 
 typedef struct block {
     int64_t item, rows, first, end;
 } block;
+
+static batchlas_entries entries_in(const batchlas_view *v, block u) {
+    return batchlas_entries_at(batchlas_entries_of(v, u.item), 0, u.first, u.rows, u.end - u.first);
+}
 
 static bool is_prescaled(const batchlas_prescale_task *f, int64_t i, int64_t j) {
     return f->prescaled == BATCHLAS_PRESCALE_LOWER ? i >= j : f->prescaled != BATCHLAS_PRESCALE_UPPER || i <= j;
@@ -22,9 +22,12 @@ static double complex entry_to_scale(const batchlas_prescale_task *f, int64_t i,
 }
 
 static batchlas_scaling measure(const batchlas_prescale_task *f, block u) {
-    double largest = 0, divisor = INFINITY;
+    const bool whole = f->prescaled < BATCHLAS_PRESCALE_LOWER;
+    double largest = whole ? batchlas_largest_part(entries_in(&f->from, u)) : 0, divisor = INFINITY;
+    if (!isfinite(largest))
+        return (batchlas_scaling){0, BATCHLAS_INFO_NOT_FINITE};
     for (int64_t j = u.first; j < u.end; j++) {
-        for (int64_t i = 0; i < u.rows; i++) {
+        for (int64_t i = 0; !whole && i < u.rows; i++) {
             const double complex x = is_prescaled(f, i, j) ? entry_to_scale(f, i, j, u.item) : 0;
             if (!batchlas_host_is_finite(x))
                 return (batchlas_scaling){0, BATCHLAS_INFO_NOT_FINITE};
@@ -41,11 +44,15 @@ static batchlas_scaling prescale_block(const batchlas_prescale_task *f, block u)
     const batchlas_scaling scaling = measure(f, u);
     if (!scaling.exponent && batchlas_same_items(&f->from, &f->to))
         return scaling;
+    if (f->prescaled < BATCHLAS_PRESCALE_LOWER) {
+        batchlas_copy_entries(entries_in(&f->from, u), -scaling.exponent, entries_in(&f->to, u));
+        return scaling;
+    }
     for (int64_t j = u.first; j < u.end; j++)
         for (int64_t i = 0; i < u.rows; i++)
             if (is_prescaled(f, i, j))
                 batchlas_host_set(&f->to, i, j, u.item,
-                                  times_power_of_two(entry_to_scale(f, i, j, u.item), -scaling.exponent));
+                                  batchlas_host_ldexp(entry_to_scale(f, i, j, u.item), -scaling.exponent));
     return scaling;
 }
 
@@ -107,7 +114,7 @@ static bool scale_back(const batchlas_view *v, int64_t item, int exponent, const
     for (int64_t j = 0; j < batchlas_item_cols(v, item); j++) {
         const int by = exponent + (columns ? columns[item * v->cols + j].exponent : 0);
         for (int64_t i = 0; by && i < batchlas_item_rows(v, item); i++) {
-            batchlas_host_set(v, i, j, item, times_power_of_two(batchlas_host_get(v, i, j, item), by));
+            batchlas_host_set(v, i, j, item, batchlas_host_ldexp(batchlas_host_get(v, i, j, item), by));
             finite &= batchlas_host_is_finite(batchlas_host_get(v, i, j, item));
         }
     }

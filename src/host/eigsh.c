@@ -137,3 +137,9 @@ batchlas_status batchlas_host_lanczos_step(batchlas_queue *queue, const batchlas
     batchlas_block_free(&block);
     return status;
 }
+
+batchlas_status batchlas_host_choose_eigsh(batchlas_queue *queue, const batchlas_eigsh_route_task *t) {
+    enum { DENSE_TO = 512, DENSE_FOR_CSR_TO = 128 }; /* estimates */
+    *t->dense = t->shape.rows <= (t->stored_densely ? DENSE_TO : DENSE_FOR_CSR_TO);
+    return BATCHLAS_OK;
+}

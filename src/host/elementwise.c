@@ -1,6 +1,6 @@
 /* Fills, copies and norms on the host. They compute in double and round once. */
 #include "core/random.h"
-#include "host/host.h"
+#include "host/entries.h"
 
 #include <math.h>
 #include <string.h>
@@ -122,11 +122,26 @@ batchlas_status batchlas_host_fill_diagonal(batchlas_queue *queue, const batchla
     return BATCHLAS_OK;
 }
 
+/* Whether the views' capacities are all that there is to know of their extents. */
+static bool are_regular(const batchlas_view *a, const batchlas_view *b) {
+    return !batchlas_view_is_irregular(a) && !batchlas_view_is_irregular(b);
+}
+
 batchlas_status batchlas_host_copy(batchlas_queue *queue, const batchlas_copy_task *t) {
+    const bool same_type = t->from.type == t->to.type;
+    if (same_type && are_regular(&t->from, &t->to) && t->from.rows == t->to.rows &&
+        t->from.cols == t->to.cols) {
+        const int64_t together =
+            batchlas_view_is_packed(&t->from) && batchlas_view_is_packed(&t->to) ? t->to.batch : 1;
+        for (int64_t item = 0; item < t->to.batch; item += together)
+            batchlas_copy_entries(batchlas_leading_entries(&t->from, item, t->to.rows, t->to.cols * together),
+                                  0, batchlas_entries_of(&t->to, item));
+        return BATCHLAS_OK;
+    }
     for (cursor c = entries_of(queue, &t->to, &t->from, false); next(&c);) {
         const void *from = batchlas_entry(&t->from, c.i, c.j, c.item);
         void *to = batchlas_entry(&t->to, c.i, c.j, c.item);
-        if (t->from.type == t->to.type) {
+        if (same_type) {
             memmove(to, from, (size_t)c.rows * batchlas_type_size(t->to.type));
             c.i = c.rows;
         } else {
@@ -138,6 +153,13 @@ batchlas_status batchlas_host_copy(batchlas_queue *queue, const batchlas_copy_ta
 
 batchlas_status batchlas_host_add(batchlas_queue *queue, const batchlas_add_task *t) {
     const bool transposed = t->trans != BATCHLAS_NO_TRANS;
+    if (transposed && batchlas_is_one(t->alpha) && batchlas_is_zero(t->beta) && !t->alphas.type &&
+        t->a.type == t->b.type && are_regular(&t->a, &t->b)) {
+        for (int64_t item = 0; item < t->b.batch; item++)
+            batchlas_transpose_entries(batchlas_entries_of(&t->a, item), t->trans == BATCHLAS_CONJ_TRANS,
+                                       batchlas_entries_of(&t->b, item));
+        return BATCHLAS_OK;
+    }
     for (cursor c = entries_of(queue, &t->b, &t->a, transposed); next(&c);) {
         const double complex x =
             batchlas_host_get(&t->a, transposed ? c.j : c.i, transposed ? c.i : c.j, c.item);
@@ -179,6 +201,16 @@ batchlas_status batchlas_host_entrywise(batchlas_queue *queue, const batchlas_en
 
 batchlas_status batchlas_host_mirror(batchlas_queue *queue, const batchlas_mirror_task *t) {
     const bool copies = t->kind >= BATCHLAS_MIRROR_PLAIN, conjugates = t->kind == BATCHLAS_MIRROR_CONJUGATE;
+    if (t->kind == BATCHLAS_MIRROR_ZERO && !batchlas_view_is_irregular(&t->a) &&
+        !batchlas_view_is_empty(&t->a)) {
+        const int64_t down = t->keep_upper, across = !t->keep_upper;
+        for (int64_t item = 0; item < t->a.batch; item++)
+            batchlas_clear_entries(
+                batchlas_triangle_of(batchlas_entries_at(batchlas_entries_of(&t->a, item), down, across,
+                                                         t->a.rows - down, t->a.cols - across),
+                                     !t->keep_upper));
+        return BATCHLAS_OK;
+    }
     for (cursor c = entries_of(queue, &t->a, copies ? &t->a : NULL, copies); next(&c);) {
         if (t->keep_upper ? c.i > c.j : c.i < c.j) {
             const double complex x = copies ? batchlas_host_get(&t->a, c.j, c.i, c.item) : 0;
@@ -195,21 +227,40 @@ batchlas_status batchlas_host_mirror(batchlas_queue *queue, const batchlas_mirro
 static long double larger(long double a, long double b) { return isnan(a) || a > b ? a : b; }
 
 /* long double's range holds the square of any double, so nothing needs scaling. */
-static long double item_norm(const batchlas_view *a, int64_t item, batchlas_norm_kind kind) {
+static inline long double line_norm(batchlas_type type, const char *entry, int64_t step, int64_t count,
+                                    batchlas_norm_kind kind) {
+    long double sum = 0;
+    for (int64_t k = 0; k < count; k++) {
+        const batchlas_scalar x = batchlas_load(type, entry + k * step);
+        const long double re = x.re, im = x.im,
+                          square = batchlas_is_complex(type) ? re * re + im * im : re * re;
+        const long double term = kind == BATCHLAS_NORM_FROBENIUS ? square
+                                 : batchlas_is_complex(type)     ? sqrtl(square)
+                                                                 : fabsl(re);
+        sum = kind == BATCHLAS_NORM_MAX ? larger(sum, term) : sum + term;
+    }
+    return sum;
+}
+
+static long double item_norm(batchlas_entries a, batchlas_norm_kind kind) {
     const bool by_rows = kind == BATCHLAS_NORM_INFINITY;
-    const int64_t rows = batchlas_item_rows(a, item), cols = batchlas_item_cols(a, item);
+    const int64_t step = batchlas_entry_bytes(a.type) * (by_rows ? a.ld : 1), count = by_rows ? a.cols : a.rows;
     long double result = 0;
-    for (int64_t line = 0; line < (by_rows ? rows : cols); line++) {
-        long double sum = 0;
-        for (int64_t k = 0; k < (by_rows ? cols : rows); k++) {
-            const double complex x = batchlas_host_get(a, by_rows ? line : k, by_rows ? k : line, item);
-            const long double square = (long double)creal(x) * creal(x) + (long double)cimag(x) * cimag(x);
-            sum = kind == BATCHLAS_NORM_MAX ? larger(sum, sqrtl(square))
-                                            : sum + (kind == BATCHLAS_NORM_FROBENIUS ? square : sqrtl(square));
-        }
+    for (int64_t line = 0; count && line < (by_rows ? a.rows : a.cols); line++) {
+        const char *first = batchlas_entry_in(&a, by_rows ? line : 0, by_rows ? 0 : line);
+        /* The real types get loops of their own. */
+        const long double sum = a.type == BATCHLAS_F32   ? line_norm(BATCHLAS_F32, first, step, count, kind)
+                                : a.type == BATCHLAS_F64 ? line_norm(BATCHLAS_F64, first, step, count, kind)
+                                                         : line_norm(a.type, first, step, count, kind);
         result = kind == BATCHLAS_NORM_FROBENIUS ? result + sum : larger(result, sum);
     }
     return kind == BATCHLAS_NORM_FROBENIUS ? sqrtl(result) : result;
+}
+
+static batchlas_entries active_entries(const batchlas_view *a, int64_t item) {
+    return batchlas_view_is_irregular(a)
+               ? batchlas_leading_entries(a, item, batchlas_item_rows(a, item), batchlas_item_cols(a, item))
+               : batchlas_entries_of(a, item);
 }
 
 batchlas_status batchlas_host_norm(batchlas_queue *queue, const batchlas_norm_task *t) {
@@ -218,7 +269,7 @@ batchlas_status batchlas_host_norm(batchlas_queue *queue, const batchlas_norm_ta
         if (batchlas_is_misplaced(&a, item) || batchlas_is_misplaced(&norms, item))
             report_misplaced(queue, item);
         else
-            batchlas_host_set(&t->norms, 0, 0, item, (double)item_norm(&t->a, item, t->kind));
+            batchlas_host_set(&t->norms, 0, 0, item, (double)item_norm(active_entries(&t->a, item), t->kind));
     }
     return BATCHLAS_OK;
 }
@@ -226,7 +277,7 @@ batchlas_status batchlas_host_norm(batchlas_queue *queue, const batchlas_norm_ta
 static double complex column_sum(const batchlas_column_sums_task *t, const cursor *c, int64_t col) {
     if (!t->b.type) {
         const batchlas_view column = batchlas_block_at(t->a, 0, col, t->a.rows, 1);
-        return (double)item_norm(&column, c->item, BATCHLAS_NORM_FROBENIUS);
+        return (double)item_norm(active_entries(&column, c->item), BATCHLAS_NORM_FROBENIUS);
     }
     long double complex sum = 0;
     for (int64_t i = 0; i < c->rows; i++) {

@@ -27,7 +27,7 @@ static void add_identity(const batchlas_view *v, int from, int to) {
 
 /* Of n times the largest modulus, or a little more, which bounds a product as a norm does. */
 static double log_norm(const batchlas_view *v, int which) {
-    return log2(batchlas_largest_part(v, which)) + log2((double)v->rows) + 0.5;
+    return log2(batchlas_largest_part(batchlas_entries_of(v, which))) + log2((double)v->rows) + 0.5;
 }
 
 /* Halves X until its high powers, which the series leaves out, are bounded by those of 1. Returns how often. */
@@ -56,7 +56,8 @@ static void exponentiate(const batchlas_view *v, bool with_phi) {
         multiply(v, 1.0 / k, X, PHI, SPARE);
     }
     add_identity(v, SPARE, X);
-    for (int round = 0; round < squarings && isfinite(batchlas_largest_part(v, X)); round++) {
+    for (int round = 0; round < squarings && isfinite(batchlas_largest_part(batchlas_entries_of(v, X)));
+         round++) {
         if (with_phi) { /* phi1(2 X) = phi1(X) (exp(X) + I) / 2 */
             add_identity(v, X, SQUARE);
             multiply(v, 0.5, PHI, SQUARE, SPARE);
@@ -72,13 +73,14 @@ static bool solve_item(const batchlas_expm_task *t, int64_t item, const batchlas
     for (int64_t j = 0; j < v->cols; j++)
         for (int64_t i = 0; i < v->rows; i++)
             batchlas_host_set(v, i, j, X, time * batchlas_host_get(&t->a, i, j, item));
-    if (batchlas_largest_part(v, X) > (batchlas_is_single(t->a.type) ? FLT_MAX : DBL_MAX))
+    if (batchlas_largest_part(batchlas_entries_of(v, X)) > (batchlas_is_single(t->a.type) ? FLT_MAX : DBL_MAX))
         return false;
     exponentiate(v, t->phi1.type);
     batchlas_copy_item(v, X, 0, &t->result, item);
     if (t->phi1.type)
         batchlas_copy_item(v, PHI, 0, &t->phi1, item);
-    return isfinite(batchlas_largest_part(&t->result, item)) && isfinite(batchlas_largest_part(&t->phi1, item));
+    return isfinite(batchlas_largest_part(batchlas_entries_of(&t->result, item))) &&
+           isfinite(batchlas_largest_part(batchlas_entries_of(&t->phi1, item)));
 }
 
 batchlas_status batchlas_host_expm(batchlas_queue *queue, const batchlas_expm_task *t) {
@@ -88,8 +90,8 @@ batchlas_status batchlas_host_expm(batchlas_queue *queue, const batchlas_expm_ta
     for (int64_t item = 0; !status && item < t->a.batch; item++) {
         const bool finite = solve_item(t, item, &items);
         if (!finite) {
-            batchlas_fill_with_nan(&t->result, item);
-            batchlas_fill_with_nan(&t->phi1, item);
+            batchlas_fill_with_nan(batchlas_entries_of(&t->result, item));
+            batchlas_fill_with_nan(batchlas_entries_of(&t->phi1, item));
         }
         batchlas_host_report(queue, &t->report, item, finite ? 0 : BATCHLAS_INFO_NOT_FINITE);
     }

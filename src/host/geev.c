@@ -1,15 +1,20 @@
 /* geev and gees by LAPACK, in double precision, on a checked and scaled copy of each item. */
 #include "host/wide_item.h"
 
+#include <cblas.h>
 #include <lapacke.h>
 
 /* The scratch items. The last three are used as vectors. */
-enum { COPY, RIGHT, LEFT, VALUES, SCALES, CHOSEN, ITEMS };
+enum { COPY, RIGHT, LEFT, IMAGES, VALUES, SCALES, CHOSEN, ITEMS };
 
 typedef struct solver {
     batchlas_view items;
-    int n, exponent; /* the copy is the item over 2^exponent */
+    int n, exponent;     /* the copy is the item over 2^exponent */
+    batchlas_block work; /* geevx's, and then 2 n real numbers for it */
 } solver;
+
+/* Enough for LAPACK's blocked reductions. */
+static int work_count(const solver *s) { return s->n <= 32 ? 8 * s->n + 1 : 132 * s->n + 65 * 64; }
 
 static void *array(const solver *s, int which) { return batchlas_entry(&s->items, 0, 0, which); }
 static bool is_real(const solver *s) { return s->items.type == BATCHLAS_F64; }
@@ -17,7 +22,7 @@ static bool is_real(const solver *s) { return s->items.type == BATCHLAS_F64; }
 /* Returns whether the item is finite. Its largest entry comes to lie where LAPACK scales no further, and leaves
  * the most room below for balancing. */
 static bool load(solver *s, const batchlas_view *a, int64_t item) {
-    const double largest = batchlas_largest_part(a, item);
+    const double largest = batchlas_largest_part(batchlas_entries_of(a, item));
     if (!isfinite(largest))
         return false;
     frexp(largest, &s->exponent);
@@ -47,13 +52,16 @@ static double complex unscaled(const solver *s, batchlas_type type, double compl
     const double least = batchlas_is_single(type) ? FLT_TRUE_MIN : DBL_TRUE_MIN;
     double parts[] = {creal(x), cimag(x)};
     for (int i = 0; i < 2; i++)
-        parts[i] = parts[i] == 0 ? 0 : copysign(fmax(fabs(ldexp(parts[i], s->exponent)), least), parts[i]);
+        parts[i] =
+            parts[i] == 0
+                ? 0
+                : copysign(fmax(fabs(s->exponent ? ldexp(parts[i], s->exponent) : parts[i]), least), parts[i]);
     return batchlas_host_value(batchlas_complex(parts[0], parts[1]));
 }
 
 static void store_values(const solver *s, const batchlas_view *w, int64_t item, int info) {
     if (info)
-        batchlas_fill_with_nan(w, item);
+        batchlas_fill_with_nan(batchlas_entries_of(w, item));
     for (int k = 0; !info && k < s->n; k++)
         batchlas_host_set(w, 0, k, item, unscaled(s, w->type, eigenvalue(s, k)));
 }
@@ -63,40 +71,52 @@ static int find_eigenpairs(const solver *s, const batchlas_geev_task *t, char ba
     const int n = s->n;
     double *values = array(s, VALUES), norm;
     int low, high;
-#define GEEVX(routine, ...)                                                                                    \
+    double *reals = batchlas_advance(s->work.data, s->items.type, work_count(s));
+#define GEEVX(routine, last, ...)                                                                              \
     routine(LAPACK_COL_MAJOR, balance, left, right, 'N', n, array(s, COPY), n, __VA_ARGS__, array(s, LEFT), n, \
-            array(s, RIGHT), n, &low, &high, array(s, SCALES), &norm, NULL, NULL)
-    return is_real(s) ? GEEVX(LAPACKE_dgeevx, values, values + n) : GEEVX(LAPACKE_zgeevx, array(s, VALUES));
+            array(s, RIGHT), n, &low, &high, array(s, SCALES), &norm, NULL, NULL, s->work.data, work_count(s), \
+            last)
+    return is_real(s) ? GEEVX(LAPACKE_dgeevx_work, NULL, values, values + n)
+                      : GEEVX(LAPACKE_zgeevx_work, reals, array(s, VALUES));
 }
+
+/* The copy's entries are far from the top of the range. */
+static double modulus(double complex x) { return sqrt(creal(x) * creal(x) + cimag(x) * cimag(x)); }
 
 /* The copy must hold the item again. */
 static bool has_large_residual(const solver *s, int side, batchlas_type type) {
+    const int n = s->n;
+    const enum CBLAS_TRANSPOSE trans = side == LEFT ? CblasConjTrans : CblasNoTrans;
+    if (is_real(s))
+        cblas_dgemm(CblasColMajor, trans, CblasNoTrans, n, n, n, 1, array(s, COPY), n, array(s, side), n, 0,
+                    array(s, IMAGES), n);
+    else
+        cblas_zgemm(CblasColMajor, trans, CblasNoTrans, n, n, n, (const double[]){1, 0}, array(s, COPY), n,
+                    array(s, side), n, (const double[]){0, 0}, array(s, IMAGES), n);
     double norm = 0, worst = 0;
-    for (int k = 0; k < s->n; k++) {
+    for (int k = 0; k < n; k++) {
         const double complex value = side == LEFT ? conj(eigenvalue(s, k)) : eigenvalue(s, k);
         double column = 0, residual = 0;
-        for (int i = 0; i < s->n; i++) {
-            double complex sum = -value * vector_entry(s, side, i, k);
-            for (int j = 0; j < s->n; j++)
-                sum +=
-                    vector_entry(s, side, j, k) * (side == LEFT ? conj(batchlas_host_get(&s->items, j, i, COPY))
-                                                                : batchlas_host_get(&s->items, i, j, COPY));
-            residual += cabs(sum);
-            column += cabs(batchlas_host_get(&s->items, i, k, COPY));
+        for (int i = 0; i < n; i++) {
+            residual += modulus(vector_entry(s, IMAGES, i, k) - value * vector_entry(s, side, i, k));
+            column += modulus(batchlas_host_get(&s->items, i, k, COPY));
         }
         norm = fmax(norm, column);
         worst = isnan(residual) ? INFINITY : fmax(worst, residual);
     }
-    return worst > BATCHLAS_BALANCED_RESIDUAL * s->n * batchlas_epsilon(type) * norm;
+    return worst > BATCHLAS_BALANCED_RESIDUAL * n * batchlas_epsilon(type) * norm;
 }
 
-/* The entries of LAPACK's record of the balancing are 1 where it did nothing. */
+/* Balancing multiplies a residual by at most the spread of its factors, so a small spread needs no check.
+ * LAPACK's record of them also holds the indices of its exchanges, which can only add checks. */
 static bool was_harmed(solver *s, const batchlas_geev_task *t, int64_t item) {
     const double *scales = array(s, SCALES);
-    bool changed = false;
-    for (int k = 0; k < s->n; k++)
-        changed |= scales[k] != 1;
-    return changed && load(s, &t->a, item) &&
+    double least = 1, most = 1;
+    for (int k = 0; k < s->n; k++) {
+        least = scales[k] < least ? scales[k] : least;
+        most = scales[k] > most ? scales[k] : most;
+    }
+    return most > 2 * least && (t->right.type || t->left.type) && load(s, &t->a, item) &&
            ((t->right.type && has_large_residual(s, RIGHT, t->a.type)) ||
             (t->left.type && has_large_residual(s, LEFT, t->a.type)));
 }
@@ -163,6 +183,9 @@ static batchlas_status solve_each(batchlas_queue *queue, int (*solve)(solver *, 
     batchlas_block scratch;
     solver s = {.n = (int)a->rows};
     batchlas_status status = batchlas_wide_items(a->type, a->rows, ITEMS, &scratch, &s.items);
+    status = status ? status
+                    : batchlas_host_block((size_t)(work_count(&s) + 2 * s.n) * batchlas_type_size(s.items.type),
+                                          &s.work);
     for (int64_t item = 0; !status && item < a->batch; item++) {
         const bool finite = load(&s, a, item);
         const int info = finite ? solve(&s, task, item) : BATCHLAS_INFO_NOT_FINITE;
@@ -172,6 +195,7 @@ static batchlas_status solve_each(batchlas_queue *queue, int (*solve)(solver *, 
             batchlas_host_report(queue, report, item, info);
     }
     batchlas_block_free(&scratch);
+    batchlas_block_free(&s.work);
     return status;
 }
 

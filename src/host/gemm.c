@@ -7,27 +7,33 @@ typedef struct term {
     batchlas_scalar alpha, beta;
 } term;
 
-static void multiply(const batchlas_gemm_task *t, const term *x) {
+/* So many such products, from the term's items on. More than one needs strided views. */
+static void multiply(const batchlas_gemm_task *t, const term *x, int64_t count) {
     const int m = (int)x->size.m, n = (int)x->size.n, k = (int)x->size.k;
-    const void *a = batchlas_entry(&t->a, 0, 0, x->of_a), *b = batchlas_entry(&t->b, 0, 0, x->of_b);
-    void *c = batchlas_entry(&t->c, 0, 0, x->of_c);
+    const char *a = batchlas_entry(&t->a, 0, 0, x->of_a), *b = batchlas_entry(&t->b, 0, 0, x->of_b);
+    char *c = batchlas_entry(&t->c, 0, 0, x->of_c);
     const int lda = (int)batchlas_item_ld(&t->a, x->of_a), ldb = (int)batchlas_item_ld(&t->b, x->of_b),
               ldc = (int)batchlas_item_ld(&t->c, x->of_c);
     const enum CBLAS_TRANSPOSE ta = batchlas_cblas_trans(t->trans_a), tb = batchlas_cblas_trans(t->trans_b);
     const batchlas_cblas_factor alpha = batchlas_cblas_factor_of(t->c.type, x->alpha),
                                 beta = batchlas_cblas_factor_of(t->c.type, x->beta);
-    switch (t->c.type) {
-    case BATCHLAS_F32:
-        cblas_sgemm(CblasColMajor, ta, tb, m, n, k, alpha.singles[0], a, lda, b, ldb, beta.singles[0], c, ldc);
-        break;
-    case BATCHLAS_F64:
-        cblas_dgemm(CblasColMajor, ta, tb, m, n, k, x->alpha.re, a, lda, b, ldb, x->beta.re, c, ldc);
-        break;
-    case BATCHLAS_C64:
-        cblas_cgemm(CblasColMajor, ta, tb, m, n, k, &alpha, a, lda, b, ldb, &beta, c, ldc);
-        break;
-    default:
-        cblas_zgemm(CblasColMajor, ta, tb, m, n, k, &alpha, a, lda, b, ldb, &beta, c, ldc);
+    for (int64_t at = 0, size = batchlas_entry_bytes(t->c.type); at < count * size; at += size) {
+#define GEMM(routine, alpha, beta)                                                                             \
+    routine(CblasColMajor, ta, tb, m, n, k, alpha, (const void *)(a + at * t->a.stride), lda,                  \
+            (const void *)(b + at * t->b.stride), ldb, beta, (void *)(c + at * t->c.stride), ldc)
+        switch (t->c.type) {
+        case BATCHLAS_F32:
+            GEMM(cblas_sgemm, alpha.singles[0], beta.singles[0]);
+            break;
+        case BATCHLAS_F64:
+            GEMM(cblas_dgemm, x->alpha.re, x->beta.re);
+            break;
+        case BATCHLAS_C64:
+            GEMM(cblas_cgemm, &alpha, &beta);
+            break;
+        default:
+            GEMM(cblas_zgemm, &alpha, &beta);
+        }
     }
 }
 
@@ -36,7 +42,7 @@ static void update(const batchlas_gemm_task *t, const term *x) {
         for (int64_t j = 0; j < x->size.n; j++)
             batchlas_host_scale(&t->c, 0, x->size.m, j, x->of_c, x->beta);
     else if (x->size.m && x->size.n)
-        multiply(t, x);
+        multiply(t, x, 1);
 }
 
 static term term_of(const batchlas_gemm_task *t, int64_t item, batchlas_product size) {
@@ -50,6 +56,15 @@ static term term_of(const batchlas_gemm_task *t, int64_t item, batchlas_product 
 
 batchlas_status batchlas_host_gemm(batchlas_queue *queue, const batchlas_gemm_task *t) {
     const batchlas_status status = batchlas_cblas_takes(&t->a, &t->b, &t->c);
+    const bool uniform = !batchlas_view_is_irregular(&t->a) && !batchlas_view_is_irregular(&t->b) &&
+                         !batchlas_view_is_irregular(&t->c) && !t->alphas.type && !t->betas.type;
+    const term first = t->c.batch ? term_of(t, 0, batchlas_host_product(t, 0)) : (term){0};
+    if (!status && uniform && first.size.m && first.size.n && first.size.k && !batchlas_is_zero(t->alpha)) {
+        multiply(t, &first, t->c.batch);
+        return t->report.info
+                   ? batchlas_host_report_success(queue, &(batchlas_success_task){t->report, t->c.batch})
+                   : BATCHLAS_OK;
+    }
     for (int64_t item = 0; !status && item < t->c.batch; item++) {
         const term x = term_of(t, item, batchlas_host_product(t, item));
         batchlas_host_report(queue, &t->report, item, x.size.info);

@@ -1,21 +1,41 @@
 /* Each item is copied, checked and scaled before LAPACK sees it, and written back only if it succeeds. */
-#include "host/host.h"
+#include "host/entries.h"
 
 #include <lapacke.h>
-#include <math.h>
 
-/* One item's packed operands, and LAPACKE's record of what did not converge. */
+/* One item's packed operands, and LAPACK's workspace. */
 typedef struct copies {
-    batchlas_view a, u, vh, s, leftover;
+    batchlas_entries a, u, vh, s;
+    void *work, *reals;
+    int *integers, work_count;
 } copies;
 
-static int solve(const copies *c) {
-    const int m = (int)c->a.rows, n = (int)c->a.cols;
-    const char left = !c->u.cols ? 'N' : c->u.cols == m ? 'A' : 'S';
-    const char right = !c->vh.rows ? 'N' : c->vh.rows == n ? 'A' : 'S';
-#define GESVD(routine)                                                                                         \
-    routine(LAPACK_COL_MAJOR, left, right, m, n, c->a.data, m, c->s.data, c->u.data, (int)c->u.ld, c->vh.data, \
-            (int)c->vh.ld, c->leftover.data)
+#define FACTORS(c)                                                                                             \
+    (int)(c)->a.rows, (int)(c)->a.cols, (c)->a.data, (int)(c)->a.ld, (c)->s.data, (c)->u.data, (int)(c)->u.ld, \
+        (c)->vh.data, (int)(c)->vh.ld
+
+static char job_for(const copies *c) {
+    return !c->u.cols ? 'N' : c->u.cols == c->a.rows && c->vh.rows == c->a.cols ? 'A' : 'S';
+}
+
+static int divide_and_conquer(const copies *c) {
+#define GESDD(routine, ...)                                                                                    \
+    routine(LAPACK_COL_MAJOR, job_for(c), FACTORS(c), c->work, c->work_count, __VA_ARGS__)
+    switch (c->a.type) {
+    case BATCHLAS_F32:
+        return GESDD(LAPACKE_sgesdd_work, c->integers);
+    case BATCHLAS_F64:
+        return GESDD(LAPACKE_dgesdd_work, c->integers);
+    case BATCHLAS_C64:
+        return GESDD(LAPACKE_cgesdd_work, c->reals, c->integers);
+    default:
+        return GESDD(LAPACKE_zgesdd_work, c->reals, c->integers);
+    }
+}
+
+/* It is slower, but converges on the rare items on which the other does not. */
+static int iterate(const copies *c) {
+#define GESVD(routine) routine(LAPACK_COL_MAJOR, job_for(c), job_for(c), FACTORS(c), c->work)
     switch (c->a.type) {
     case BATCHLAS_F32:
         return GESVD(LAPACKE_sgesvd);
@@ -28,76 +48,81 @@ static int solve(const copies *c) {
     }
 }
 
-/* Copies the item, divided by 2^exponent. Returns whether it is finite. */
-static bool load(const batchlas_view *a, int64_t item, const batchlas_view *copy, int *exponent) {
-    double largest = 0;
-    for (int64_t at = 0; at < a->rows * a->cols; at++) {
-        const double complex x = batchlas_host_get(a, at % a->rows, at / a->rows, item);
-        if (!batchlas_host_is_finite(x))
-            return false;
-        largest = fmax(largest, fmax(fabs(creal(x)), fabs(cimag(x))));
-    }
-    frexp(largest, exponent);
-    for (int64_t at = 0; at < a->rows * a->cols; at++) {
-        const double complex x = batchlas_host_get(a, at % a->rows, at / a->rows, item);
-        batchlas_store(a->type, batchlas_entry(copy, at, 0, 0),
-                       batchlas_complex(ldexp(creal(x), -*exponent), ldexp(cimag(x), -*exponent)));
-    }
-    return true;
-}
-
 static batchlas_status solve_item(batchlas_queue *queue, const batchlas_gesvd_task *t, int64_t item,
                                   const copies *c) {
+    const batchlas_entries a = batchlas_entries_of(&t->a, item), s = batchlas_entries_of(&t->s, item);
+    const double largest = batchlas_largest_part(a);
     int exponent = 0, info = BATCHLAS_INFO_NOT_FINITE;
-    if (load(&t->a, item, &c->a, &exponent)) {
-        info = solve(c);
+    frexp(largest, &exponent);
+    for (int attempt = 0; isfinite(largest) && info && attempt < 2; attempt++) {
+        batchlas_copy_entries(a, -exponent, c->a);
+        info = attempt || !c->work_count ? iterate(c) : divide_and_conquer(c);
         if (info < 0)
-            return batchlas_map_info("LAPACKE's gesvd", info);
+            return batchlas_map_info("LAPACKE's SVD", info);
     }
     batchlas_host_report(queue, &t->report, item, info);
-    for (int64_t i = 0; i < t->s.cols; i++)
-        batchlas_host_set(&t->s, 0, i, item,
-                          info ? NAN : ldexp(creal(batchlas_host_get(&c->s, 0, i, 0)), exponent));
-    if (info || !t->vectors)
-        return BATCHLAS_OK;
-    const batchlas_copy_task u = {.from = c->u, .to = batchlas_view_chunk(&t->u, item, 1)},
-                             vh = {.from = c->vh, .to = batchlas_view_chunk(&t->vh, item, 1)};
-    const batchlas_status status = batchlas_host_copy(queue, &u);
-    return status ? status : batchlas_host_copy(queue, &vh);
+    if (info)
+        batchlas_fill_with_nan(s);
+    else
+        batchlas_copy_entries(c->s, exponent, s);
+    if (!info && t->vectors) {
+        batchlas_copy_entries(c->u, 0, batchlas_entries_of(&t->u, item));
+        batchlas_copy_entries(c->vh, 0, batchlas_entries_of(&t->vh, item));
+    }
+    return BATCHLAS_OK;
 }
 
 /* A packed item of the given shape, at `cursor`, which then moves past it. */
-static batchlas_view take(void **cursor, const batchlas_view *like) {
-    const batchlas_view item = {.data = *cursor,
-                                .type = like->type,
-                                .rows = like->rows,
-                                .cols = like->cols,
-                                .batch = 1,
-                                .ld = batchlas_max(like->rows, 1)};
-    if (like->rows)
-        *cursor = batchlas_entry(&item, 0, item.cols, 0);
+static batchlas_entries take(void **cursor, const batchlas_view *like) {
+    const batchlas_entries item = {*cursor, like->type, like->rows, like->cols, batchlas_max(like->rows, 1), 0};
+    *cursor = batchlas_advance(*cursor, like->type, like->rows * like->cols);
     return item;
+}
+
+/* gesdd's workspace is a few squares of the smaller side. Where an int cannot count that, there is none for it.
+ */
+static batchlas_status allocate_work(copies *c, batchlas_block *block) {
+    const int64_t k = c->s.cols, longer = batchlas_max(c->a.rows, c->a.cols),
+                  size = batchlas_entry_bytes(c->a.type);
+    int64_t reals = !batchlas_is_complex(c->a.type) ? 0
+                    : !c->u.cols                    ? 7 * k
+                                                    : batchlas_max(5 * k + 5, 2 * longer + 2 * k + 1) * k;
+    batchlas_c128 answer = {0};
+    c->work = &answer;
+    c->work_count = -1;
+    const bool fits = reals < INT32_MAX && (!c->u.cols || 5 * k * k < INT32_MAX) &&
+                      64 * longer < INT32_MAX / 4 && !divide_and_conquer(c);
+    /* The answer may be a float, rounded down. */
+    c->work_count = fits ? (int)(batchlas_load(c->a.type, &answer).re * (1 + 2 * (double)FLT_EPSILON)) : 0;
+    reals = fits ? reals : 0;
+    const int64_t entries = batchlas_max(c->work_count, k) + longer + 1;
+    const batchlas_status status =
+        batchlas_host_block((size_t)(entries * size + reals * size / 2 + 8 * k * (int64_t)sizeof(int)), block);
+    c->work = block->data;
+    c->reals = batchlas_advance(c->work, c->a.type, entries);
+    c->integers = batchlas_advance(c->reals, c->s.type, reals);
+    return status;
 }
 
 batchlas_status batchlas_host_gesvd(batchlas_queue *queue, const batchlas_gesvd_task *t) {
     /* OpenBLAS's complex gemv reads one step past a row, so a spare column comes last. */
     const int64_t entries = t->a.rows * t->a.cols + t->u.rows * t->u.cols + t->vh.rows * t->vh.cols +
-                            2 * t->s.cols + batchlas_max(t->a.rows, t->a.cols);
+                            t->s.cols + batchlas_max(t->a.rows, t->a.cols);
     if (entries > INT32_MAX)
         return batchlas_fail(BATCHLAS_UNSUPPORTED,
                              "an item and its factors have %" PRId64 " entries, above the host's limit of %d",
                              entries, INT32_MAX);
-    batchlas_block scratch = {0};
+    batchlas_block scratch = {0}, work = {0};
     batchlas_status status = batchlas_host_block((size_t)entries * batchlas_type_size(t->a.type), &scratch);
     void *cursor = scratch.data;
-    copies c;
-    c.a = take(&cursor, &t->a);
+    copies c = {.a = take(&cursor, &t->a)};
     c.u = take(&cursor, &t->u);
     c.vh = take(&cursor, &t->vh);
     c.s = take(&cursor, &t->s);
-    c.leftover = take(&cursor, &t->s);
+    status = status ? status : allocate_work(&c, &work);
     for (int64_t item = 0; !status && item < t->a.batch; item++)
         status = solve_item(queue, t, item, &c);
+    batchlas_block_free(&work);
     batchlas_block_free(&scratch);
     return status;
 }

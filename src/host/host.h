@@ -10,6 +10,11 @@ static inline bool batchlas_host_is_finite(double complex x) {
     return isfinite(creal(x)) && isfinite(cimag(x));
 }
 
+/* cabs, without its cost for a real number. */
+static inline double batchlas_host_modulus(double complex x) {
+    return cimag(x) == 0 ? fabs(creal(x)) : cabs(x);
+}
+
 static inline double complex batchlas_host_value(batchlas_scalar x) {
     const union {
         batchlas_scalar parts;

@@ -44,7 +44,7 @@ static bool load_pivots(const solver *s) {
 /* LAPACK takes reciprocals of the pivots, so it gets an item whose largest entry is far above 1. */
 static int factor(const solver *s) {
     int exponent = 0;
-    frexp(batchlas_largest_part(&s->items, COPY), &exponent);
+    frexp(batchlas_largest_part(batchlas_entries_of(&s->items, COPY)), &exponent);
     exponent = exponent < 256 ? 256 - exponent : 0;
     batchlas_copy_item(&s->items, COPY, exponent, &s->items, COPY);
 #define FACTOR(routine) routine(LAPACK_COL_MAJOR, 'L', s->n, s->items.data, (int)s->items.ld, s->pivots)
@@ -138,13 +138,13 @@ static bool solve(const solver *s) {
         for (int i = 0; i < s->n; i++)
             batchlas_host_set(b, index_of(s, i), col, s->item, x[i]);
     }
-    return isfinite(batchlas_largest_part(b, s->item));
+    return isfinite(batchlas_largest_part(batchlas_entries_of(b, s->item)));
 }
 
 static batchlas_status run_item(batchlas_queue *queue, const solver *s) {
     const batchlas_ldlt_task *t = s->task;
     load(s);
-    bool finite = isfinite(batchlas_largest_part(&s->items, COPY));
+    bool finite = isfinite(batchlas_largest_part(batchlas_entries_of(&s->items, COPY)));
     if (t->factors) {
         for (int k = 0; k < s->n; k++)
             s->pivots[k] = k + 1;
@@ -160,7 +160,7 @@ static batchlas_status run_item(batchlas_queue *queue, const solver *s) {
     if (!info && !solve(s))
         info = BATCHLAS_INFO_NOT_FINITE;
     if (info)
-        batchlas_fill_with_nan(&t->b, s->item);
+        batchlas_fill_with_nan(batchlas_entries_of(&t->b, s->item));
     batchlas_host_report(queue, &t->report, s->item, info);
     return BATCHLAS_OK;
 }

@@ -1,5 +1,6 @@
-/* Each item is copied and checked before LAPACK sees it. */
-#include "host/host.h"
+/* Each item is checked before the BLAS sees it. */
+#include "host/getrf.h"
+#include "host/unblocked.h"
 
 #include <lapacke.h>
 #include <math.h>
@@ -10,104 +11,86 @@
      : (type) == BATCHLAS_C64 ? LAPACKE_c##name##_work(LAPACK_COL_MAJOR, __VA_ARGS__)                          \
                               : LAPACKE_z##name##_work(LAPACK_COL_MAJOR, __VA_ARGS__))
 
-/* Packed copies of an item's matrix, its pivots, and some columns of its right-hand side. */
-typedef struct copies {
-    batchlas_view a, x;
+/* An item's matrix, some columns of its right-hand side, and its pivots: in place, or as packed copies. */
+typedef struct operands {
+    batchlas_entries a, x;
     int32_t *pivots;
-} copies;
+} operands;
 
-enum { MOST_RHS = 64 };
+/* Right-hand sides are solved so many at a time. */
+static int64_t rhs_at_once(int64_t n, int64_t count) { return batchlas_min(count, batchlas_max(n, 64)); }
 
-static bool all_finite(const batchlas_view *v) {
-    for (int64_t j = 0; j < v->cols; j++)
-        for (int64_t i = 0; i < v->rows; i++)
-            if (!batchlas_host_is_finite(batchlas_host_get(v, i, j, 0)))
-                return false;
-    return true;
+static double complex get(const batchlas_entries *x, int64_t i, int64_t j) {
+    return batchlas_host_load(x->type, batchlas_entry_in(x, i, j));
 }
 
-static void copy(batchlas_view from, batchlas_view to) {
-    batchlas_host_copy(NULL, &(batchlas_copy_task){.from = from, .to = to});
-}
-
-static batchlas_view packed(void *data, batchlas_type type, int64_t rows, int64_t cols) {
-    return (batchlas_view){.data = data, .type = type, .rows = rows, .cols = cols, .batch = 1, .ld = rows};
-}
-
-/* rows x cols entries of an item, from column `first` on. */
-static batchlas_view chunk_of(const batchlas_view *v, int64_t item, int64_t rows, int64_t first, int64_t cols) {
-    batchlas_view part = packed(batchlas_entry(v, 0, first, item), v->type, rows, cols);
-    part.ld = batchlas_item_ld(v, item);
-    return part;
+static void set(const batchlas_entries *x, int64_t i, int64_t j, double complex value) {
+    batchlas_host_store(x->type, batchlas_entry_in(x, i, j), value);
 }
 
 /* LAPACK has no such routine. Each entry is an inner product, as in Doolittle's method. */
-static int factor_in_order(const batchlas_view *a) {
+static int factor_in_order(const batchlas_entries *a) {
     int info = 0;
     for (int64_t j = 0; j < a->cols; j++) {
         for (int64_t i = 0; i < a->rows; i++) {
-            long double complex x = batchlas_host_get(a, i, j, 0);
+            long double complex x = get(a, i, j);
             for (int64_t k = 0; k < batchlas_min(i, j); k++)
-                x -= (long double complex)batchlas_host_get(a, i, k, 0) * batchlas_host_get(a, k, j, 0);
-            const double complex pivot = i > j ? batchlas_host_get(a, j, j, 0) : 1;
-            batchlas_host_set(a, i, j, 0, (double complex)(pivot == 0 ? 0 * x : x / pivot));
+                x -= (long double complex)get(a, i, k) * get(a, k, j);
+            const double complex pivot = i > j ? get(a, j, j) : 1;
+            set(a, i, j, (double complex)(pivot == 0 ? 0 * x : x / pivot));
         }
-        if (!info && j < a->rows && batchlas_host_get(a, j, j, 0) == 0)
+        if (!info && j < a->rows && get(a, j, j) == 0)
             info = (int)j + 1;
     }
     return info;
 }
 
-/* By getrf2, since optimised versions of getrf overflow on the reciprocal of a subnormal pivot. */
-static int32_t factor(const copies *c, bool no_pivoting) {
-    const int m = (int)c->a.rows, n = (int)c->a.cols;
-    for (int k = 0; k < m && k < n; k++)
-        c->pivots[k] = k + 1;
-    if (!all_finite(&c->a))
-        return BATCHLAS_INFO_NOT_FINITE;
-    const int info =
-        no_pivoting ? factor_in_order(&c->a) : LAPACK(c->a.type, getrf2, m, n, c->a.data, m, c->pivots);
-    return all_finite(&c->a) ? info : BATCHLAS_INFO_NOT_FINITE;
-}
-
-static int32_t check_factors(const copies *c) {
-    const int n = (int)c->a.rows;
-    for (int k = 0; k < n; k++)
-        if (c->pivots[k] < 1 || c->pivots[k] > n)
-            return BATCHLAS_INFO_SHAPES_DISAGREE;
-    if (!all_finite(&c->a))
-        return BATCHLAS_INFO_NOT_FINITE;
-    for (int k = 0; k < n; k++)
-        if (batchlas_host_get(&c->a, k, k, 0) == 0)
-            return k + 1;
-    return 0;
-}
-
 /* An optimised BLAS multiplies by the reciprocals of the diagonal. */
-static bool has_reciprocals(const batchlas_view *a) {
+static bool has_reciprocals(const batchlas_entries *a) {
     const double least = batchlas_is_single(a->type) ? 0x1p-120 : 0x1p-1016;
-    for (int64_t k = 0; k < a->rows; k++) {
-        const double modulus = cabs(batchlas_host_get(a, k, k, 0));
-        if (modulus < least || modulus > 1 / least)
+    for (int64_t k = 0; k < batchlas_min(a->rows, a->cols); k++) {
+        const double modulus = batchlas_host_modulus(get(a, k, k));
+        if (!(modulus >= least && modulus <= 1 / least))
             return false;
     }
     return true;
 }
 
-static void exchange(const copies *c, int64_t k, int64_t col) {
-    const double complex x = batchlas_host_get(&c->x, k, col, 0);
-    batchlas_host_set(&c->x, k, col, 0, batchlas_host_get(&c->x, c->pivots[k] - 1, col, 0));
-    batchlas_host_set(&c->x, c->pivots[k] - 1, col, 0, x);
+static int32_t factor(const operands *c, bool no_pivoting) {
+    for (int k = 0; k < c->a.rows && k < c->a.cols; k++)
+        c->pivots[k] = k + 1;
+    if (!batchlas_all_finite(c->a))
+        return BATCHLAS_INFO_NOT_FINITE;
+    const int info = no_pivoting ? factor_in_order(&c->a) : batchlas_host_getrf(c->a, c->pivots);
+    return batchlas_all_finite(c->a) ? info : BATCHLAS_INFO_NOT_FINITE;
 }
 
-static long double complex operand(const batchlas_view *a, batchlas_trans trans, int64_t i, int64_t j) {
-    const double complex x =
-        trans == BATCHLAS_NO_TRANS ? batchlas_host_get(a, i, j, 0) : batchlas_host_get(a, j, i, 0);
+static int32_t check_factors(const operands *c) {
+    const int n = (int)c->a.rows;
+    for (int k = 0; k < n; k++)
+        if (c->pivots[k] < 1 || c->pivots[k] > n)
+            return BATCHLAS_INFO_SHAPES_DISAGREE;
+    if (!batchlas_all_finite(c->a))
+        return BATCHLAS_INFO_NOT_FINITE;
+    for (int k = 0; k < n; k++)
+        if (get(&c->a, k, k) == 0)
+            return k + 1;
+    return 0;
+}
+
+static void exchange(const operands *c, int64_t k, int64_t col) {
+    const double complex x = get(&c->x, k, col);
+    set(&c->x, k, col, get(&c->x, c->pivots[k] - 1, col));
+    set(&c->x, c->pivots[k] - 1, col, x);
+}
+
+static long double complex operand(const batchlas_entries *a, batchlas_trans trans, int64_t i, int64_t j) {
+    const double complex x = trans == BATCHLAS_NO_TRANS ? get(a, i, j) : get(a, j, i);
     return trans == BATCHLAS_CONJ_TRANS ? conj(x) : x;
 }
 
 /* What getrs does to one column, with true divisions. */
-static void substitute(const copies *c, batchlas_trans trans, int64_t col) {
+static void substitute(const operands *c, batchlas_trans trans, int64_t col) {
     const int64_t n = c->a.rows;
     const bool transposed = trans != BATCHLAS_NO_TRANS;
     for (int64_t k = 0; !transposed && k < n; k++)
@@ -115,79 +98,99 @@ static void substitute(const copies *c, batchlas_trans trans, int64_t col) {
     for (int64_t step = 0; step < 2 * n; step++) {
         const bool forward = step < n;
         const int64_t i = forward ? step : 2 * n - 1 - step;
-        long double complex x = batchlas_host_get(&c->x, i, col, 0);
+        long double complex x = get(&c->x, i, col);
         for (int64_t k = forward ? 0 : i + 1; k < (forward ? i : n); k++)
-            x -= operand(&c->a, trans, i, k) * batchlas_host_get(&c->x, k, col, 0);
+            x -= operand(&c->a, trans, i, k) * get(&c->x, k, col);
         if (forward == transposed)
             x /= operand(&c->a, trans, i, i);
-        batchlas_host_set(&c->x, i, col, 0, (double complex)x);
+        set(&c->x, i, col, (double complex)x);
     }
     for (int64_t k = n - 1; transposed && k >= 0; k--)
         exchange(c, k, col);
 }
 
-/* Returns whether the right-hand side and the solution are finite. */
-static bool solve(const batchlas_lu_task *t, int64_t item, int64_t rhs_count, copies *c) {
+static void solve_columns(const operands *c, batchlas_trans trans) {
+    enum { LOOPS_TO = 8 };
     const int n = (int)c->a.rows;
-    const batchlas_trans trans = t->row_major ? BATCHLAS_TRANS : t->trans;
-    const bool by_lapack = has_reciprocals(&c->a);
-    for (int64_t first = 0; first < rhs_count; first += MOST_RHS) {
-        c->x.cols = batchlas_min(rhs_count - first, MOST_RHS);
-        const batchlas_view b = chunk_of(&t->b, item, n, first, c->x.cols);
-        if (t->inverts) {
-            for (int64_t at = 0; at < n * c->x.cols; at++)
-                batchlas_host_set(&c->x, at % n, at / n, 0, at % n == first + at / n);
-        } else {
-            copy(b, c->x);
-        }
-        if (!all_finite(&c->x))
-            return false;
-        if (by_lapack)
-            LAPACK(c->a.type, getrs, "NTC"[trans - BATCHLAS_NO_TRANS], n, (int)c -> x.cols, c->a.data, n,
-                   c->pivots, c->x.data, n);
-        for (int64_t col = 0; !by_lapack && col < c->x.cols; col++)
+    if (trans == BATCHLAS_NO_TRANS && (n <= LOOPS_TO || c->x.cols == 1)) {
+        const batchlas_unblocked *loops = batchlas_unblocked_for(c->a.type);
+        loops->laswp(c->x, c->pivots, n);
+        loops->substitute(c->a, c->x);
+    } else if (has_reciprocals(&c->a)) {
+        LAPACK(c->a.type, getrs, "NTC"[trans - BATCHLAS_NO_TRANS], n, (int)c -> x.cols, c->a.data, (int)c->a.ld,
+               c->pivots, c->x.data, (int)c->x.ld);
+    } else {
+        for (int64_t col = 0; col < c->x.cols; col++)
             substitute(c, trans, col);
-        if (!all_finite(&c->x))
+    }
+}
+
+/* Returns whether the right-hand side and the solution are finite. */
+static bool solve(const batchlas_lu_task *t, int64_t item, int64_t rhs_count, operands *c) {
+    const int64_t n = c->a.rows;
+    const batchlas_entries copy = c->x;
+    for (int64_t first = 0; first < rhs_count; first += c->x.cols) {
+        const batchlas_entries b = batchlas_entries_at(batchlas_entries_of(&t->b, item), 0, first, n,
+                                                       rhs_at_once(n, rhs_count - first));
+        c->x = b.ld <= INT32_MAX ? b : batchlas_entries_at(copy, 0, 0, n, b.cols);
+        if (t->inverts) {
+            batchlas_clear_entries(c->x);
+            for (int64_t col = 0; col < c->x.cols; col++)
+                set(&c->x, first + col, col, 1);
+        } else {
+            batchlas_copy_entries(b, 0, c->x);
+            if (!batchlas_all_finite(c->x))
+                return false;
+        }
+        solve_columns(c, t->row_major ? BATCHLAS_TRANS : t->trans);
+        if (!batchlas_all_finite(c->x))
             return false;
-        copy(c->x, b);
+        batchlas_copy_entries(c->x, 0, b);
     }
     return true;
 }
 
 static int32_t run_item(const batchlas_lu_task *t, int64_t item, batchlas_lu_size size, void *scratch) {
-    const batchlas_view a = chunk_of(&t->a, item, size.m, 0, size.n);
-    copies c = {.a = packed(scratch, a.type, size.m, size.n)};
-    c.x = packed(batchlas_entry(&c.a, 0, size.n, 0), a.type, size.m, batchlas_min(size.rhs_count, MOST_RHS));
-    c.pivots = batchlas_entry(&c.x, 0, c.x.cols, 0);
-    const batchlas_view pivots = packed(c.pivots, BATCHLAS_I32, 1, batchlas_min(size.m, size.n));
+    const int64_t steps = batchlas_min(size.m, size.n);
+    const batchlas_entries a = batchlas_leading_entries(&t->a, item, size.m, size.n),
+                           own_pivots = t->inverts && t->factors
+                                            ? (batchlas_entries){0}
+                                            : batchlas_leading_entries(&t->pivots, item, 1, steps);
+    operands c = {.x = batchlas_packed_entries(batchlas_advance(scratch, a.type, size.m), a.type, size.m,
+                                               rhs_at_once(size.m, size.rhs_count)),
+                  .pivots = scratch};
+    c.a = t->inverts || a.ld > INT32_MAX ? batchlas_entries_at(c.x, 0, c.x.cols, size.m, size.n) : a;
+    const batchlas_entries pivots = batchlas_packed_entries(c.pivots, BATCHLAS_I32, 1, steps);
     if (t->row_major)
-        batchlas_host_add(NULL,
-                          &(batchlas_add_task){.a = a, .b = c.a, .alpha = {1, 0}, .trans = BATCHLAS_TRANS});
+        batchlas_transpose_entries(a, false, c.a);
     else
-        copy(a, c.a);
+        batchlas_copy_entries(a, 0, c.a);
     if (!t->factors)
-        copy(chunk_of(&t->pivots, item, 1, 0, pivots.cols), pivots);
+        batchlas_copy_entries(own_pivots, 0, pivots);
     int32_t info = t->factors ? factor(&c, t->no_pivoting) : check_factors(&c);
     if (t->factors && !t->inverts) {
-        copy(c.a, a);
-        copy(pivots, chunk_of(&t->pivots, item, 1, 0, pivots.cols));
+        batchlas_copy_entries(c.a, 0, a);
+        batchlas_copy_entries(pivots, 0, own_pivots);
     }
     if (!info && t->solves && !solve(t, item, size.rhs_count, &c))
         info = BATCHLAS_INFO_NOT_FINITE;
-    for (int64_t at = 0; info && at < size.n * size.rhs_count; at++)
-        batchlas_host_set(&t->b, at % size.n, at / size.n, item,
-                          batchlas_host_value(batchlas_complex(NAN, NAN)));
+    if (info && size.rhs_count)
+        batchlas_fill_with_nan(batchlas_leading_entries(&t->b, item, size.n, size.rhs_count));
     return info;
 }
 
 batchlas_status batchlas_host_lu(batchlas_queue *queue, const batchlas_lu_task *t) {
     const batchlas_lu_shapes shapes = batchlas_lu_shapes_of(t);
-    const size_t cols = (size_t)(t->a.cols + batchlas_min(t->b.cols, MOST_RHS) + 1); /* one for the pivots */
+    const int64_t copied = t->inverts || t->a.ld > INT32_MAX ? t->a.cols : 0;
+    const size_t cols =
+        (size_t)(1 + rhs_at_once(t->a.rows, t->b.cols) + copied); /* the first is for the pivots */
     batchlas_block scratch = {0};
     const batchlas_status status =
         batchlas_host_block((size_t)t->a.rows * cols * batchlas_type_size(t->a.type), &scratch);
-    for (int64_t item = 0; !status && item < t->a.batch; item++) {
-        const batchlas_lu_size size = batchlas_lu_size_of(&shapes, item);
+    const bool uniform = !batchlas_lu_is_mixed(t) && !batchlas_lu_is_listed(t);
+    batchlas_lu_size size = {0};
+    for (int64_t item = 0; scratch.data && item < t->a.batch; item++) {
+        size = item && uniform ? size : batchlas_lu_size_of(&shapes, item);
         batchlas_host_report(queue, &t->report, item,
                              size.m && size.n ? run_item(t, item, size, scratch.data) : size.info);
     }
@@ -196,7 +199,7 @@ batchlas_status batchlas_host_lu(batchlas_queue *queue, const batchlas_lu_task *
 }
 
 static int32_t logdet_item(const batchlas_logdet_task *t, int64_t item, int64_t n) {
-    long double log_modulus = 0;
+    long double log_modulus = 0, product = 1; /* whose range holds several more factors after each check */
     long double complex sign = 1;
     int32_t info = 0;
     for (int64_t k = 0; k < n; k++) {
@@ -206,9 +209,17 @@ static int32_t logdet_item(const batchlas_logdet_task *t, int64_t item, int64_t 
             info = BATCHLAS_INFO_SHAPES_DISAGREE;
         else if (!info && !batchlas_host_is_finite(u))
             info = BATCHLAS_INFO_NOT_FINITE;
-        const long double modulus = cabsl(u);
-        log_modulus += logl(modulus);
-        sign *= modulus ? (pivot == k + 1 ? u : -u) / modulus : 0;
+        const long double re = creal(u), im = cimag(u),
+                          modulus = im == 0 ? fabsl(re) : sqrtl(re * re + im * im);
+        if (im == 0)
+            sign *= (pivot == k + 1 ? 1 : -1) * ((re > 0) - (re < 0));
+        else
+            sign *= (pivot == k + 1 ? u : -u) / modulus;
+        product *= modulus;
+        if (k == n - 1 || !(product > 0x1p-8000L && product < 0x1p8000L)) {
+            log_modulus += product > DBL_MIN && product < DBL_MAX ? log((double)product) : logl(product);
+            product = 1;
+        }
     }
     batchlas_host_set(&t->log_modulus, 0, 0, item, info ? NAN : (double)log_modulus);
     batchlas_host_set(&t->sign, 0, 0, item,
@@ -219,8 +230,11 @@ static int32_t logdet_item(const batchlas_logdet_task *t, int64_t item, int64_t 
 batchlas_status batchlas_host_logdet(batchlas_queue *queue, const batchlas_logdet_task *t) {
     const batchlas_shape factors = batchlas_shape_of(&t->factors), pivots = batchlas_shape_of(&t->pivots),
                          log_modulus = batchlas_shape_of(&t->log_modulus), sign = batchlas_shape_of(&t->sign);
+    const bool uniform = !batchlas_view_is_irregular(&t->factors) && !batchlas_view_is_irregular(&t->pivots) &&
+                         !batchlas_view_is_irregular(&t->log_modulus) && !batchlas_view_is_irregular(&t->sign);
     for (int64_t item = 0; item < factors.batch; item++) {
-        const int64_t n = batchlas_logdet_order(&factors, &pivots, &log_modulus, &sign, item);
+        const int64_t n =
+            uniform ? factors.rows : batchlas_logdet_order(&factors, &pivots, &log_modulus, &sign, item);
         batchlas_host_report(queue, &t->report, item,
                              n < 0 ? BATCHLAS_INFO_SHAPES_DISAGREE : logdet_item(t, item, n));
     }

@@ -1,5 +1,5 @@
 /* Each item is copied, checked and scaled before LAPACK sees it, and written back only if it succeeds. */
-#include "host/host.h"
+#include "host/entries.h"
 
 #include <lapacke.h>
 #include <math.h>
@@ -48,33 +48,23 @@ static int solve(batchlas_type type, bool vectors, int n, void *a, void *w, cons
     }
 }
 
-/* Entry (i, j) of the lower triangle, from whichever one is stored. */
-static double complex lower(const batchlas_syevx_task *t, int64_t i, int64_t j, int64_t item) {
-    const double complex x =
-        t->upper ? conj(batchlas_host_get(&t->a, j, i, item)) : batchlas_host_get(&t->a, i, j, item);
-    return i == j ? creal(x) : x;
-}
-
-/* Copies the triangle into both of the copy's, divided by 2^exponent. Returns whether it is finite. */
-static bool load(const batchlas_syevx_task *t, int64_t item, const batchlas_view *copy, int *exponent) {
-    double largest = 0;
-    for (int64_t j = 0; j < copy->cols; j++) {
-        for (int64_t i = j; i < copy->rows; i++) {
-            const double complex x = lower(t, i, j, item);
-            if (!batchlas_host_is_finite(x))
-                return false;
-            largest = fmax(largest, fmax(fabs(creal(x)), fabs(cimag(x))));
-        }
-    }
+/* Copies the stored triangle into the copy's upper one, divided by 2^exponent. Returns whether it is finite. */
+static bool load(const batchlas_syevx_task *t, int64_t item, batchlas_entries copy, int *exponent) {
+    const batchlas_entries stored =
+        batchlas_triangle_of(batchlas_leading_entries(&t->a, item, copy.rows, copy.cols), t->upper);
+    batchlas_clear_entries(copy);
+    if (t->upper)
+        batchlas_copy_entries(stored, 0, copy);
+    else
+        batchlas_transpose_entries(stored, true, copy);
+    for (int64_t j = 0; batchlas_is_complex(copy.type) && j < copy.cols; j++)
+        batchlas_host_store(copy.type, batchlas_entry_in(&copy, j, j),
+                            batchlas_load(copy.type, batchlas_entry_in(&copy, j, j)).re);
+    const double largest = batchlas_largest_part(copy);
+    if (!isfinite(largest))
+        return false;
     frexp(largest, exponent);
-    for (int64_t j = 0; j < copy->cols; j++) {
-        for (int64_t i = j; i < copy->rows; i++) {
-            const double complex x = lower(t, i, j, item);
-            const double re = ldexp(creal(x), -*exponent), im = ldexp(cimag(x), -*exponent);
-            batchlas_store(copy->type, batchlas_entry(copy, i, j, 0), batchlas_complex(re, im));
-            batchlas_store(copy->type, batchlas_entry(copy, j, i, 0), batchlas_complex(re, -im));
-        }
-    }
+    batchlas_copy_entries(copy, -*exponent, copy);
     return true;
 }
 
@@ -109,31 +99,28 @@ static int solve_tridiagonal(const batchlas_syevx_task *t, int64_t item, int n, 
 static batchlas_status solve_item(batchlas_queue *queue, const batchlas_syevx_task *t, int64_t item,
                                   batchlas_eigenpairs pairs, void *values, const scratch *s) {
     const int64_t n = pairs.n;
-    batchlas_view z = {.data = batchlas_advance(values, t->a.type, 2 * n),
-                       .type = t->a.type,
-                       .rows = n,
-                       .cols = n,
-                       .batch = 1,
-                       .ld = n};
+    const batchlas_entries z =
+        batchlas_packed_entries(batchlas_advance(values, t->a.type, 2 * n), t->a.type, n, n);
     int exponent = 0;
     const int info = t->tridiagonal ? solve_tridiagonal(t, item, (int)n, values, z.data, &exponent, s)
-                     : load(t, item, &z, &exponent) ? solve(z.type, t->vectors, (int)n, z.data, values, s)
-                                                    : BATCHLAS_INFO_NOT_FINITE;
+                     : load(t, item, z, &exponent) ? solve(z.type, t->vectors, (int)n, z.data, values, s)
+                                                   : BATCHLAS_INFO_NOT_FINITE;
     if (info < 0 && info != BATCHLAS_INFO_NOT_FINITE)
         return batchlas_map_info("LAPACKE's eigensolver", info);
     batchlas_host_report(queue, &t->report, item, info);
-    for (int64_t i = 0; i < pairs.k; i++) {
-        const double value = batchlas_load(t->w.type, batchlas_advance(values, t->w.type, t->first + i)).re;
-        batchlas_host_set(&t->w, 0, i, item, info ? NAN : ldexp(value, exponent));
-    }
-    if (!t->vectors || info)
+    if (!pairs.k)
         return BATCHLAS_OK;
-    z.data = batchlas_entry(&z, 0, t->first, 0);
-    z.cols = pairs.k;
-    return batchlas_host_copy(
-        queue, &(batchlas_copy_task){.from = z,
-                                     .to = batchlas_leading_block(batchlas_view_chunk(&t->v, item, 1),
-                                                                  batchlas_rows_of(&z), batchlas_cols_of(&z))});
+    const batchlas_entries w = batchlas_leading_entries(&t->w, item, 1, pairs.k);
+    if (info)
+        batchlas_fill_with_nan(w);
+    else
+        batchlas_copy_entries(
+            batchlas_packed_entries(batchlas_advance(values, w.type, t->first), w.type, 1, pairs.k), exponent,
+            w);
+    if (t->vectors && !info)
+        batchlas_copy_entries(batchlas_entries_at(z, 0, t->first, n, pairs.k), 0,
+                              batchlas_entries_of(&t->v, item));
+    return BATCHLAS_OK;
 }
 
 batchlas_status batchlas_host_syevx(batchlas_queue *queue, const batchlas_syevx_task *t) {

@@ -1,7 +1,7 @@
 /* One item of trsm and potrf on the host, with the extents given. */
 #pragma once
 
-#include "host/host.h"
+#include "host/entries.h"
 
 /* Solves for `count` right-hand sides, and checks nothing. */
 void batchlas_host_substitute(const batchlas_trsm_task *task, int64_t item, int64_t n, int64_t count);
@@ -15,7 +15,3 @@ void batchlas_host_fill_sides(const batchlas_trsm_task *task, int64_t item, int6
 
 /* The Cholesky factorisation. Returns the item's info. */
 int32_t batchlas_host_factor(const batchlas_view *a, bool upper, int64_t item, int64_t n);
-
-/* Whether the entries of a column from row `begin` up to `end` are all finite. */
-bool batchlas_host_column_is_finite(const batchlas_view *v, int64_t begin, int64_t end, int64_t col,
-                                    int64_t item);

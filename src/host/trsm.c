@@ -5,16 +5,6 @@
 #include <float.h>
 #include <math.h>
 
-bool batchlas_host_column_is_finite(const batchlas_view *v, int64_t begin, int64_t end, int64_t col,
-                                    int64_t item) {
-    for (int64_t i = begin; i < end; i++) {
-        const double complex x = batchlas_host_get(v, i, col, item);
-        if (!batchlas_host_is_finite(x))
-            return false;
-    }
-    return true;
-}
-
 void batchlas_host_substitute(const batchlas_trsm_task *t, int64_t item, int64_t n, int64_t count) {
     const batchlas_cblas_factor alpha = batchlas_cblas_factor_of(t->b.type, t->alpha);
 #define SOLVE(routine, alpha)                                                                                  \
@@ -61,23 +51,22 @@ static void substitute_by_division(const batchlas_trsm_task *t, int64_t item, in
 }
 
 static bool sides_are_finite(const batchlas_trsm_task *t, int64_t item, int64_t n, int64_t count) {
-    bool finite = true;
-    for (int64_t j = 0; finite && j < (t->right ? n : count); j++)
-        finite = batchlas_host_column_is_finite(&t->b, 0, t->right ? count : n, j, item);
-    return finite;
+    return batchlas_all_finite(
+        batchlas_leading_entries(&t->b, item, t->right ? count : n, t->right ? n : count));
 }
 
 int32_t batchlas_host_solve_triangle(const batchlas_trsm_task *t, int64_t item, int64_t n, int64_t count) {
-    bool finite = true, subnormal = false;
-    for (int64_t j = 0; j < n; j++) {
-        const double size = t->unit ? 1 : cabs(batchlas_host_get(&t->a, j, j, item));
+    bool subnormal = false;
+    for (int64_t j = 0; !t->unit && j < n; j++) {
+        const double size = batchlas_host_modulus(batchlas_host_get(&t->a, j, j, item));
         if (size == 0)
             return (int32_t)(j + 1);
         subnormal |= size < (batchlas_is_single(t->a.type) ? FLT_MIN : DBL_MIN);
-        finite &= batchlas_host_column_is_finite(&t->a, t->upper ? 0 : j + t->unit, t->upper ? j + !t->unit : n,
-                                                 j, item);
     }
-    if (!finite || !sides_are_finite(t, item, n, count))
+    const batchlas_entries read =
+        batchlas_entries_at(batchlas_leading_entries(&t->a, item, n, n), t->unit && !t->upper,
+                            t->unit && t->upper, n - t->unit, n - t->unit);
+    if (!batchlas_all_finite(batchlas_triangle_of(read, t->upper)) || !sides_are_finite(t, item, n, count))
         return BATCHLAS_INFO_NOT_FINITE;
     (subnormal ? substitute_by_division : batchlas_host_substitute)(t, item, n, count);
     return sides_are_finite(t, item, n, count) ? 0 : BATCHLAS_INFO_NOT_FINITE;

@@ -130,9 +130,14 @@ batchlas_tensor batchlas_layer_allocate(batchlas_layer *layer, batchlas_type typ
         return t;
     batchlas_block block = {0};
     const size_t bytes = (size_t)(rows * cols * batch) * batchlas_type_size(type);
-    batchlas_check_may_wait(call);
-    BATCHLAS_STEP(call, call->queue->backend->allocate_pooled(call->queue, bytes, &block));
-    t.data = t.pooled = block.data;
+    if (call->queue->allocator.allocate) {
+        BATCHLAS_STEP(call, batchlas_borrow_block(call->queue, bytes, &block));
+    } else {
+        batchlas_check_may_wait(call);
+        BATCHLAS_STEP(call, call->queue->backend->allocate_pooled(call->queue, bytes, &block));
+        t.pooled = block.data;
+    }
+    t.data = block.data;
     t.pool_device = call->queue->device;
     return t;
 }

@@ -88,7 +88,7 @@ batchlas_status batchlas_linalg_lstsq(batchlas_queue *queue, batchlas_tensor a, 
         rank ? batchlas_layer_output(&layer, "rank", rank, BATCHLAS_I32, 1, 1, NULL) : NULL;
     batchlas_output *values =
         s ? batchlas_layer_output(&layer, "s", s, real, batchlas_min(a.rows, a.cols), 1, NULL) : NULL;
-    if (sums && !batchlas_tensor_is_empty(&b))
+    if (sums && !batchlas_tensor_is_empty(&b) && !layer.call.status && !queue->allocator.allocate)
         batchlas_check_may_wait(&layer.call); /* their scratch is taken last, too late to refuse */
     batchlas_view matrix = {0}, result = {0};
     if (batchlas_layer_settle(&layer, !batchlas_tensor_is_empty(&a))) {

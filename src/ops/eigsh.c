@@ -2,8 +2,7 @@
 #include "ops/eigsh.h"
 #include "core/random.h"
 
-/* The orders up to which the dense solver is the faster one were measured on an H100. */
-enum { DENSE_TO = 512, DENSE_FOR_CSR_TO = 128, LARGEST_BLOCK = 1024, ROWS_PER_VECTOR = 4 };
+enum { LARGEST_BLOCK = 1024, ROWS_PER_VECTOR = 4 };
 
 /* The operator's entries, and an upper bound of its norm as the stage's only value. */
 static batchlas_view entries_of(batchlas_eigsh_chunk *c, const batchlas_operator *a, batchlas_view identity,
@@ -86,8 +85,11 @@ static batchlas_chunk_function *choose_method(batchlas_call *call, batchlas_eigs
                      o->guard_vectors);
     batchlas_require(call, method != BATCHLAS_EIGSH_CHEBYSHEV || !needs_lobpcg,
                      "Chebyshev's filter takes neither b nor a preconditioner; LOBPCG does");
-    t->direct = method == BATCHLAS_EIGSH_DENSE || n < ROWS_PER_VECTOR * block ||
-                (automatic && n <= (p->a.dense.type ? DENSE_TO : DENSE_FOR_CSR_TO));
+    t->direct = method == BATCHLAS_EIGSH_DENSE || n < ROWS_PER_VECTOR * block;
+    if (automatic && !t->direct)
+        BATCHLAS_STEP(
+            call, call->queue->backend->choose_eigsh(
+                      call->queue, &(batchlas_eigsh_route_task){p->shape, p->a.dense.type != 0, &t->direct}));
     t->block = t->direct ? t->wanted : (int32_t)block;
     t->filters = method == BATCHLAS_EIGSH_CHEBYSHEV;
     t->most_steps = o->most_steps ? (int32_t)batchlas_min(o->most_steps, 1 << 30) : t->filters ? 10000 : 1000;

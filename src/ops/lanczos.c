@@ -15,8 +15,6 @@ void batchlas_run_lanczos(batchlas_eigsh_chunk *c, const batchlas_operator *a, b
     }
 }
 
-static const char *own_route(const batchlas_queue *queue) { return queue->device < 0 ? "host" : "own"; }
-
 static batchlas_status tridiagonalise(batchlas_queue *queue, const void *context, int64_t first,
                                       int64_t count) {
     const batchlas_eigsh_problem *p = context;
@@ -25,7 +23,7 @@ static batchlas_status tridiagonalise(batchlas_queue *queue, const void *context
     BATCHLAS_STEP(&c.call, batchlas_fill(queue, w, batchlas_real(0)));
     batchlas_take_guess(&c, w);
     batchlas_run_lanczos(&c, &p->a, basis, w, (int32_t)basis.cols);
-    return batchlas_close_chunk(&c, basis, own_route(queue));
+    return batchlas_close_chunk(&c, basis, batchlas_own_route(queue));
 }
 
 batchlas_status batchlas_lanczos(batchlas_queue *queue, batchlas_operator a, batchlas_vector_view d,
@@ -70,7 +68,7 @@ static batchlas_status find_quotients(batchlas_queue *queue, const void *context
     BATCHLAS_RUN(
         &c.call, residuals,
         &(batchlas_residuals_task){x, ax, bx, .items = c.control.items, .quotients = true, .mask = c.unended});
-    return batchlas_close_chunk(&c, x, own_route(queue));
+    return batchlas_close_chunk(&c, x, batchlas_own_route(queue));
 }
 
 batchlas_status batchlas_rayleigh_quotients(batchlas_queue *queue, batchlas_operator a, batchlas_view x,

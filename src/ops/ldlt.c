@@ -15,7 +15,9 @@ static batchlas_status run(batchlas_call call, batchlas_routine routine, batchla
     batchlas_ldlt_task t = {.a = a,
                             .pivots = batchlas_as_row(pivots),
                             .factors = routine != BATCHLAS_ROUTINE_SYTRS && routine != BATCHLAS_ROUTINE_HETRS,
-                            .hermitian = routine >= BATCHLAS_ROUTINE_HETRF || !batchlas_is_complex(a.type)};
+                            .hermitian = routine == BATCHLAS_ROUTINE_HETRF ||
+                                         routine == BATCHLAS_ROUTINE_HETRS ||
+                                         routine == BATCHLAS_ROUTINE_HESV || !batchlas_is_complex(a.type)};
     const int use = t.factors ? BATCHLAS_WRITE : BATCHLAS_READ;
     batchlas_check_view(&call, "a", &a, use);
     batchlas_check_square(&call, "a", a.rows, a.cols);

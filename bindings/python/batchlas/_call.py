@@ -1,97 +1,95 @@
-"""One call: its operands as flat batches, its outputs, and its failures."""
+"""One call of a public function: its library, its operands in one type, and its failures."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
+from numpy.linalg import LinAlgError
 
-from . import _native
-from ._errors import ItemError
-from ._libraries import Array, common_library
-from ._queues import current_queue
+from ._libraries import Array, Options, library_of
+from ._routines import Routine, split_shape
 
 
 class Call:
-    """Takes the arrays as `inputs`, which the function may reshape until it calls `stack`."""
+    """`arrays` has the given arrays in their common type."""
+
+    __slots__ = ("arrays", "function", "info", "library", "return_info")
 
     def __init__(self, function: str, *arrays: Array, return_info: bool = False) -> None:
-        self.function = function
-        self.return_info = return_info
-        self.library = library = common_library(arrays)
-        self.inputs = [library.adopt(x) for x in arrays]
-        types = [library.scalar_type(x) for x in self.inputs]
-        for x, scalar_type in zip(self.inputs, types, strict=True):
-            if scalar_type not in "fdFD":
-                raise TypeError(f"{function}: arrays of {x.dtype} are not supported")
-        self.real_type = "d" if "d" in types or "D" in types else "f"
-        self.type = self.real_type.upper() if "F" in types or "D" in types else self.real_type
-        self.leading: tuple[int, ...] = ()
-        self.count = 1
+        self.function, self.return_info = function, return_info
         self.info: Array = None
+        self.library = library = library_of(arrays[0])
+        for x in arrays:
+            if type(x) is not type(arrays[0]):
+                self._check_library(x)
+        self.arrays = library.promote(function, [library.adopt(x) for x in arrays])
 
-    def stack(self, *, square: bool = False) -> tuple[int, int]:
-        """Broadcasts the inputs to one batch of one type. Returns the shape of the first one's items."""
-        for x in self.inputs:
-            if x.ndim < 2:
-                raise np.linalg.LinAlgError(f"{self.function}: an array has {x.ndim} axes, but needs 2 or more")
-        rows, cols = self.inputs[0].shape[-2:]
+    def _check_library(self, x: Array) -> None:
+        if (other := library_of(x)) is not self.library:
+            raise TypeError(f"cannot mix {self.library.name} and {other.name} arrays")
+
+    @property
+    def scalar_type(self) -> str:
+        return self.library.floating_types[self.arrays[0].dtype]
+
+    @property
+    def epsilon(self) -> float:
+        return self.library.epsilon(self.arrays[0])
+
+    def item_shape(self, *, square: bool = False) -> tuple[int, int]:
+        """Of the first array."""
+        _, (rows, cols) = split_shape(self.function, self.arrays[0].shape)
         if square and rows != cols:
-            raise np.linalg.LinAlgError(f"{self.function}: the items are {rows} x {cols}, not square")
-        shapes = [tuple(x.shape[:-2]) for x in self.inputs]
-        self.leading = shapes[0] if shapes[0] == shapes[-1] else np.broadcast_shapes(*shapes)
-        self.count = math.prod(self.leading)
-        with self.library.scope():
-            self.inputs = [self._flatten(self.library.convert(x, self.type)) for x in self.inputs]
+            raise LinAlgError(f"{self.function}: the items are {rows} x {cols}, not square")
         return rows, cols
 
-    def _flatten(self, x: Array) -> Array:
-        item = tuple(x.shape[-2:])
-        if x.shape[:-2] != self.leading:
-            x = self.library.xp.broadcast_to(x, self.leading + item)
-        return x if x.ndim == 3 else x.reshape((self.count, *item))
+    def pivots(self, x: Array) -> Array:
+        self._check_library(x)
+        x = self.library.adopt(x)
+        if not self.library.is_integer(x):
+            raise TypeError(f"{self.function}: the pivots are {x.dtype}, not integers")
+        return self.library.convert(x, "i")
 
-    def vectors(self, *size: int, scalar_type: str) -> Array:
-        """An output of one vector for each item, or without a size of one number."""
-        with self.library.scope():
-            return self.library.empty((self.count, *size), scalar_type)
+    def run(self, routine: Routine, *operands: Array, options: Options = ()) -> Sequence[Array]:
+        if not self.return_info or routine.fault is None:
+            return self.library.apply(routine, operands, options, self.function)
+        *outputs, info = self.library.apply(routine, operands, options, None)
+        self.report(routine, info)
+        return outputs
 
-    def row_major(self, rows: int, cols: int) -> Array:
-        return self.vectors(rows, cols, scalar_type=self.type)
+    def solve(self, routine: Routine, *operands: Array, options: Options = ()) -> list[Array]:
+        """For a routine whose last operand is right-hand sides, and whose first output is their solutions. One
+        vector serves as a column."""
+        *others, b = operands
+        x, *rest = self.run(routine, *others, b[:, None] if b.ndim == 1 else b, options=options)
+        return [x[..., 0] if b.ndim == 1 else x, *rest]
 
-    def column_major(self, rows: int, cols: int) -> Array:
-        return self.row_major(cols, rows).swapaxes(1, 2)
-
-    def like_input(self, rows: int, cols: int) -> Array:
-        """For routines that need no copy if all their operands have one order."""
-        by_columns = self.library.is_column_major(self.inputs[0])
-        return self.column_major(rows, cols) if by_columns else self.row_major(rows, cols)
-
-    def run(
-        self, routine: "_native.Routine", outputs: Sequence[Array], fault: str | None, **options: Any
-    ) -> list[Array]:
-        """Returns the outputs with the inputs' leading axes. `fault` is what a positive info means, or None
-        if no item can fail."""
-        library = self.library
-
-        def launch(info: Array, wait: bool) -> bool:
-            *arrays, codes = (None if x is None else library.export(x) for x in (*self.inputs, *outputs, info))
-            return routine(current_queue(library), arrays, codes, wait, **options)
-
-        with library.scope():
-            if self.return_info:
-                self.info = self.vectors(scalar_type="i")
-            if not launch(self.info, fault is not None and not self.return_info):
-                # Success needs no info array. The inputs are intact, so a failure can afford a second run.
-                info = self.vectors(scalar_type="i")
-                launch(info, True)
-                codes = library.download(info).reshape(self.leading)
-                if codes.any():
-                    raise ItemError(self.function, fault or "failed", codes)
-            return [self._unflatten(x) for x in outputs if x is not None]
-
-    def _unflatten(self, x: Array) -> Array:
-        return x if len(self.leading) == 1 else self.library.present(x.reshape((*self.leading, *x.shape[1:])))
+    def report(self, routine: Routine, info: Array) -> None:
+        """Keeps each item's first failure for `result`, or raises for it."""
+        if self.return_info:
+            self.info = info if self.info is None else self.library.xp.where(self.info != 0, self.info, info)
+        elif self.library.can_read(info):
+            self.library.raise_if_failed(self.function, routine, info)
 
     def result(self, value: Any) -> Any:
-        return (value, self._unflatten(self.info)) if self.return_info else value
+        if not self.return_info:
+            return value
+        library, first = self.library, self.arrays[0]
+        info = (
+            library.convert(library.zeros(first.shape[:-2], first.real), "i")
+            if self.info is None
+            else self.info
+        )
+        return value, library.present(info)
+
+
+def is_upper(function: str, uplo: str) -> bool:
+    if uplo not in ("L", "U", "l", "u"):
+        raise ValueError(f"{function}: UPLO is {uplo!r}, not 'L' or 'U'")
+    return uplo in "Uu"
+
+
+def transposition(function: str, trans: int | str) -> str:
+    """SciPy's `trans` as N, T or C."""
+    if trans not in (0, 1, 2, "N", "T", "C"):
+        raise ValueError(f"{function}: trans is {trans!r}, not 0, 1, 2, 'N', 'T' or 'C'")
+    return trans if isinstance(trans, str) else "NTC"[trans]

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
+from ._loading import native
 
-NOT_FINITE = _native.NOT_FINITE
+NOT_FINITE = native.NOT_FINITE
 
 
 class ItemError(np.linalg.LinAlgError):
@@ -26,5 +26,7 @@ class ItemError(np.linalg.LinAlgError):
         item = f"item {list(self.index)}" if self.index else "the matrix"
         if self.info[self.index] == NOT_FINITE:
             fault = "is not finite, or its result overflows"
+        elif self.info[self.index] < 0:
+            fault = "has pivots that no factorisation could have chosen"
         count = np.count_nonzero(self.info)
         return f"{function}: {item} {fault}" + (f" ({count} items failed)" if count > 1 else "")

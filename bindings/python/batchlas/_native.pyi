@@ -1,36 +1,20 @@
-from typing import Protocol
+from collections.abc import Callable
 
 VERSION: str
 NOT_FINITE: int
-THIN: int
-FULL: int
-REFLECTORS: int
 
-class Queue:
-    def __init__(self, device: int, stream: int, owner: object) -> None: ...
-    @property
-    def copies(self) -> int: ...
+def run(
+    request: bytes,
+    device: int,
+    stream: int,
+    allocate: Callable[[int, int], tuple[object, int]] | None,
+    /,
+    *operands: object,
+) -> bool:
+    """Each operand is an address or a NumPy array. Returns False if it has waited, and an item has failed."""
 
-class Routine(Protocol):
-    def __call__(
-        self,
-        queue: Queue,
-        arrays: list[object],
-        info: object,
-        wait: bool,
-        upper: bool = ...,
-        form: int = ...,
-        cutoff: float = ...,
-    ) -> bool: ...
+def copies() -> int:
+    """How many times this thread's calls have copied an operand."""
 
-cholesky: Routine
-det: Routine
-eigh: Routine
-inverse: Routine
-logdet: Routine
-lstsq: Routine
-matmul: Routine
-pinv: Routine
-qr: Routine
-solve: Routine
-svd: Routine
+def xla_handlers() -> dict[str, object]:
+    """A capsule for each of XLA's platforms."""

@@ -1,14 +1,18 @@
-"""Products, linear systems and determinants. Matrices are the last two axes of an array."""
+"""Linear systems and least squares. Matrices are the last two axes of an array.
 
-from typing import Any, Literal, NamedTuple, TypeAlias, overload
+The right-hand side b is a stack of matrices, or one vector. SciPy's `overwrite_` and `check_finite` arguments
+change nothing: inputs are never overwritten, and always checked.
+"""
+
+import operator
+from typing import Any, Literal, TypeAlias, overload
 
 import numpy as np
 
-from . import _native
-from ._call import Call
+from . import _routines as routines
+from ._call import Call, transposition
+from ._entry import entry_point
 from ._libraries import Array
-
-_SINGULAR = "is singular"
 
 # The cutoffs of batchlas_gelss_options that have a meaning of their own.
 _DEFAULT_CUTOFF, _ZEROS_ALONE = 0.0, -1.0
@@ -16,70 +20,77 @@ _DEFAULT_CUTOFF, _ZEROS_ALONE = 0.0, -1.0
 _Solution: TypeAlias = tuple[Array, Array, Array, Array]
 
 
-class SlogdetResult(NamedTuple):
-    sign: Array
-    logabsdet: Array
-
-
-def _second_as_column(call: Call) -> bool:
-    """Makes a matrix of a second input that is a vector, and returns whether it was one."""
-    is_vector = bool(call.inputs[1].ndim == 1)
-    if is_vector:
-        call.inputs[1] = call.inputs[1][:, None]
-    return is_vector
-
-
-def matmul(x1: Array, x2: Array, /) -> Array:
-    """The product of two stacks. A vector is a row on the left and a column on the right. It does not wait."""
-    call = Call("matmul", x1, x2)
-    is_row, is_column = call.inputs[0].ndim == 1, _second_as_column(call)
-    if is_row:
-        call.inputs[0] = call.inputs[0][None]
-    m, _ = call.stack()
-    (c,) = call.run(_native.matmul, [call.row_major(m, call.inputs[1].shape[2])], None)
-    return call.library.present(c[..., 0 if is_row else slice(None), 0 if is_column else slice(None)])
-
-
+@entry_point
 def solve(a: Array, b: Array, *, return_info: bool = False) -> Array:
-    """The x of a x = b. b is a stack of matrices, or one vector."""
+    """The x of a x = b."""
     call = Call("solve", a, b, return_info=return_info)
-    is_vector = _second_as_column(call)
-    n, _ = call.stack(square=True)
-    (x,) = call.run(_native.solve, [call.column_major(n, call.inputs[1].shape[2])], _SINGULAR)
-    return call.result(x[..., 0] if is_vector else x)
+    return call.result(*call.solve(routines.SOLVE, *call.arrays))
 
 
+@entry_point
 def inv(a: Array, *, return_info: bool = False) -> Array:
     """The inverse."""
     call = Call("inv", a, return_info=return_info)
-    n, _ = call.stack(square=True)
-    return call.result(*call.run(_native.inverse, [call.like_input(n, n)], _SINGULAR))
+    return call.result(*call.run(routines.INV, *call.arrays))
 
 
-def det(a: Array, *, return_info: bool = False) -> Array:
-    """The determinant. A singular item gets 0, and has not failed."""
-    call = Call("det", a, return_info=return_info)
-    call.stack(square=True)
-    return call.result(*call.run(_native.det, [call.vectors(scalar_type=call.type)], "failed"))
+@entry_point
+def solve_triangular(
+    a: Array,
+    b: Array,
+    trans: int | str = 0,
+    lower: bool = False,
+    unit_diagonal: bool = False,
+    overwrite_b: bool = False,
+    check_finite: bool = True,
+    *,
+    return_info: bool = False,
+) -> Array:
+    """The x of a x = b, from one triangle of a. `trans` is 1 or "T" for a^T x = b, and 2 or "C" for a^H x =
+    b."""
+    call = Call("solve_triangular", a, b, return_info=return_info)
+    (a, b), trans = call.arrays, transposition(call.function, trans)
+    if trans != "N":
+        call.item_shape()
+        a = call.library.adjoint(a) if trans == "C" else a.swapaxes(-1, -2)
+    options = (bool(lower) != (trans == "N"), bool(unit_diagonal))
+    return call.result(*call.solve(routines.SOLVE_TRIANGULAR, a, b, options=options))
 
 
-@overload
-def slogdet(a: Array, *, return_info: Literal[False] = ...) -> SlogdetResult: ...
-@overload
-def slogdet(a: Array, *, return_info: Literal[True]) -> tuple[SlogdetResult, Array]: ...
-def slogdet(a: Array, *, return_info: bool = False) -> Any:
-    """The determinant, as sign * exp(logabsdet). A singular item gets 0 and -inf, and has not failed."""
-    call = Call("slogdet", a, return_info=return_info)
-    call.stack(square=True)
-    outputs = [call.vectors(scalar_type=call.real_type), call.vectors(scalar_type=call.type)]
-    logabsdet, sign = call.run(_native.logdet, outputs, "failed")
-    return call.result(SlogdetResult(sign, logabsdet))
+@entry_point
+def solve_banded(
+    l_and_u: tuple[int, int],
+    ab: Array,
+    b: Array,
+    overwrite_ab: bool = False,
+    overwrite_b: bool = False,
+    check_finite: bool = True,
+    *,
+    return_info: bool = False,
+) -> Array:
+    """The x of a x = b, for l diagonals below the main one and u above. ab[u + i - j, j] is a[i, j]."""
+    call = Call("solve_banded", ab, b, return_info=return_info)
+    (ab, b), (below, above) = call.arrays, map(operator.index, l_and_u)
+    if below < 0 or above < 0:
+        raise ValueError(f"solve_banded: l and u are {below} and {above}, and must not be negative")
+    if below == above == 1 and call.item_shape()[0] == 3:
+        diagonals = ab[..., 2, :-1], ab[..., 1, :], ab[..., 0, 1:]
+        return call.result(*call.solve(routines.SOLVE_TRIDIAGONAL, *diagonals, b))
+    return call.result(*call.solve(routines.SOLVE_BANDED, ab, b, options=(below, above, False)))
+
+
+@entry_point
+def solve_tridiagonal(dl: Array, d: Array, du: Array, b: Array, *, return_info: bool = False) -> Array:
+    """The x of a x = b, where a has the n entries d on its diagonal, the n - 1 entries dl below it, and du
+    above."""
+    call = Call("solve_tridiagonal", dl, d, du, b, return_info=return_info)
+    return call.result(*call.solve(routines.SOLVE_TRIDIAGONAL, *call.arrays))
 
 
 def _cutoff(call: Call, tolerance: float | None) -> float:
     if tolerance is None:
         return _DEFAULT_CUTOFF
-    if np.ndim(tolerance):
+    if not isinstance(tolerance, int | float) and np.ndim(tolerance):
         raise NotImplementedError(f"{call.function}: the tolerance must be one number for the whole stack")
     return float(tolerance) or _ZEROS_ALONE
 
@@ -90,31 +101,26 @@ def lstsq(a: Array, b: Array, rcond: float | None = ..., *, return_info: Literal
 def lstsq(
     a: Array, b: Array, rcond: float | None = ..., *, return_info: Literal[True]
 ) -> tuple[_Solution, Array]: ...
+@entry_point
 def lstsq(a: Array, b: Array, rcond: float | None = None, *, return_info: bool = False) -> Any:
     """The shortest x that minimises |a x - b|, its squared residuals, a's rank, and a's singular values.
 
     Singular values up to `rcond` times the largest count as 0. None means max(m, n) times the machine epsilon,
     and a negative number half the epsilon, as in LAPACK. The residuals are empty unless m > n, and for a single
-    matrix whose rank is below n. With `return_info` the rank is not read, so m > n is enough.
+    matrix whose rank is below n. With `return_info`, or while traced, the rank is not read, so m > n is enough.
     """
     call = Call("lstsq", a, b, return_info=return_info)
     cutoff = _cutoff(call, rcond)
     if rcond is not None and rcond < 0:
-        cutoff = float(np.finfo(call.real_type).eps) / 2
-    is_vector = _second_as_column(call)
-    m, n = call.stack()
-    sides = call.inputs[1].shape[2]
-    outputs = [
-        call.column_major(n, sides),
-        call.vectors(sides, scalar_type=call.real_type) if m > n else None,
-        call.vectors(scalar_type="i"),
-        call.vectors(min(m, n), scalar_type=call.real_type),
-    ]
-    x, *sums, rank, s = call.run(_native.lstsq, outputs, "did not converge", cutoff=cutoff)
-    has_sums = sums and (call.leading or return_info or int(rank) == n)
-    return call.result((x[..., 0] if is_vector else x, sums[0] if has_sums else s[..., :0], rank, s))
+        cutoff = call.epsilon / 2
+    x, sums, rank, s = call.solve(routines.LSTSQ, *call.arrays, options=(cutoff,))
+    reads_rank = sums.shape[-1] and not rank.ndim and not return_info and call.library.can_read(rank)
+    if reads_rank and int(rank) < call.item_shape()[1]:
+        sums = sums[:0]
+    return call.result((x, sums, call.library.present(rank), s))
 
 
+@entry_point
 def pinv(
     a: Array,
     rcond: float | None = None,
@@ -132,5 +138,5 @@ def pinv(
         raise ValueError("pinv: give rcond or rtol, not both")
     call = Call("pinv", a, return_info=return_info)
     cutoff = _cutoff(call, rtol if rcond is None else rcond)
-    m, n = call.stack(square=hermitian)
-    return call.result(*call.run(_native.pinv, [call.like_input(n, m)], "did not converge", cutoff=cutoff))
+    call.item_shape(square=hermitian)
+    return call.result(*call.run(routines.PINV, *call.arrays, options=(cutoff,)))

@@ -1,10 +1,14 @@
 """Runs each test on every kind of array that this machine has. BATCHLAS_REQUIRE_GPU=1 forbids the skips."""
 
+import functools
 import importlib
 import os
 
 import numpy as np
 import pytest
+
+os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # or JAX leaves the others no memory
+os.environ.setdefault("JAX_NUM_CPU_DEVICES", "2")
 
 KINDS = ["numpy", "torch-cpu", "torch-cuda", "cupy"]
 
@@ -12,38 +16,70 @@ KINDS = ["numpy", "torch-cpu", "torch-cuda", "cupy"]
 class Kind:
     def __init__(self, name):
         self.name = name
-        self.xp = importlib.import_module(name.split("-")[0])
-        self.on_gpu = name in ("torch-cuda", "cupy")
-        if self.on_gpu and not self.xp.cuda.is_available():
+        self.library, _, self.place = name.partition("-")
+        self.xp = importlib.import_module(self.library)
+        self.on_gpu = name == "cupy" or self.place == "cuda"
+        self.functions = importlib.import_module("batchlas.jax" if self.library == "jax" else "batchlas")
+        if self.library == "jax":
+            self.xp.config.update("jax_enable_x64", True)
+            self.xp.config.update(
+                "jax_disable_most_optimizations", self.xp.default_backend() == "cpu"
+            )  # for time
+        if self.on_gpu and not (
+            self.xp.default_backend() == "gpu" if self.library == "jax" else self.xp.cuda.is_available()
+        ):
             raise ImportError("there is no GPU")
 
     def put(self, x):
-        if self.xp.__name__ == "torch":
-            return self.xp.tensor(np.array(x), device=self.name.split("-")[1])
+        if self.library == "torch":
+            return self.xp.tensor(np.array(x), device=self.place)
+        if self.library == "jax":
+            return self.xp.device_put(np.array(x), self.xp.devices(self.place)[0])
         return self.xp.array(x)
 
     def get(self, x):
         """The array on the host, after a check that it is of this kind."""
-        if self.name == "numpy":
+        if self.library == "numpy":
             assert isinstance(x, np.ndarray | np.generic)
-            return np.asarray(x)
-        if self.name == "cupy":
+        elif self.library == "cupy":
             assert isinstance(x, self.xp.ndarray)
             return x.get()
-        assert x.device.type == self.name.split("-")[1]
-        return x.cpu().numpy()
+        elif self.library == "jax":
+            assert x.devices() == {self.xp.devices(self.place)[0]}
+        else:
+            assert x.device.type == self.place
+            return x.detach().cpu().resolve_conj().numpy()
+        return np.asarray(x)
+
+
+_kind = functools.cache(Kind)
 
 
 def load(name):
     try:
-        return Kind(name)
+        return _kind(name)
     except ImportError as error:
         required = os.environ.get("BATCHLAS_REQUIRE_GPU") == "1"
         return (pytest.fail if required else pytest.skip)(f"{name}: {error}")
 
 
-@pytest.fixture(params=KINDS, scope="session")
+@pytest.fixture(params=KINDS)
 def kind(request):
+    return load(request.param)
+
+
+@pytest.fixture(params=["torch-cpu", "torch-cuda"])
+def tensors(request):
+    return load(request.param)
+
+
+@pytest.fixture(params=["jax-cpu", "jax-cuda"])
+def jax_arrays(request):
+    return load(request.param)
+
+
+@pytest.fixture(params=["torch-cpu", "torch-cuda", "jax-cpu", "jax-cuda"])
+def differentiable(request):
     return load(request.param)
 
 
@@ -65,3 +101,19 @@ def matrices():
         return ((x + x.conj().swapaxes(-1, -2)) / 2 if hermitian else x).astype(dtype)
 
     return make
+
+
+def assert_same(got, wanted):
+    assert got.shape == wanted.shape
+    assert got.dtype == wanted.dtype
+    tolerance = 30 * max(*got.shape[-2:], 5, 1) * np.finfo(got.dtype).eps
+    np.testing.assert_allclose(got, wanted, rtol=tolerance, atol=tolerance, equal_nan=False)
+
+
+def adjoint(x):
+    return x.conj().swapaxes(-1, -2)
+
+
+def assert_orthonormal(x):
+    gram = adjoint(x) @ x
+    assert_same(gram, np.broadcast_to(np.eye(x.shape[-1], dtype=x.dtype), gram.shape))

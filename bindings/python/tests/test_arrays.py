@@ -4,10 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from cases import CASES, leaves
 from conftest import load
 
 import batchlas
-from batchlas import _libraries, _queues
+from batchlas import _native
+from batchlas._libraries import library_of
 
 SLICES = {
     "transposed": lambda x: x.swapaxes(-1, -2),
@@ -33,21 +35,22 @@ def test_strided_input(kind, dtype, matrices, how):
 def test_either_order_passes_with_no_copy(kind, matrices, monkeypatch, transposed):
     a, b = kind.put(matrices(3, 6, 6))[:, :4, :4], kind.put(matrices(4, 4))
     a = a.swapaxes(1, 2) if transposed else a
-    library = _libraries.common_library([a])
-    queue, exported, export = _queues.current_queue(library), [], type(library).export
-    monkeypatch.setattr(type(library), "export", lambda self, x: exported.append(x) or export(self, x))
+    passed, run = [], _native.run
+    monkeypatch.setattr(_native, "run", lambda *arguments: passed.extend(arguments[4:]) or run(*arguments))
 
     def address(x):
+        if isinstance(x, int):
+            return x
         return x.data_ptr() if hasattr(x, "data_ptr") else x.data.ptr if kind.on_gpu else x.ctypes.data
 
-    before = queue.copies
+    before = _native.copies()
     product = batchlas.matmul(a, b)
-    assert [address(x) for x in exported] == [address(a), address(b), address(product)]
-    for function in (batchlas.inv, batchlas.eigvalsh, batchlas.svd, batchlas.svdvals, batchlas.pinv):
-        function(a)
-    assert queue.copies == before
+    assert [address(x) for x in passed] == [address(a), address(b), address(product)]
+    for name in ("inv", "eigvalsh", "svd", "svdvals", "pinv", "expm", "hermitian_exp", "matrix_norm"):
+        getattr(batchlas, name)(a)
+    assert _native.copies() == before
     batchlas.eigh(a)
-    assert queue.copies == before + 1
+    assert _native.copies() == before + 1
 
 
 def test_what_numpy_accepts():
@@ -62,22 +65,16 @@ def test_what_numpy_accepts():
     assert type(batchlas.det(a)) is np.float64
 
 
-def test_torch_conjugate_views_and_gradients(matrices):
+def test_torch_conjugate_views_and_other_tensors(matrices):
     torch = load("torch-cpu").xp
     a = matrices(2, 3, 3, dtype=np.complex128)
     np.testing.assert_allclose(batchlas.inv(torch.tensor(a).conj()), np.linalg.inv(a.conj()))
     np.testing.assert_allclose(batchlas.inv(torch.tensor(a).conj().imag), np.linalg.inv(-a.imag))
-    tracked = torch.tensor(a, requires_grad=True)
-    with pytest.raises(TypeError, match="no gradients"):
-        batchlas.inv(tracked)
-    with torch.no_grad():
-        np.testing.assert_allclose(batchlas.inv(tracked), np.linalg.inv(a))
     with pytest.raises(TypeError, match="cannot mix Torch and NumPy"):
         batchlas.solve(torch.tensor(a), a)
     with pytest.raises(TypeError, match="dense"):
         batchlas.inv(torch.eye(2).to_sparse())
-    with pytest.raises(TypeError, match="not on meta"):
-        batchlas.inv(torch.empty(2, 2, device="meta"))
+    assert batchlas.svdvals(torch.empty(5, 2, 3, device="meta")).shape == (5, 2)
 
 
 def test_torch_devices_do_not_mix():
@@ -106,14 +103,31 @@ def test_work_joins_the_current_stream_and_does_not_wait(name, matrices):
             np.testing.assert_allclose(kind.get(x), np.broadcast_to(np.eye(8), a.shape), atol=1e-13)
 
 
-def test_queues_of_old_streams_are_dropped():
+def test_streams_may_come_and_go():
     kind = load("cupy")
-    a = kind.put(2 * np.eye(2))
+    a = kind.put(2 * np.eye(300))  # which cuBLAS multiplies
     kind.xp.cuda.Device().synchronize()
-    for _ in range(_queues._MOST + 2):
+    for _ in range(10):
         with kind.xp.cuda.Stream(non_blocking=True):
-            np.testing.assert_array_equal(kind.get(batchlas.inv(a)), np.eye(2) / 2)
-    assert len(_queues._recent.queues) == _queues._MOST
+            np.testing.assert_array_equal(kind.get(batchlas.matmul(batchlas.inv(a), a)), np.eye(300))
+
+
+@pytest.mark.parametrize("name", ["torch-cuda", "cupy"])
+def test_scratch_comes_from_the_callers_allocator(name, matrices):
+    kind, torch = load(name), load("torch-cuda").xp
+    a = kind.put(matrices(512, 128, 128))
+    scratch, allocate = [], type(library_of(a)).allocate_scratch
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(type(library_of(a)), "allocate_scratch", lambda *x: scratch.append(x[-1]) or allocate(*x))
+        held = (
+            torch.cuda.memory_allocated
+            if name == "torch-cuda"
+            else kind.xp.get_default_memory_pool().used_bytes
+        )
+        before = held()
+        batchlas.slogdet(a)
+    assert a.nbytes <= sum(scratch) < 1.1 * a.nbytes
+    assert held() == before
 
 
 def test_threads_keep_their_failures_apart(kind, matrices):
@@ -129,22 +143,6 @@ def test_threads_keep_their_failures_apart(kind, matrices):
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(work, range(40))) == [True, (9,)] * 20
-
-
-@pytest.mark.filterwarnings("ignore")
-def test_torch_traces_and_forward_derivatives_are_refused(matrices):
-    torch = load("torch-cpu").xp
-    from torch.fx.experimental.proxy_tensor import make_fx
-
-    a = torch.tensor(matrices(2, 3, 3))
-    with pytest.raises(NotImplementedError, match="cannot be traced"):
-        torch.jit.trace(lambda x: batchlas.inv(x), a)
-    with pytest.raises(NotImplementedError, match="cannot be traced"):
-        make_fx(lambda x: batchlas.inv(x))(a)
-    with torch.autograd.forward_ad.dual_level(), pytest.raises(TypeError, match="forward-mode"):
-        batchlas.det(torch.autograd.forward_ad.make_dual(a, a))
-    with pytest.raises(TypeError, match="forward-mode"):
-        torch.func.jvp(batchlas.det, (a,), (a,))
 
 
 def test_another_librarys_gpu_array_warns():
@@ -166,19 +164,57 @@ def test_a_jax_array_warns_only_on_a_gpu(recwarn):
         assert any("copied to the host" in str(w.message) for w in recwarn) == (device.platform != "cpu")
 
 
-def test_a_graph_keeps_its_workspace_after_its_queue_is_evicted(matrices):
+def test_a_graph_keeps_its_scratch(matrices):
     torch = load("torch-cuda").xp
-    a = torch.tensor(matrices(256, 128, 128, dtype=np.float32, hermitian=True), device="cuda").mT
-    stream, graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()
-    torch.cuda.synchronize()
-    with torch.cuda.stream(stream):
-        wanted = batchlas.eigh(a).eigenvalues
-    with torch.cuda.graph(graph, stream=stream):
-        (values, _), _ = batchlas.eigh(a, return_info=True)
+    a = torch.tensor(matrices(256, 128, 128, dtype=np.float32, hermitian=True), device="cuda")
+    graph, wanted = torch.cuda.CUDAGraph(), batchlas.eigh(a).eigenvalues
+    with torch.cuda.graph(graph):
+        values, _ = batchlas.eigh(a)
     for _ in range(9):
         with torch.cuda.stream(torch.cuda.Stream()):
             batchlas.det(a[:1, :2, :2])
+    torch.cuda.empty_cache()
     bystanders = [torch.zeros(1 << 22, device="cuda") for _ in range(16)]
     graph.replay()
     assert torch.equal(values, wanted)
     assert not any(x.any() for x in bystanders)
+
+
+def test_a_graph_of_cupys_keeps_its_scratch(matrices):
+    kind = load("cupy")
+    a = kind.put(matrices(256, 16, 16))
+    wanted = kind.get(batchlas.det(a))
+    with kind.xp.cuda.Stream() as stream:
+        stream.begin_capture()
+        det = batchlas.det(a)
+        graph = stream.end_capture()
+        bystanders = [kind.xp.zeros(size) for size in (a.size, 1 << 15) for _ in range(4)]
+        graph.launch()
+        np.testing.assert_array_equal(kind.get(det), wanted)
+        assert not any(x.any() for x in bystanders)
+
+
+@pytest.mark.parametrize("case", CASES, ids=str)
+def test_a_graph_replays_on_new_data_and_gives_a_failed_item_nan(case):
+    kind = load("torch-cuda")
+    inputs, graph = [kind.put(x) for x in case.inputs("float64")], kind.xp.cuda.CUDAGraph()
+    case(batchlas, *inputs)
+    with kind.xp.cuda.graph(graph):
+        outputs = leaves(case(batchlas, *inputs))
+    inputs[0] *= 1.25
+    wanted = leaves(case(batchlas, *inputs))
+    inputs[0][1] = np.nan
+    graph.replay()
+    case.assert_only_item_1_failed(map(kind.get, outputs), map(kind.get, wanted))
+
+
+def test_a_repeated_call_sees_new_values_options_and_failures(kind, matrices):
+    for a in matrices(3, 2, 4, 4, hermitian=True):
+        for upper in (False, True):
+            factor = kind.get(batchlas.cholesky(kind.put(a), upper=upper))
+            np.testing.assert_allclose(factor, np.linalg.cholesky(a, upper=upper), atol=1e-14)
+        np.testing.assert_allclose(
+            kind.get(batchlas.matrix_norm(kind.put(a), ord=np.inf)), abs(a).sum(-1).max(-1)
+        )
+    with pytest.raises(batchlas.ItemError, match="not positive definite"):
+        batchlas.cholesky(kind.put(-a), upper=True)

@@ -4,10 +4,12 @@ import pickle
 
 import numpy as np
 import pytest
+from cases import CASES, leaves
+from conftest import load
 
 import batchlas
 
-FALLIBLE = [name for name in batchlas.__all__ if name.islower() and name != "matmul"]
+FALLIBLE = "cholesky det eigh eigvalsh inv lstsq pinv qr slogdet solve svd svdvals".split()
 
 
 def call(name, a, **options):
@@ -56,6 +58,17 @@ def test_a_singular_item(kind, name, fault):
         (ValueError, "b has 2 rows, but a has 3 columns", "matmul", [(2, 3), (2,)], {}),
         (ValueError, "broadcast", "matmul", [(2, 1, 1), (3, 1, 1)], {}),
         (ValueError, "UPLO is 'X'", "eigh", [(2, 2)], {"UPLO": "X"}),
+        (np.linalg.LinAlgError, "b has 3 rows, but a has 2 rows", "lstsq", [(2, 2), (3,)], {}),
+        (np.linalg.LinAlgError, "dl has 3 entries, but needs 2", "solve_tridiagonal", [(3,)] * 4, {}),
+        (np.linalg.LinAlgError, "b has 3 rows, but a has 2", "solve_triangular", [(2, 2), (3,)], {}),
+        (np.linalg.LinAlgError, "empty", "cond", [(0, 0)], {}),
+        (ValueError, "no range within 0 to 1", "eigh", [(2, 2)], {"subset_by_index": (1, 2)}),
+        (ValueError, "trans is 3", "solve_triangular", [(2, 2), (2,)], {"trans": 3}),
+        (ValueError, "order is 3", "matrix_norm", [(2, 2)], {"ord": 3}),
+        (ValueError, "side is 'top'", "polar", [(2, 2)], {"side": "top"}),
+        (NotImplementedError, "sort is 'ouc'", "schur", [(2, 2)], {"sort": "ouc"}),
+        (TypeError, "not integers", "ldl_solve", [(2, 2), (2,), (2,)], {}),
+        (TypeError, "integer", "matrix_power", [(2, 2)], {"n": 1.5}),
         (ValueError, "mode is 'thin'", "qr", [(2, 2)], {"mode": "thin"}),
         (ValueError, "not both", "pinv", [(2, 2)], {"rcond": 1, "rtol": 1}),
         (ValueError, "cutoff is nan", "pinv", [(2, 2)], {"rcond": np.nan}),
@@ -96,3 +109,37 @@ def test_a_negative_rcond_is_lapacks_epsilon(kind):
         == np.linalg.lstsq(a, b, rcond=-1)[2]
         == 2
     )
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if case.can_fail], ids=str)
+def test_every_function_raises_for_a_nan(kind, case):
+    arrays = case.inputs("float64")
+    arrays[0][1] = np.nan
+    with pytest.raises(batchlas.ItemError, match=r"item \[1\] is not finite"):
+        leaves(case(batchlas, *map(kind.put, arrays)))
+
+
+def test_a_failed_item_gets_nan_with_return_info(kind):
+    a = kind.put([np.eye(2), [[1, 2], [2, 1]]])
+    factor, info = map(kind.get, batchlas.cholesky(a, return_info=True))
+    np.testing.assert_array_equal(info, [0, 2])
+    np.testing.assert_array_equal(factor, [np.eye(2), np.full((2, 2), np.nan)])
+
+
+def test_a_singular_item_keeps_its_lu_factors(kind):
+    (lu, piv), info = batchlas.lu_factor(kind.put(np.ones((2, 2))), return_info=True)
+    assert (kind.get(lu).tolist(), kind.get(piv).tolist(), int(info)) == ([[1, 1], [1, 0]], [0, 1], 2)
+    with pytest.raises(batchlas.ItemError, match="lu_solve: the matrix is singular"):
+        batchlas.lu_solve((lu, piv), kind.put(np.ones(2)))
+
+
+def test_pivots_out_of_range_fail_their_item(kind):
+    with pytest.raises(batchlas.ItemError, match=r"item \[1\] has pivots that no factorisation"):
+        batchlas.lu_solve((kind.put(np.eye(2)), kind.put([[0, 1], [0, 7]])), kind.put(np.ones(2)))
+
+
+def test_a_tensors_failure_is_pytorchs_error_too():
+    torch = load("torch-cpu").xp
+    with pytest.raises(torch.linalg.LinAlgError, match="is singular") as caught:
+        batchlas.inv(torch.ones(2, 2))
+    assert isinstance(pickle.loads(pickle.dumps(caught.value)), batchlas.ItemError)

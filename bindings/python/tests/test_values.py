@@ -4,27 +4,12 @@ import inspect
 
 import numpy as np
 import pytest
+from conftest import adjoint, assert_orthonormal, assert_same
 
 import batchlas
 
 LEADING = [(), (3,), (2, 1, 3), (0,)]
 RECTANGLES = [(5, 3), (3, 5), (4, 4), (1, 1), (0, 2), (2, 0)]
-
-
-def assert_same(got, wanted):
-    assert got.shape == wanted.shape
-    assert got.dtype == wanted.dtype
-    tolerance = 30 * max(*got.shape[-2:], 5, 1) * np.finfo(got.dtype).eps
-    np.testing.assert_allclose(got, wanted, rtol=tolerance, atol=tolerance, equal_nan=False)
-
-
-def adjoint(x):
-    return x.conj().swapaxes(-1, -2)
-
-
-def assert_orthonormal(x):
-    gram = adjoint(x) @ x
-    assert_same(gram, np.broadcast_to(np.eye(x.shape[-1], dtype=x.dtype), gram.shape))
 
 
 def compare(kind, name, *arrays, **options):
@@ -45,10 +30,13 @@ def assert_like_numpy(kind, name, *arrays, **options):
         assert_same(got, wanted)
 
 
-@pytest.mark.parametrize("name", [name for name in batchlas.__all__ if name.islower()])
+@pytest.mark.parametrize(
+    "name", [name for name in batchlas.__all__ if name.islower() and hasattr(np.linalg, name)]
+)
 def test_signature_is_numpys(name):
+    own_keywords = ["return_info", *(["b", "subset_by_index"] if name in ("eigh", "eigvalsh") else [])]
     ours = [
-        p for p in inspect.signature(getattr(batchlas, name)).parameters.values() if p.name != "return_info"
+        p for p in inspect.signature(getattr(batchlas, name)).parameters.values() if p.name not in own_keywords
     ]
     theirs = inspect.signature(getattr(np.linalg, name)).parameters.values()
     for mine, other in zip(ours, theirs, strict=True):
@@ -176,3 +164,50 @@ def test_many_items_and_large_ones(kind, matrices):
             assert_like_numpy(kind, name, a)
         for name in ("matmul", "solve"):
             assert_like_numpy(kind, name, a, a[::-1])
+
+
+def test_eig(kind, dtype, matrices):
+    for leading in LEADING:
+        for n in (0, 1, 2, 5):
+            a = matrices(*leading, n, n, dtype=dtype)
+            w, v = map(kind.get, batchlas.eig(kind.put(a)))
+            assert w.dtype == v.dtype == np.result_type(dtype, np.complex64)
+            assert_same(a @ v, v * w[..., None, :])
+            assert_same(np.linalg.norm(v, axis=-2), np.ones(w.shape, w.real.dtype))
+            values = kind.get(batchlas.eigvals(kind.put(a)))
+            for power in range(1, n + 1):  # these sums fix the values, in any order
+                assert_same((values**power).sum(-1) / n, (w**power).sum(-1) / n)
+
+
+@pytest.mark.parametrize("order", ["fro", "nuc", 1, -1, 2, -2, np.inf, -np.inf])
+def test_norms_and_condition_numbers(kind, dtype, matrices, order):
+    for leading in LEADING:
+        for shape in RECTANGLES[:4]:
+            a = matrices(*leading, *shape, dtype=dtype)
+            assert_like_numpy(kind, "matrix_norm", a, ord=order, keepdims=len(leading) == 1)
+            if order in (2, -2) or shape[0] == shape[1]:
+                assert_like_numpy(kind, "cond", a, p=order)
+
+
+@pytest.mark.parametrize("order", [None, "fro", "nuc", 1, -1, np.inf])
+def test_a_singular_item_has_an_infinite_condition_number(kind, order):
+    conditions = kind.get(batchlas.cond(kind.put([np.zeros((2, 2)), np.diag([1.0, 0]), np.eye(2)]), order))
+    np.testing.assert_array_equal(np.isinf(conditions), [True, True, False])
+
+
+def test_matrix_rank(kind, dtype):
+    a = np.array([np.diag(x) for x in ([1, 1e-2, 1e-4], [100, 1, 0], [0, 0, 0])], dtype)
+    for options in ({}, {"tol": 1e-3}, {"rtol": 0.1}, {"tol": np.array([0.1, 10, 0])}, {"hermitian": True}):
+        (got,), (wanted,) = compare(kind, "matrix_rank", a, **options)
+        np.testing.assert_array_equal(got, wanted)
+    assert [int(batchlas.matrix_rank(kind.put(x))) for x in (np.ones(3), np.zeros(3))] == [1, 0]
+
+
+@pytest.mark.parametrize("exponent", [-3, -1, 0, 1, 2, 4, 7])
+def test_matrix_power(kind, dtype, matrices, exponent):
+    for leading in LEADING:
+        assert_like_numpy(kind, "matrix_power", matrices(*leading, 4, 4, dtype=dtype), n=exponent)
+
+
+def test_powers_of_numpys_integers_are_exact():
+    assert batchlas.matrix_power([[1, 1], [1, 0]], 90)[0, 1] == 2880067194370816120

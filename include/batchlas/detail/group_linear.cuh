@@ -34,7 +34,7 @@ template <int Count> struct Lanes {
 
     // Returns the info, and fills the result with NaN if it is not 0.
     template <class T, int M, int N>
-    BATCHLAS_DEVICE_FUNCTION int spoil_if(int info, device::MatrixRef<T, M, N> result) const {
+    BATCHLAS_DEVICE_FUNCTION int fill_nan_if(int info, device::MatrixRef<T, M, N> result) const {
         sync();
 #pragma unroll 1
         for (int at = rank; info && at < M * N; at += Count)
@@ -89,7 +89,7 @@ BATCHLAS_DEVICE_FUNCTION int solve_triangle(Lanes<Count> lanes, device::Triangle
         });
     }
     const int zero = lanes.first(is_zero(diagonal));
-    return lanes.spoil_if(zero ? zero : lanes.any(check.failed()) ? +device::not_finite : 0, b);
+    return lanes.fill_nan_if(zero ? zero : lanes.any(check.failed()) ? +device::not_finite : 0, b);
 }
 
 // `tile` has Ld columns of Ld entries. The item is padded with the identity to whole 16-byte vectors.
@@ -147,7 +147,7 @@ BATCHLAS_DEVICE_FUNCTION int factor_lu(Lanes<Count> lanes, device::MatrixRef<T, 
     if (!__any_sync(mask, check.failed() || lu.has_zero_pivot()))
         return 0;
     const int zero = lu.first_zero_pivot(), info = lanes.any(check.failed()) ? +device::not_finite : zero;
-    return Solves ? lanes.spoil_if(info, b) : info;
+    return Solves ? lanes.fill_nan_if(info, b) : info;
 }
 
 // b = P^T b. Returns whether the pivots are in range.
@@ -203,7 +203,7 @@ BATCHLAS_DEVICE_FUNCTION int factor_qr(Lanes<Count> lanes, device::MatrixRef<T, 
         tau.set(j, 0, own_tau);
         unrolled<M>([&](int i) { a.set(i, j, x[i]); });
     }
-    return lanes.spoil_if(lanes.any(!scaling.finite) ? +device::not_finite : 0, tau);
+    return lanes.fill_nan_if(lanes.any(!scaling.finite) ? +device::not_finite : 0, tau);
 }
 
 } // namespace batchlas::detail

@@ -37,10 +37,10 @@ BATCHLAS_DEVICE_FUNCTION int diagonalise(Lanes<Count> lanes, device::MatrixRef<A
     const auto scaling = Tridiagonaliser<T, Capacity, Count>(group, N).reduce(false);
     group.sync();
     if (!scaling.finite)
-        return lanes.spoil_if(device::not_finite, w);
+        return lanes.fill_nan_if(device::not_finite, w);
     const auto outcome = TridiagonalSolver<Shape>{group, N}.solve();
     if (outcome.unconverged)
-        return lanes.spoil_if(outcome.unconverged, w);
+        return lanes.fill_nan_if(outcome.unconverged, w);
     for (int j = lanes.rank; j < N; j += Count) {
         const int place = outcome.sorted ? j : ascending_place(t.values, N, j, t.values[j]);
         t.indices[place] = j;
@@ -97,7 +97,7 @@ BATCHLAS_DEVICE_FUNCTION int decompose(Lanes<Count> lanes, device::MatrixRef<A, 
     });
     const auto scaling = ItemScaling<R>::of(group_max<Count>(magnitude, lanes.mask));
     if (!scaling.finite)
-        return lanes.spoil_if(device::not_finite, s);
+        return lanes.fill_nan_if(device::not_finite, s);
     for_both(x, y, [&](Half &column) {
         unrolled<entries>([&](int i) { column.at[i] = Levels<R>::top * scaling(column.at[i]); });
     });
@@ -120,7 +120,7 @@ BATCHLAS_DEVICE_FUNCTION int decompose(Lanes<Count> lanes, device::MatrixRef<A, 
         unsettled = lanes.any(unsettled);
     }
     if (unsettled)
-        return lanes.spoil_if(1, s);
+        return lanes.fill_nan_if(1, s);
 
     // Sorted by their lengths, since under fast math a root need not keep the order of the squares.
     R *const lengths = reinterpret_cast<R *>(shared);

@@ -80,6 +80,19 @@ template <class T> BATCHLAS_ANYWHERE Real<T> squared_modulus(T x) {
         return x * x;
 }
 
+template <class T> BATCHLAS_ANYWHERE Real<T> modulus_of(T x) {
+    if constexpr (is_complex<T>)
+        return hypot(x.re, x.im);
+    else
+        return fabs(x);
+}
+
+template <class T> BATCHLAS_ANYWHERE void exchange_values(T &x, T &y) {
+    const T old_x = x;
+    x = y;
+    y = old_x;
+}
+
 // Chooses between values. On array entries, ?: would choose an address and force the array out of registers.
 template <class T> BATCHLAS_ANYWHERE T choose(bool first, T x, T y) {
     return number<T>(first ? real_part(x) : real_part(y), first ? imaginary_part(x) : imaginary_part(y));

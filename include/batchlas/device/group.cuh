@@ -112,7 +112,7 @@ template <class T, int N, int Lanes = group_lanes<N>> class Group {
         if (!a || !b)
             return shapes_disagree;
         const int info = potrf(a, scratch);
-        return info ? own.spoil_if(info, b) : potrs(a, b);
+        return info ? own.fill_nan_if(info, b) : potrs(a, b);
     }
 
     template <int Order>
@@ -129,7 +129,7 @@ template <class T, int N, int Lanes = group_lanes<N>> class Group {
     BATCHLAS_DEVICE_FUNCTION int getrs(MatrixRef<A, Order, Order> a, MatrixRef<P, Order, 1> pivots,
                                        MatrixRef<T, Order, K> b) const {
         int info = run<Order, Order>(a && pivots && b, [&] {
-            return own.spoil_if(detail::apply_pivots(own, pivots, b) ? 0 : +shapes_disagree, b);
+            return own.fill_nan_if(detail::apply_pivots(own, pivots, b) ? 0 : +shapes_disagree, b);
         });
         info = info ? info : trsm(Triangle::unit_lower, a, b);
         return info ? info : trsm(Triangle::upper, a, b);

@@ -95,7 +95,7 @@ template <class T, int N, int K> BATCHLAS_ANYWHERE int potrs(const Matrix<T, N, 
 // Both in turn.
 template <class T, int N, int K> BATCHLAS_ANYWHERE int posv(Matrix<T, N, N> &a, Matrix<T, N, K> &b) {
     const int info = potrf(a);
-    return info ? detail::spoil_if(info, b) : potrs(a, b);
+    return info ? detail::fill_nan_if(info, b) : potrs(a, b);
 }
 
 // a = P L U, with LAPACK's factors and pivots, which count from 1. The info is the first pivot that is zero.
@@ -132,14 +132,14 @@ BATCHLAS_ANYWHERE int getrs(const Matrix<T, N, N> &a, const Vector<int, N> &pivo
     });
     detail::substitute_columns(
         Triangle::unit_lower, [&](int i, int j) { return a(i, j); }, b);
-    return valid ? trsm(Triangle::upper, a, b) : detail::spoil_if(shapes_disagree, b);
+    return valid ? trsm(Triangle::upper, a, b) : detail::fill_nan_if(shapes_disagree, b);
 }
 
 // Both in turn.
 template <class T, int N, int K>
 BATCHLAS_ANYWHERE int gesv(Matrix<T, N, N> &a, Vector<int, N> &pivots, Matrix<T, N, K> &b) {
     const int info = getrf(a, pivots);
-    return info ? detail::spoil_if(info, b) : getrs(a, pivots, b);
+    return info ? detail::fill_nan_if(info, b) : getrs(a, pivots, b);
 }
 
 template <class T, int N> BATCHLAS_ANYWHERE int inverse(Matrix<T, N, N> a, Matrix<T, N, N> &result) {

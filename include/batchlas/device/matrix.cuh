@@ -109,7 +109,7 @@ template <class T, int M, int N> BATCHLAS_ANYWHERE bool all_finite(const device:
 }
 
 // Returns the info, and fills the result with NaN if it is not 0.
-template <class T, int M, int N> BATCHLAS_ANYWHERE int spoil_if(int info, device::Matrix<T, M, N> &result) {
+template <class T, int M, int N> BATCHLAS_ANYWHERE int fill_nan_if(int info, device::Matrix<T, M, N> &result) {
     if (info)
         unrolled<M * N>([&](int at) { result[at] = not_a_number<T>(); });
     return info;
@@ -117,14 +117,7 @@ template <class T, int M, int N> BATCHLAS_ANYWHERE int spoil_if(int info, device
 
 // The same where a result that is not finite is a failure too.
 template <class T, int M, int N> BATCHLAS_ANYWHERE int checked(int info, device::Matrix<T, M, N> &result) {
-    return spoil_if(info ? info : all_finite(result) ? 0 : +device::not_finite, result);
-}
-
-template <class T> BATCHLAS_ANYWHERE Real<T> modulus_of(T x) {
-    if constexpr (is_complex<T>)
-        return hypot(x.re, x.im);
-    else
-        return fabs(x);
+    return fill_nan_if(info ? info : all_finite(result) ? 0 : +device::not_finite, result);
 }
 
 } // namespace batchlas::detail

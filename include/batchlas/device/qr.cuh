@@ -54,7 +54,7 @@ template <class T, int M, int N> BATCHLAS_ANYWHERE int geqrf(Matrix<T, M, N> &a,
             x[i] = i > k ? h.factor * x[i] : scaling.unscale * (i < k ? x[i] : number<T>(h.beta));
         });
     });
-    return spoil_if(finite ? 0 : +not_finite, tau);
+    return fill_nan_if(finite ? 0 : +not_finite, tau);
 }
 
 // c = Q c, or Q^H c, from geqrf's results.

@@ -26,7 +26,7 @@ BATCHLAS_ANYWHERE int find_eigenpairs(device::Matrix<T, N, N> &a, device::Vector
                 unrolled<N>([&](int i) { a(i, place) = choose(rank == place, jacobi.v[i][j], a(i, place)); });
         });
     });
-    return spoil_if(spoil_if(info, a), w);
+    return fill_nan_if(fill_nan_if(info, a), w);
 }
 
 // Returns the info. Without `rotation`, the singular values are made positive.
@@ -49,9 +49,9 @@ BATCHLAS_ANYWHERE int find_polar_factors(Entry entry, bool rotation, device::Mat
     const int info = find_svd(svd, entry, rotation);
     u = device::make_matrix<M, N>([&](int i, int j) { return svd.unitary_factor(i, j); });
     if (!with_p)
-        return spoil_if(info, u);
+        return fill_nan_if(info, u);
     p = device::make_matrix<N, N>([&](int i, int j) { return svd.hermitian_factor(i, j); });
-    return checked(spoil_if(info, u), p);
+    return checked(fill_nan_if(info, u), p);
 }
 
 template <class T, int M, int N>
@@ -66,7 +66,7 @@ BATCHLAS_ANYWHERE int find_singular_triplets(const device::Matrix<T, M, N> &a, b
     });
     u = device::make_matrix<M, N>([&](int i, int j) { return svd.u[j][i]; });
     vh = device::make_matrix<N, N>([&](int i, int j) { return conjugate(svd.v[i][j]); });
-    return spoil_if(spoil_if(spoil_if(info, vh), u), s);
+    return fill_nan_if(fill_nan_if(fill_nan_if(info, vh), u), s);
 }
 
 } // namespace batchlas::detail
@@ -114,7 +114,7 @@ template <class T, int N> BATCHLAS_ANYWHERE int expm(const Matrix<T, N, N> &a, M
     using detail::largest_magnitude;
     detail::require_small<N, N>();
     if (!detail::all_finite(a))
-        return detail::spoil_if(not_finite, result);
+        return detail::fill_nan_if(not_finite, result);
     const detail::TaylorScaling<T> scaling = {N};
     const int first = scaling.first_halvings(largest_magnitude(a));
     const Matrix<T, N, N> x = scaling.factor(first) * a, square = x * x, cube = square * x, sixth = cube * cube;

@@ -123,6 +123,13 @@ BATCHLAS_INLINE bool batchlas_lanczos_breaks_down(const double squares[3], doubl
 
 enum { BATCHLAS_LANCZOS_RESTARTS = 4 }; /* random vectors to try after that */
 
+/* Sets *dense to whether the dense solver is faster than an iteration on items of this shape. */
+typedef struct batchlas_eigsh_route_task {
+    batchlas_view shape;
+    bool stored_densely;
+    bool *dense;
+} batchlas_eigsh_route_task;
+
 /* This family's part of the table in core/tasks.h. */
 #define BATCHLAS_EIGSH_TABLE(OPERATION, ROUTINE)                                                               \
     OPERATION(eigsh_control, batchlas_eigsh_control_task)                                                      \
@@ -130,6 +137,7 @@ enum { BATCHLAS_LANCZOS_RESTARTS = 4 }; /* random vectors to try after that */
     OPERATION(recurrence, batchlas_recurrence_task)                                                            \
     OPERATION(filter, batchlas_filter_task)                                                                    \
     OPERATION(lanczos_step, batchlas_lanczos_task)                                                             \
+    OPERATION(choose_eigsh, batchlas_eigsh_route_task)                                                         \
     ROUTINE(EIGSH, eigsh, "did not converge, or has a bad b or preconditioner")                                \
     ROUTINE(LANCZOS, lanczos, "")                                                                              \
     ROUTINE(RAYLEIGH_QUOTIENTS, rayleigh_quotients, "")

@@ -28,12 +28,6 @@ template <class T> struct Elimination {
                 body(r, band(r, col));
     }
 
-    BATCHLAS_DEVICE_FUNCTION static void exchange(T &x, T &y) {
-        const T kept = x;
-        x = y;
-        y = kept;
-    }
-
     // These two find the multipliers of so many rows, and return the columns to update.
     BATCHLAS_DEVICE_FUNCTION int prepare_general(int rows) {
         auto best = PivotCandidate<T>::of(T{}, 0, 0, false);
@@ -46,11 +40,11 @@ template <class T> struct Elimination {
         last_col = max_of(last_col, min_of(j + p + window.given_above, system.n - 1));
         __syncthreads();
         for (int c = rank; c <= last_col - j; c += threads)
-            exchange(at(0, c), at(p, c));
+            exchange_values(at(0, c), at(p, c));
         if (!rank)
             plan.pivots_of(system)[j] = j + p + 1;
         if (!rank && b.length)
-            exchange(b[j], b[j + p]);
+            exchange_values(b[j], b[j + p]);
         __syncthreads();
         for (int i = 1 + rank; i <= rows; i += threads) {
             at(i, 0) = PivotDivider<T>::of(pivot)(at(i, 0));

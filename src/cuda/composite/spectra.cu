@@ -92,10 +92,6 @@ template <class T> struct Estimate {
     Reporter report;
 };
 
-template <class T> BATCHLAS_DEVICE_FUNCTION double modulus(T x) {
-    return is_complex<T> ? hypot(double(real_part(x)), double(imaginary_part(x))) : fabs(double(real_part(x)));
-}
-
 template <class T>
 __global__ void __launch_bounds__(most_lanes) estimate(const __grid_constant__ Estimate<T> p) {
     WorkGroup group(p.layout);
@@ -112,9 +108,9 @@ __global__ void __launch_bounds__(most_lanes) estimate(const __grid_constant__ E
             x(i, 1) = number<T>(Real<T>(root * batchlas_estimator_start(i, 1, n)));
             continue;
         }
-        const double size = modulus(x(i, 0));
+        const double size = modulus_of(widen(x(i, 0)));
         sums[0] += size;
-        sums[1] += p.stage == BATCHLAS_TAKE_FIRST_SIGNS ? modulus(x(i, 1)) : 0;
+        sums[1] += p.stage == BATCHLAS_TAKE_FIRST_SIGNS ? modulus_of(widen(x(i, 1))) : 0;
         place[0] = size > peak[0] ? -int(i) : place[0];
         peak[0] = max_of(peak[0], size);
         x(i, 0) = p.stage == BATCHLAS_TAKE_PEAK ? T{}

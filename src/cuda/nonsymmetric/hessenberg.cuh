@@ -20,7 +20,7 @@ BATCHLAS_DEVICE_FUNCTION void reflect_line(T *x, int step, const T *v, T tau, Ra
 
 // For ColumnReflector, where each lane measures the whole column itself. That is no slower than a reduction,
 // and the bits do not depend on the number of lanes, which differs with and without vectors.
-struct RedundantLanes {
+struct SerialReduction {
     const LockstepGroup &group;
 
     template <class U> BATCHLAS_DEVICE_FUNCTION void sum(U &) const { group.sync(); }
@@ -34,7 +34,7 @@ template <class T> BATCHLAS_DEVICE_FUNCTION void reduce_to_hessenberg(const Schu
 #pragma unroll 1
     for (int k = s.low; k < s.low + steps; k++) {
         const Range below = {k + 1, k + 1 < s.high ? s.high + 1 : 0};
-        const RedundantLanes lanes = {group};
+        const SerialReduction lanes = {group};
         const auto reflector = ColumnReflector<T>::find(
             lanes, below.end,
             [&] {

@@ -7,7 +7,8 @@ namespace {
 
 // Gaussian elimination with partial pivoting on `size` equations, whose right-hand side is column `size` and
 // receives the solution. Pivots are raised to `least`.
-template <class T, int N> BATCHLAS_DEVICE_FUNCTION void solve_few(T (&a)[N][N + 1], int size, Real<T> least) {
+template <class T, int N>
+BATCHLAS_DEVICE_FUNCTION void solve_small_system(T (&a)[N][N + 1], int size, Real<T> least) {
 #pragma unroll 1
     for (int k = 0; k < size; k++) {
 #pragma unroll 1
@@ -54,7 +55,7 @@ BATCHLAS_DEVICE_FUNCTION Real<T> find_subspace(const Schur<T> &s, int k, int p, 
                                     choose((f & shift) == i, h(p + (f >> shift), p + j), T{}));
         system[e][size] = scale * h(i, p + j);
     }
-    solve_few(system, size, epsilon<R>);
+    solve_small_system(system, size, epsilon<R>);
     int magnitude = magnitude_of(R(1));
 #pragma unroll 1
     for (int e = 0; e < size; e++)

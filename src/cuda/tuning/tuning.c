@@ -124,7 +124,7 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
     };
 }
 
-static void set_sparse_and_banded_entries(batchlas_tuning *t, const batchlas_card *card, batchlas_type type) {
+static void set_solver_entries(batchlas_tuning *t, const batchlas_card *card, batchlas_type type) {
     /* Our kernels give a row one block at most, and a transposed item one warp for each column of c. */
     t->spmm = (struct batchlas_spmm_tuning){.long_row_from = 32768,
                                             .few_rows_to = 256,
@@ -164,12 +164,14 @@ static void set_sparse_and_banded_entries(batchlas_tuning *t, const batchlas_car
                                               .most_gram_slabs = 256,
                                               .combine_rows = 512};
 
+    t->eigsh = (struct batchlas_eigsh_tuning){.dense_to = 512, .dense_for_csr_to = 128};
+
     t->filter = (struct batchlas_filter_tuning){.block_bytes = 130 * 1024, .least_width = 4};
 }
 
 batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type type) {
     batchlas_tuning tuning = dense_entries(card, type);
-    set_sparse_and_banded_entries(&tuning, card, type);
+    set_solver_entries(&tuning, card, type);
     tuning.lockstep = (struct batchlas_lockstep_tuning){.geev_bytes_per_lane = 640,
                                                         .geev_least_items = BY_TYPE(4, 4, 4, 7),
                                                         .ldlt_rows_per_lane = 3,

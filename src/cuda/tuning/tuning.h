@@ -155,6 +155,10 @@ typedef struct batchlas_tuning {
         int combine_rows; /* that a block takes with one copy of the coefficients */
     } ortho;
 
+    struct batchlas_eigsh_tuning {
+        int dense_to, dense_for_csr_to; /* the order for the dense solver, of dense items and of the others */
+    } eigsh;
+
     struct batchlas_filter_tuning {
         int block_bytes; /* the aim for shared memory, which leaves the cache room for the matrix */
         int least_width; /* columns that a block takes even beyond that aim */

@@ -1,0 +1,1 @@
+CUDA_MAJOR: int  # 0 in a build without CUDA
