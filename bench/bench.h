@@ -73,13 +73,13 @@ struct problem {
 
 extern const operation gemm_op, gemm_padded_op, gemm_mixed_op, syev_op, syev_values_op, spmm_k1_op, spmm_k8_op,
     fill_op, fill_random_op, to_row_major_op, gemv_op, gemv_trans_op, trmm_op, hemm_op, herk_op, her2k_op,
-    potrf_op, getrf_op, gesv_op, getrs_op, geqrf_op, geqrf_tall_op, gels_tall_op, gesvd_op, syevx_op,
-    syev_singular_op, gemm_pointers_op, getrf_pointers_op, inverse_op, condense_op, syev_outlier_op,
-    matmul_interleaved_op, solve_interleaved_op, eigh_interleaved_op, gtsv_op, gtsv_interleaved_op,
-    gtsv_pivoting_op, gtsv_pivoting_interleaved_op, bicgstab_3pt_op, bicgstab_9pt_op, bicgstab_irregular_op,
-    bicgstab_ilu_op, gmres_9pt_op, cg_5pt_op, cg_ic_op, lowest_op, lobpcg_op, lobpcg_ic_op, geev_op,
-    geev_values_op, expm_op, sytrf_op, polar_op, device_kalman_op, device_polar_op, device_gesv_op,
-    device_syev_op;
+    potrf_op, getrf_op, gesv_op, getrs_op, geqrf_op, geqrf_tall_op, gels_tall_op, gesvd_op, gesvd_tall_op,
+    syevx_op, syev_singular_op, syev_cycle_op, gemm_pointers_op, getrf_pointers_op, inverse_op, condense_op,
+    syev_outlier_op, matmul_interleaved_op, solve_interleaved_op, eigh_interleaved_op, gtsv_op,
+    gtsv_interleaved_op, gtsv_pivoting_op, gtsv_pivoting_interleaved_op, bicgstab_3pt_op, bicgstab_9pt_op,
+    bicgstab_irregular_op, bicgstab_ilu_op, gmres_9pt_op, cg_5pt_op, cg_ic_op, lowest_op, lobpcg_op,
+    lobpcg_ic_op, geev_op, geev_values_op, expm_op, sytrf_op, polar_op, device_kalman_op, device_polar_op,
+    device_gesv_op, device_syev_op;
 
 /* Patterns for operations with numbers in their names. */
 extern const operation gemm_shaped_op, gemm_transposed_op, gemm_shared_op, syrk_transposed_op, getrs_many_op,

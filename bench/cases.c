@@ -10,6 +10,7 @@ const operation *operations[MOST_OPERATIONS + 1] = {&gemm_op,
                                                     &gemm_mixed_op,
                                                     &syev_op,
                                                     &syev_singular_op,
+                                                    &syev_cycle_op,
                                                     &syev_values_op,
                                                     &spmm_k1_op,
                                                     &spmm_k8_op,
@@ -30,6 +31,7 @@ const operation *operations[MOST_OPERATIONS + 1] = {&gemm_op,
                                                     &geqrf_tall_op,
                                                     &gels_tall_op,
                                                     &gesvd_op,
+                                                    &gesvd_tall_op,
                                                     &syevx_op,
                                                     &gemm_shaped_op,
                                                     &gemm_transposed_op,
@@ -120,20 +122,13 @@ int operation_named(const char *name) {
 
 static const operation *const usual_operations[] = {&gemm_op, &syev_op, NULL};
 
-enum { MAIN, MODEL, SPARSE, FACTOR, SPECTRAL, LAYOUTS, SYSTEMS, EIGENPAIRS, GENERAL, DEVICE };
-const char *const groups[] = {[MAIN] = "main",
-                              [MODEL] = "model",
-                              [SPARSE] = "sparse",
-                              [FACTOR] = "factor",
-                              [SPECTRAL] = "spectral",
-                              [LAYOUTS] = "layouts",
-                              [SYSTEMS] = "systems",
-                              [EIGENPAIRS] = "eigenpairs",
-                              [GENERAL] = "general",
-                              [DEVICE] = "device",
-                              NULL};
+enum { MAIN, MODEL, SPARSE, FACTOR, SPECTRAL, LAYOUTS, SYSTEMS, EIGENPAIRS, GENERAL, DEVICE, PEERS };
+const char *const groups[] = {
+    [MAIN] = "main",         [MODEL] = "model",     [SPARSE] = "sparse",   [FACTOR] = "factor",
+    [SPECTRAL] = "spectral", [LAYOUTS] = "layouts", [SYSTEMS] = "systems", [EIGENPAIRS] = "eigenpairs",
+    [GENERAL] = "general",   [DEVICE] = "device",   [PEERS] = "peers",     NULL};
 
-/* Each row runs in all four types. */
+/* Each row runs in all four types, but those of PEERS, which take long, in the real ones. */
 static const struct {
     int group;
     const char *op;
@@ -270,6 +265,20 @@ static const struct {
     {DEVICE, "device_gesv", 131072, {16}},
     {DEVICE, "device_gesv", 32768, {32}},
     {DEVICE, "device_syev", 16384, {8, 16, 32}},
+    {PEERS, "gesvd", 16384, {64}},
+    {PEERS, "gesvd", 512, {128}},
+    {PEERS, "gesvd", 128, {256}},
+    {PEERS, "gesvd", 32, {512}},
+    {PEERS, "gesvd", 16, {513}},
+    {PEERS, "gesvd_m2048", 512, {32}},
+    {PEERS, "gesvd_m1000000", 1, {32}},
+    {PEERS, "syev", 16, {520, 768}},
+    {PEERS, "syev", 4, {1024}},
+    {PEERS, "syev", 32, {1024}},
+    {PEERS, "syev", 2, {2048}},
+    {PEERS, "syev_cycle", 16384, {32}},
+    {PEERS, "syev_cycle", 4096, {64}},
+    {PEERS, "potrf", 1, {256}},
 };
 
 /* An option that was not given allows everything. */
@@ -296,8 +305,8 @@ static void add_routes(plan *to, const options *o, bench_case c) {
 }
 
 static void add_sizes(plan *to, const options *o, const input *file, const operation *op, const list *sizes,
-                      const list *batches) {
-    for (batchlas_type type = BATCHLAS_F32; type <= BATCHLAS_C128; type++) {
+                      const list *batches, batchlas_type last_type) {
+    for (batchlas_type type = BATCHLAS_F32; type <= last_type; type++) {
         if (!allows(&o->types, type) || (file && file->is_complex && !type_is_complex(type)) ||
             (op->is_user_kernel && type != BATCHLAS_F64))
             continue;
@@ -325,7 +334,8 @@ static void add_suite(plan *to, const options *o) {
         const int index = operation_named(suite[row].op);
         const list sizes = sizes_among(suite[row].sizes, &o->sizes), batch = {1, {suite[row].batch}};
         if (allows(&o->groups, suite[row].group) && allows(&o->ops, index))
-            add_sizes(to, o, NULL, operations[index], &sizes, &batch);
+            add_sizes(to, o, NULL, operations[index], &sizes, &batch,
+                      suite[row].group == PEERS ? BATCHLAS_F64 : BATCHLAS_C128);
     }
     if (!to->count)
         refuse("no case of the suite matches these options");
@@ -344,7 +354,7 @@ static void add_operation(plan *to, const options *o, const input *file, const o
                        : op->rows       ? (list){1, {op->rows}}
                        : o->sizes.count ? o->sizes
                                         : sizes_among(op->usual_sizes, &o->sizes);
-    add_sizes(to, o, file, op, &sizes, &o->batches);
+    add_sizes(to, o, file, op, &sizes, &o->batches, BATCHLAS_C128);
 }
 
 plan make_plan(const options *o, const input *file) {

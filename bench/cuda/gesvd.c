@@ -22,19 +22,22 @@ static gesvdjInfo_t settings;
      : p->type == BATCHLAS_C64 ? cusolverDnCgesvdj##ending(solver_handle(), __VA_ARGS__)                       \
                                : cusolverDnZgesvdj##ending(solver_handle(), __VA_ARGS__))
 
+/* The batched routine has no thin form. */
+static bool is_batched(const problem *p) { return p->a.rows == p->a.cols && p->a.rows <= BATCHED_LARGEST_N; }
+
 /* Asks for the size of the workspace, or once there is one, solves from the item `first` on. */
 static bool size_or_solve(solver *s, int64_t first) {
     const problem *p = s->p;
     const cusolverEigMode_t job = CUSOLVER_EIG_MODE_VECTOR;
-    const int n = (int)p->n, count = (int)smaller(s->chunk, p->batch - first);
+    const int m = (int)p->a.rows, n = (int)p->a.cols, count = (int)smaller(s->chunk, p->batch - first);
     void *a = item_data(p->a, first), *values = item_data(p->c, first), *u = item_data(p->u, first),
          *v = item_data(p->vh, first);
-#define OPERANDS n, n, a, n, values, u, n, v, n
-    if (n <= BATCHED_LARGEST_N)
+#define OPERANDS m, n, a, m, values, u, m, v, n
+    if (is_batched(p))
         return !(s->work ? GESVDJ(Batched, job, OPERANDS, s->work, s->entries, s->info, settings, count)
                          : GESVDJ(Batched_bufferSize, job, OPERANDS, &s->entries, settings, count));
-    return !(s->work ? GESVDJ(, job, 0, OPERANDS, s->work, s->entries, s->info, settings)
-                     : GESVDJ(_bufferSize, job, 0, OPERANDS, &s->entries, settings));
+    return !(s->work ? GESVDJ(, job, m > n, OPERANDS, s->work, s->entries, s->info, settings)
+                     : GESVDJ(_bufferSize, job, m > n, OPERANDS, &s->entries, settings));
 }
 
 static bool run(void *state) {
@@ -54,11 +57,11 @@ static bool run(void *state) {
 static bool size_or_solve_by_gesvda(solver *s, int64_t first) {
     const problem *p = s->p;
     const cusolverEigMode_t job = CUSOLVER_EIG_MODE_VECTOR;
-    const int n = (int)p->n, count = (int)smaller(s->chunk, p->batch - first);
-    const int64_t square = p->n * p->n;
+    const int m = (int)p->a.rows, n = (int)p->a.cols, count = (int)smaller(s->chunk, p->batch - first);
+    const int64_t whole = (int64_t)m * n, square = (int64_t)n * n;
     void *a = item_data(p->a, first), *values = item_data(p->c, first), *u = item_data(p->u, first),
          *v = item_data(p->vh, first);
-#define STRIDED_OPERANDS job, n, n, n, a, n, square, values, n, u, n, square, v, n, square
+#define STRIDED_OPERANDS job, n, m, n, a, m, whole, values, n, u, m, whole, v, n, square
     return !(s->work ? GESVDA(, STRIDED_OPERANDS, s->work, s->entries, s->info, NULL, count)
                      : GESVDA(_bufferSize, STRIDED_OPERANDS, &s->entries, count));
 }
@@ -83,12 +86,12 @@ static void compete_gesvda(problem *p, int *info) {
 void compete_gesvd(problem *p) {
     if (!settings)
         MUST_CUDA(cusolverDnCreateGesvdjInfo(&settings));
-    const bool batched = p->n <= BATCHED_LARGEST_N;
+    const bool batched = is_batched(p);
     solver s = {.p = p,
                 .first = batched ? 0 : p->batch - smaller(p->batch, TIMED_ITEMS),
                 .chunk = batched ? BATCHED_MOST_ITEMS : 1,
                 .info = device_memory(p, BATCHED_MOST_ITEMS * sizeof(int))};
-    if (p->a.rows == p->a.cols && size_or_solve(&s, 0))
+    if (p->a.rows >= p->a.cols && size_or_solve(&s, 0))
         s.work = vendor_workspace((size_t)(s.entries + 1) * batchlas_type_size(p->type));
     if (!s.work)
         return;

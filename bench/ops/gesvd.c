@@ -6,7 +6,7 @@
 static int64_t usual_batch(int64_t n) { return n <= 32 ? 16384 : 128; }
 
 static void prepare(problem *p) {
-    p->original = p->input ? input_operand(p) : random_operand(p, p->n, p->n, 1);
+    p->original = p->input ? input_operand(p) : random_operand(p, p->op->depth ? p->op->depth : p->n, p->n, 1);
     const int64_t m = p->original.rows, n = p->original.cols, k = smaller(m, n);
     p->a = new_operand(p, p->type, m, n);
     p->c = new_operand(p, type_real(p->type), 1, k);
@@ -40,14 +40,13 @@ static double error(problem *p, int64_t item) {
                      p->vh_is_adjoint ? adjoint_of_square(vh) : vh);
 }
 
-const operation gesvd_op = {.name = "gesvd",
-                            .summary = "singular values and vectors",
-                            .takes_input = true,
-                            .most_items = 1 << 20,
-                            .usual_batch = usual_batch,
-                            .usual_sizes = (const int[]){3, 4, 8, 16, 32, 64, 128, 0},
-                            .prepare = prepare,
-                            .restore = restore,
-                            .call = call,
-                            .error = error,
-                            .compete = ON_GPU(compete_gesvd)};
+#define DECOMPOSITION                                                                                          \
+    .most_items = 1 << 20, .usual_batch = usual_batch,                                                         \
+    .usual_sizes = (const int[]){3, 4, 8, 16, 32, 64, 128, 0}, .prepare = prepare, .restore = restore,         \
+    .call = call, .error = error, .compete = ON_GPU(compete_gesvd)
+
+const operation gesvd_op = {
+    .name = "gesvd", .summary = "singular values and vectors", .takes_input = true, DECOMPOSITION};
+
+const operation gesvd_tall_op = {
+    .name = "gesvd_mK", .summary = "the same for K x n items, with thin vectors", DECOMPOSITION};

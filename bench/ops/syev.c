@@ -14,6 +14,14 @@ static void prepare(problem *p) {
         const batchlas_view x = random_operand(p, p->n, (p->n + 1) / 2, 1);
         must(batchlas_gemm(p->queue, batchlas_real(1), x, x, batchlas_real(0), p->original,
                            &(batchlas_gemm_options){.trans_b = BATCHLAS_CONJ_TRANS}));
+    } else if (p->op == &syev_cycle_op) {
+        must(batchlas_fill_tridiagonal(p->queue, p->original, batchlas_real(1), batchlas_real(0),
+                                       batchlas_real(1)));
+        for (int64_t i = 0; i < 2 && p->n > 2; i++) {
+            const batchlas_slice row = batchlas_range(i * (p->n - 1), i * (p->n - 1) + 1),
+                                 col = batchlas_range((1 - i) * (p->n - 1), (1 - i) * (p->n - 1) + 1);
+            must(batchlas_fill(p->queue, batchlas_view_block(p->original, row, col), batchlas_real(1)));
+        }
     } else if (!p->input) {
         must(batchlas_fill_random(p->queue, p->original, 1,
                                   &(batchlas_random_options){.structure = BATCHLAS_HERMITIAN}));
@@ -85,6 +93,14 @@ const operation syev_singular_op = {
     .call = call,
     .error = error_with_vectors,
     EIGENPROBLEM};
+
+const operation syev_cycle_op = {.name = "syev_cycle",
+                                 .summary =
+                                     "the same for a cycle's adjacency matrix, whose eigenvalues are double",
+                                 .variant = BATCHLAS_VECTORS,
+                                 .call = call,
+                                 .error = error_with_vectors,
+                                 EIGENPROBLEM};
 
 const operation syev_values_op = {.name = "syev_values",
                                   .summary = "the eigenvalues alone",

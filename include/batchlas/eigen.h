@@ -22,7 +22,9 @@ typedef struct batchlas_syev_options {
  *
  * An item that is not finite, or that does not converge (info > 0), gets NaN in w and keeps its a. On mixed
  * sizes an item that is not square, or whose w has active extents of another size, is flagged and left alone.
- */
+ *
+ * Items above n = 1024, and a lone one above 512, go to cuSOLVER, which waits. The same holds for the routines
+ * below. */
 batchlas_status batchlas_syev(batchlas_queue *queue, batchlas_view a, batchlas_vector_view w,
                               const batchlas_syev_options *options);
 

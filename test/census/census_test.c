@@ -1,6 +1,7 @@
 /* Which cases the census runs. BATCHLAS_CENSUS=long chooses the long form. */
 #include "census/census.h"
 #include "device/calls.h"
+#include "support/routes.h"
 
 #include "core/backend.h"
 
@@ -196,6 +197,25 @@ GPU_TEST(census_of_syev_on_gaussian_items) {
         census_report(c, is_long() || orthogonality >= 5);
         assert_true(orthogonality < 5);
     }
+}
+
+/* Where the eigensolver's stages take their wide forms: every family, in each type by turns. Several blocks
+ * share an item, but not where the own route is forced. */
+GPU_TEST(census_of_syev_on_wide_items) {
+    static const char *const names[] = {"syev", "syevx", "syev", "stev"};
+    static const int64_t ends[] = {513, 1024, 640, 897};
+    census *c = new_census(queue);
+    for (int turn = 0; turn < (is_long() ? 16 : 2); turn++) {
+        const int64_t n = is_long() ? ends[(turn + turn / 4) % 4] : random_int(513, 640);
+        const census_case at =
+            new_case(census_routine_named(names[turn / 4]), type_for(turn),
+                     turn / 4 == 2 && n <= own_syev_limit(queue, type_for(turn)) ? BATCHLAS_ROUTE_OWN
+                                                                                 : BATCHLAS_ROUTE_AUTO,
+                     n, n);
+        if (census_takes(&at))
+            run_items(c, at, FAMILY_COUNT);
+    }
+    census_report(c, true);
 }
 
 /* Equal terms round the same way, so long sums of them lose the most. */

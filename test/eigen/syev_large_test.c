@@ -5,7 +5,8 @@
 
 /* The tree gains a level, and a column takes twice the lanes, after each power of two. */
 DEVICE_TEST(syev_on_each_side_of_every_boundary) {
-    static const int64_t orders[] = {97, 127, 128, 129, 193, 255, 256, 257, 385, 511, 512, 513};
+    static const int64_t orders[] = {97,  127, 128, 129, 193, 255,  256,  257, 385,
+                                     511, 512, 513, 641, 769, 1023, 1024, 1025};
     for (int i = 0; i < by_place(0, COUNT(orders), 4); i++) {
         FOR_EACH_TYPE(type) {
             if ((test_place() == ON_STANDIN || orders[i] > 200) && (type + i) % 4)
@@ -62,6 +63,23 @@ GPU_TEST(syev_of_every_spectrum_on_large_items) {
     }
 }
 
+/* Above n = 512 the last two stages take their wide forms, and blocks share the reduction of a few items of one
+ * size. The stand-in has time for one tridiagonal item. */
+DEVICE_TEST(smoke_test_of_syev_on_wide_items) {
+    for (int turn = 0; turn < by_place(0, 8, 1); turn++) {
+        const int32_t n = (int32_t)random_int(513, by_place(0, 700, 516)), orders[] = {n, 40, 513};
+        eigenproblem e =
+            random_call(test_place() == ON_GPU ? SYEVX : STEV, type_for(turn), n, by_place(0, 3, 1));
+        e.orders = turn >= 4 ? orders : NULL;
+        e.all_kinds = true;
+        e.values_only = false;
+        e.first = turn >= 4 ? 30 : 0;
+        e.k = turn >= 4 ? 6 : n;
+        eigenproblem_test(queue, e);
+        test_release();
+    }
+}
+
 /* Fewer warps share an item, and fewer lanes an eigenvalue, as the batch grows. */
 DEVICE_TEST(syev_by_blocks_on_batches_that_fill_the_card) {
     FOR_EACH_TYPE(type) {
@@ -86,8 +104,8 @@ TEST(syev_by_blocks_stays_within_every_cap) {
 }
 
 /* A block for each item would otherwise leave half of an H100 idle. */
-DEVICE_TEST(syev_of_128_of_the_largest_items_takes_one_piece) {
-    const int64_t n = own_syev_limit(queue, BATCHLAS_C128);
+DEVICE_TEST(syev_of_128_items_of_order_512_takes_one_piece) {
+    const int64_t n = 512;
     const batchlas_view a =
         batchlas_view_packed(batchlas_ptr_as(NULL, BATCHLAS_C128), n, n, batchlas_batch(128));
     const batchlas_vector_view w =

@@ -83,7 +83,7 @@ static batchlas_vector_view twice(const operand *row) {
 /* Entries of 2 and -1 give the eigenvalues 2 - 2 cos(k pi / (n + 1)). Without vectors, our own kernels serve
  * far more than OWN_SYEV_LIMIT. */
 TEST(stev_gives_known_eigenvalues_of_a_long_tridiagonal) {
-    enum { N = 700 };
+    enum { N = OWN_SYEV_LIMIT + 76 };
     double wanted[N];
     for (int i = 0; i < N; i++)
         wanted[i] = 2 - 2 * cos((i + 1) * M_PI / (N + 1));

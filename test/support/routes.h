@@ -25,7 +25,7 @@ static inline bool is_vendor(batchlas_route route) {
 }
 
 /* The largest order that our own syev serves. */
-enum { OWN_SYEV_LIMIT = 512 };
+enum { OWN_SYEV_LIMIT = 1024 };
 
 /* The same with vectors, as docs/eigen.md gives it for the shared memory of the queue's card. */
 int64_t own_syev_limit(batchlas_queue *queue, batchlas_type type);

@@ -11,9 +11,10 @@ import batchlas
 @pytest.mark.parametrize("case", CASES, ids=str)
 def test_jit_and_vmap_give_a_failed_item_nan(jax_arrays, case):
     jax, (first, *others) = jax_arrays.xp, case.inputs(case.dtypes[-1])
-    wanted = leaves(
-        case(jax_arrays.functions if case.name in ("schur", "qr raw") else batchlas, first, *others)
-    )
+    if case.name == "schur":  # whose vectors' phases differ between the host and the GPU
+        wanted = leaves(case(jax_arrays.functions, jax_arrays.put(first)))
+    else:
+        wanted = leaves(case(batchlas, first, *others))
     stack = np.stack([first, first, first], 1)
     stack[1, 2] = np.nan
     mapped = jax.vmap(lambda *x: leaves(case(jax_arrays.functions, *x)), (1, *[None] * len(others)))

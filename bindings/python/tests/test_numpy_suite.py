@@ -13,7 +13,7 @@ import batchlas
 # Tests that may fail, by the line of docs/python.md that says why.
 DIFFERENCES = {
     "subclasses of ndarray": r"Test(Solve|Inv)::test_0_size",
-    "single precision": r"TestLstsq::test_(non)?sq_cases",
+    "single precision": r"TestLstsq::test_(non)?sq_cases|TestQR::test_mode_all_but_economic",
     "a singular value that is only rounding": r"TestLstsq::test_rcond",
     "other types": r"TestMatrixPower::\w+\[dt(9|12|15|16)\]|test_unsupported_commontype",
     "messages": r"test_pinv_rtol_arg|TestMatrixRank::test_matrix_rank",

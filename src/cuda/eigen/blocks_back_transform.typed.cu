@@ -9,27 +9,29 @@ namespace {
 using T = BATCHLAS_SCALAR;
 using R = Real<T>;
 
-constexpr int cols = sizeof(T) == 16 ? 2 : 4, per_vector = per_16_bytes<T>,
-              vecs = BATCHLAS_BLOCKS_ROWS / per_vector;
-constexpr int run_length = BATCHLAS_TRANSFORM_RUN; // reflectors between barriers
-constexpr int most_warps = 8;
+constexpr int per_vector = per_16_bytes<T>, most_warps = 8;
 using Entries = Vec<T, per_vector>;
 
-struct Transformer {
+// A thread holds the same number of entries in either form.
+template <bool Wide> struct Transformer {
+    static constexpr int rows = BATCHLAS_BLOCKS_ROWS * (Wide ? 2 : 1),
+                         cols = (sizeof(T) == 16 ? 2 : 4) / (Wide ? 2 : 1), vecs = rows / per_vector;
+    static constexpr int run_length = BATCHLAS_TRANSFORM_RUN / (Wide ? 2 : 1); // reflectors between barriers
+
     const Stage<T> &stage;
     const int64_t item;
-    const int n, k, lanes = stage.work.lanes, step = batchlas_phase_step(&stage.work);
+    const int n, k, lanes = stage.work.lanes, step = stage.work.phase_step;
     const int lane = int(threadIdx.x) & (lanes - 1);
     const int first_col = int(blockIdx.x % stage.blocks_per_item * blockDim.x + threadIdx.x) / lanes * cols;
     T *const taus = shared_memory<T>(), *const buffers = taus + round_up(stage.work.n, 4);
-    T z[BATCHLAS_BLOCKS_ROWS][cols];
+    T z[rows][cols];
 
     BATCHLAS_DEVICE_FUNCTION Transformer(const Stage<T> &stage, int64_t item, int n, int k)
         : stage(stage), item(item), n(n), k(k) {}
 
     template <class Body> BATCHLAS_DEVICE_FUNCTION void each_entry(Body body) {
 #pragma unroll
-        for (int i = 0; i < BATCHLAS_BLOCKS_ROWS; i++)
+        for (int i = 0; i < rows; i++)
 #pragma unroll
             for (int c = 0; c < cols; c++) {
                 const int row = (i / per_vector * lanes + lane) * per_vector + i % per_vector;
@@ -104,13 +106,15 @@ struct Transformer {
     }
 };
 
+template <bool Wide>
 __global__ void __launch_bounds__(most_warps *warp_size) transform(const __grid_constant__ Stage<T> stage) {
+    constexpr int cols = Transformer<Wide>::cols;
     const int64_t item = blockIdx.x / stage.blocks_per_item;
     const batchlas_syev_item state = stage.work.items[item];
     if (state.info ||
         int(blockIdx.x % stage.blocks_per_item * blockDim.x) / stage.work.lanes * cols >= state.wanted)
         return;
-    Transformer transformer(stage, item, state.order, state.wanted);
+    Transformer<Wide> transformer(stage, item, state.order, state.wanted);
     const bool reduced = stage.work.reflectors, reversed = reduced && !stage.problem.upper;
     if (reduced) {
         transformer.fetch(0);
@@ -131,10 +135,13 @@ __global__ void __launch_bounds__(most_warps *warp_size) transform(const __grid_
 
 batchlas_status BATCHLAS_TYPED(batchlas_syev_transform)(batchlas_gpu *gpu, const batchlas_syevx_task *task,
                                                         const batchlas_blocks_work *work) {
+    const bool wide = work->wide;
+    const int cols = wide ? Transformer<true>::cols : Transformer<false>::cols;
     // Large blocks read the reflectors fewer times, and small ones fill the registers better.
     const int warps = ceil_div(ceil_div(int(task->w.cols), cols) * work->lanes, warp_size);
     const int blocks_per_item = ceil_div(warps, work->lanes > 8 ? most_warps : most_warps / 2);
-    return launch(gpu, transform, work->count * blocks_per_item, ceil_div(warps, blocks_per_item) * warp_size,
+    return launch(gpu, wide ? transform<true> : transform<false>, work->count * blocks_per_item,
+                  ceil_div(warps, blocks_per_item) * warp_size,
                   work->reflectors ? batchlas_transform_entries(work) * sizeof(T) : 0,
                   Stage<T>::of(gpu, task, work, blocks_per_item));
 }

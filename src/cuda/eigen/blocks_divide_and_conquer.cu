@@ -27,23 +27,27 @@ struct alignas(8) Links {
     int16_t poles;    // at the first row of a node: their number
 };
 
-template <class R> struct DivideAndConquer {
+template <class R, bool Wide> struct DivideAndConquer {
     using Pair = Vec<R, 2>;
     using Vec16 = Vec<R, per_16_bytes<R>>;
     static constexpr int vecs = leaf_rows / per_16_bytes<R>,
                          pitch = vecs + 1; // odd, to spread over the banks
 
-    static constexpr size_t bytes_per_row =
-        pitch * sizeof(Vec16) + sizeof(Step<R>) + 10 * sizeof(R) + sizeof(Links);
-    static_assert(bytes_per_row == BATCHLAS_DIVIDE_ROW_BYTES(sizeof(R)));
+    static_assert(sizeof(Step<R>) + 10 * sizeof(R) + sizeof(Links) == BATCHLAS_MERGE_ROW_BYTES(sizeof(R)) &&
+                  pitch * sizeof(Vec16) == BATCHLAS_LEAF_ROW_BYTES(sizeof(R)));
 
     const Stage<R> &stage;
     const int64_t item = blockIdx.x;
     const int t = int(threadIdx.x), rows = int(blockDim.x), padded = stage.work.padded,
               leaf = padded >> stage.work.levels;
 
-    Vec16 *const columns = shared_memory<Vec16>(); // of the leaves' vectors
-    Step<R> *const steps = reinterpret_cast<Step<R> *>(columns + rows * pitch);
+    // Of the leaves' vectors. A wide item's are in the workspace, and its padding fills whole warps.
+    Vec16 *const columns =
+        Wide ? reinterpret_cast<Vec16 *>(static_cast<R *>(stage.work.tree) +
+                                         stage.work.count * batchlas_tree_entries(&stage.work)) +
+                   item * rows * pitch
+             : shared_memory<Vec16>();
+    Step<R> *const steps = reinterpret_cast<Step<R> *>(shared_memory<Vec16>() + (Wide ? 0 : rows * pitch));
     Pair *const ends = reinterpret_cast<Pair *>(steps + rows); // each vector's first and last entries
     Pole<R> *const sorted = reinterpret_cast<Pole<R> *>(ends + rows), *const poles = sorted + rows;
     Root<R> *const roots = reinterpret_cast<Root<R> *>(poles + rows);
@@ -280,9 +284,10 @@ template <class R> struct DivideAndConquer {
     }
 };
 
-template <class R>
-__global__ void __launch_bounds__(BATCHLAS_BLOCKS_LARGEST) divide(const __grid_constant__ Stage<R> stage) {
-    DivideAndConquer<R> solver(stage);
+template <class R, bool Wide>
+__global__ void __launch_bounds__(Wide ? BATCHLAS_BLOCKS_LARGEST : BATCHLAS_BLOCKS_NARROW_TO)
+    divide(const __grid_constant__ Stage<R> stage) {
+    DivideAndConquer<R, Wide> solver(stage);
     const int64_t item = solver.item;
     if (stage.problem.vacancy(item))
         return;
@@ -303,8 +308,8 @@ __global__ void __launch_bounds__(BATCHLAS_BLOCKS_LARGEST) divide(const __grid_c
 template <class R>
 batchlas_status start(batchlas_gpu *gpu, const batchlas_syevx_task *task, const batchlas_blocks_work *work) {
     const int threads = round_up(work->padded, warp_size);
-    return launch(gpu, divide<R>, work->count, threads, threads * DivideAndConquer<R>::bytes_per_row,
-                  Stage<R>::of(gpu, task, work));
+    return launch(gpu, work->wide ? divide<R, true> : divide<R, false>, work->count, threads,
+                  batchlas_divide_bytes(work, sizeof(R)), Stage<R>::of(gpu, task, work));
 }
 
 } // namespace

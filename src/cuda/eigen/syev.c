@@ -11,14 +11,20 @@ static batchlas_status solve(batchlas_queue *queue, const batchlas_syevx_task *t
     const int64_t n = task->a.cols;
     const bool fits_group = n <= BATCHLAS_SYEV_LARGEST(batchlas_type_size(task->a.type));
     const bool served = fits_group || batchlas_syev_fits_blocks(gpu, task);
+    const batchlas_tuning tuning = batchlas_tuning_of(queue, task->a.type);
+    /* cuSOLVER gives a lone item the whole card. */
+    const bool alone = task->a.batch == 1 && n > tuning.syev.cusolver_alone_above && !task->tridiagonal &&
+                       !queue->backend->capturing(queue);
     const batchlas_choice choice = batchlas_choose_route(
         queue,
-        (batchlas_routes){.own_obstacle = served ? NULL : "n is more than our own kernels serve on this card"});
+        (batchlas_routes){.own_obstacle = served ? NULL : "n is more than our own kernels serve on this card",
+                          .vendor_is_faster = alone});
     if (choice.status)
         return choice.status;
     if (choice.vendor)
-        return batchlas_syev_by_vendor(queue, task,
-                                       n <= batchlas_tuning_of(queue, task->a.type).syev.vendor_jacobi_to);
+        return batchlas_syev_by_vendor(queue, task, n <= tuning.syev.vendor_jacobi_to,
+                                       !choice.forced &&
+                                           task->a.batch <= n / tuning.syev.cusolver_order_per_item);
     if (n <= BATCHLAS_SYEV_JACOBI_LARGEST)
         return batchlas_syev_jacobi(gpu, task);
     if (fits_group)

@@ -25,17 +25,22 @@ static void plan_reduction(const batchlas_gpu *gpu, batchlas_type type, batchlas
     work->warps = (int)batchlas_min(
         batchlas_min(most, (strips + 1) / 2),
         batchlas_max(1, batchlas_tuning_for(&gpu->card, type).syev.busy_warps / batchlas_max(blocks, 1)));
-    work->resident_strips = strips;
+    while (batchlas_reduction_extras(work->n, work->warps) > capacity)
+        work->warps /= 2;
+    work->resident_strips = work->blocks > 1 ? 0 : strips;
     while (batchlas_strip_start(width, work->resident_strips) +
                batchlas_reduction_extras(work->n, work->warps) >
            capacity)
         work->resident_strips--;
-    work->spilled_entries = entries - batchlas_strip_start(width, work->resident_strips);
+    work->spilled_entries = entries - batchlas_strip_start(width, work->resident_strips) +
+                            (work->blocks > 1 ? 2 * batchlas_exchange_entries(work) : 0);
 }
 
-static void plan_vectors(const batchlas_syevx_task *task, batchlas_blocks_work *work) {
-    for (work->lanes = 2; work->lanes * BATCHLAS_BLOCKS_ROWS < work->n;)
+static void plan_form(const batchlas_syevx_task *task, batchlas_blocks_work *work) {
+    const int rows = BATCHLAS_BLOCKS_ROWS * (work->wide ? 2 : 1);
+    for (work->lanes = 2; work->lanes * rows < work->n;)
         work->lanes *= 2;
+    work->phase_step = work->lanes * rows / BATCHLAS_BLOCKS_PHASES;
     work->reflector_entries = task->tridiagonal ? 0 : batchlas_reflector_start(work, work->n - 1);
     while (BATCHLAS_BLOCKS_LEAF << work->levels < work->n)
         work->levels++;
@@ -46,18 +51,33 @@ static void plan_vectors(const batchlas_syevx_task *task, batchlas_blocks_work *
         (int)batchlas_min(batchlas_round_up(task->first + task->w.cols, 4), work->padded) - work->first;
 }
 
-/* The reduction makes do with any shared memory, since it keeps the rest of the triangle in the workspace. */
+static bool form_fits(const batchlas_gpu *gpu, const batchlas_syevx_task *task,
+                      const batchlas_blocks_work *work) {
+    const int shared = gpu->card.shared_per_block;
+    return batchlas_divide_bytes(work, (int64_t)batchlas_type_size(task->w.type)) <= shared &&
+           batchlas_transform_entries(work) * (int64_t)batchlas_type_size(task->a.type) <= shared;
+}
+
+/* Returns whether either form fits the card. */
+static bool plan_vectors(const batchlas_gpu *gpu, const batchlas_syevx_task *task, batchlas_blocks_work *work) {
+    plan_form(task, work);
+    if (work->n > BATCHLAS_BLOCKS_NARROW_TO || !form_fits(gpu, task, work)) {
+        work->wide = true;
+        plan_form(task, work);
+    }
+    return form_fits(gpu, task, work);
+}
+
+/* The reduction makes do with any card's shared memory: it takes fewer warps, and keeps the rest of the
+ * triangle in the workspace. */
 bool batchlas_syev_fits_blocks(const batchlas_gpu *gpu, const batchlas_syevx_task *task) {
     const int64_t n = batchlas_round_up(task->a.cols, 32), real = (int64_t)batchlas_type_size(task->w.type);
-    const int shared = gpu->card.shared_per_block;
     if (task->tridiagonal && !task->vectors)
-        return n <= INT16_MAX && 2 * real * n <= shared;
+        return n <= INT16_MAX && 2 * real * n <= gpu->card.shared_per_block;
     if (n > BATCHLAS_BLOCKS_LARGEST || !task->vectors)
         return n <= BATCHLAS_BLOCKS_LARGEST;
     batchlas_blocks_work work = {.n = (int)task->a.cols};
-    plan_vectors(task, &work);
-    return batchlas_round_up(work.padded, 32) * BATCHLAS_DIVIDE_ROW_BYTES(real) <= shared &&
-           batchlas_transform_entries(&work) * (int64_t)batchlas_type_size(task->a.type) <= shared;
+    return plan_vectors(gpu, task, &work);
 }
 
 /* Points `work` at buffers for `count` items from `cursor` on, and returns the bytes that one item takes. */
@@ -66,7 +86,8 @@ static size_t lay_out(batchlas_blocks_work *work, const batchlas_syevx_task *tas
     const size_t reflectors = (size_t)work->reflector_entries * scalar,
                  tridiagonal = (size_t)work->n * 2 * real;
     const size_t spilled = (size_t)work->spilled_entries * scalar,
-                 tree = (size_t)(work->padded * work->padded / 2) * 5 * real;
+                 leaves = work->wide ? (size_t)work->padded * BATCHLAS_LEAF_ROW_BYTES(real) : 0,
+                 tree = (size_t)batchlas_tree_entries(work) * real + leaves;
     const size_t either = spilled > tree ? spilled : tree;
     work->items = batchlas_carve(&cursor, count * sizeof *work->items);
     work->tridiagonal = batchlas_carve(&cursor, count * tridiagonal);
@@ -120,16 +141,27 @@ static batchlas_status run_stages(batchlas_queue *queue, const batchlas_syevx_ta
     return status ? status : transform[type](gpu, task, work);
 }
 
+static int blocks_for(batchlas_queue *queue, const batchlas_syevx_task *task, int64_t batch) {
+    const batchlas_tuning tuning = batchlas_tuning_of(queue, task->a.type);
+    const int64_t blocks =
+        batchlas_min(batchlas_gpu_of(queue)->card.multiprocessors / batch, tuning.syev.most_blocks);
+    return task->a.cols > tuning.syev.shared_reduction_above && blocks >= tuning.syev.least_blocks &&
+                   !batchlas_syevx_is_irregular(task)
+               ? (int)blocks
+               : 1;
+}
+
 batchlas_status batchlas_syev_by_blocks(batchlas_queue *queue, const batchlas_syevx_task *task) {
     const batchlas_gpu *gpu = batchlas_gpu_of(queue);
     const int64_t batch = batchlas_planned_batch(gpu, task->a.batch);
     batchlas_blocks_work work = {
         .n = (int)task->a.cols,
+        .blocks = blocks_for(queue, task, batch),
         .items_per_sm = (int)batchlas_min(batchlas_ceil_div(batch, gpu->card.multiprocessors), MOST_BLOCKS)};
     if (!task->tridiagonal)
         plan_reduction(gpu, task->a.type, &work);
     if (task->vectors)
-        plan_vectors(task, &work);
+        plan_vectors(gpu, task, &work);
     batchlas_chunks chunks = batchlas_acquire(
         queue,
         (batchlas_need){.batch = task->a.batch, .per_item = lay_out(&work, task, NULL, 0), .arrays = ARRAYS});

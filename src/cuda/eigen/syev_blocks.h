@@ -1,9 +1,10 @@
 /* Our eigensolver with a block of threads for each item, which suits large items:
  *
- *   tridiagonalise  A = Q T Q^H, with as much of A's triangle in shared memory as fits; or, for stev,
- * load_tridiagonal bisect          T's eigenvalues, where no vectors are wanted; and otherwise divide divide
- * and conquer: T's eigenvalues, and the factors whose product is its eigenvectors Z gemm            that
- * product, once for each level of the tree transform       V = Q Z */
+ * - tridiagonalise: A = Q T Q^H, with as much of A's triangle in shared memory as fits. stev loads T instead.
+ * - bisect: T's eigenvalues, where no vectors are wanted. The other stages are for vectors.
+ * - divide: divide and conquer, for T's eigenvalues and the factors whose product is its eigenvectors Z.
+ * - gemm: that product, once for each level of the tree.
+ * - transform: V = Q Z. */
 #pragma once
 
 #include "cuda/eigen/kernels.h"
@@ -13,9 +14,10 @@ extern "C" {
 #endif
 
 enum {
-    BATCHLAS_BLOCKS_LARGEST = 512,
-    BATCHLAS_BLOCKS_LEAF = 16, /* the most rows of a node whose vectors `divide` multiplies out itself */
-    BATCHLAS_BLOCKS_ROWS = 16, /* of a column, that one thread of `transform` holds */
+    BATCHLAS_BLOCKS_LARGEST = 1024,
+    BATCHLAS_BLOCKS_NARROW_TO = 512, /* larger items need the wide forms of `divide` and `transform` */
+    BATCHLAS_BLOCKS_LEAF = 16,       /* the most rows of a node whose vectors `divide` multiplies out itself */
+    BATCHLAS_BLOCKS_ROWS = 16, /* of a column, that one thread of `transform` holds; twice as many if wide */
     BATCHLAS_BLOCKS_PHASES = 4 /* the lengths to which reflectors are padded */
 };
 
@@ -29,13 +31,15 @@ typedef struct batchlas_blocks_work {
     batchlas_syev_item *items;
     void *tridiagonal; /* [item][n] pairs of a diagonal entry and the one below it */
 
-    int warps;           /* that reduce an item */
+    int blocks, warps;   /* that reduce an item, and in each of those */
     int resident_strips; /* of its triangle, in shared memory */
-    int spilled_entries; /* of the other strips */
+    int spilled_entries; /* of the other strips, and then of the blocks' two buffers for sums */
     void *spilled;       /* [item][spilled_entries] */
 
     /* The rest is for vectors. */
-    int lanes; /* that share a column in `transform` */
+    bool wide;      /* those forms are slower, but also need less shared memory */
+    int lanes;      /* that share a column in `transform` */
+    int phase_step; /* see below; a power of two */
     int reflector_entries;
     void *reflectors;   /* [item][reflector_entries], or NULL for stev */
     int padded, levels; /* T is padded to the order leaf * 2^levels */
@@ -44,13 +48,9 @@ typedef struct batchlas_blocks_work {
 } batchlas_blocks_work;
 
 /* The reflectors I - tau v v^H: first each tau, and then each v, whose last entry is at its pivot. They come in
- * phases of `step` pivots, and are padded with zeros to the end of their phase. */
-BATCHLAS_INLINE int batchlas_phase_step(const batchlas_blocks_work *work) {
-    return work->lanes * (BATCHLAS_BLOCKS_ROWS / BATCHLAS_BLOCKS_PHASES);
-}
-
+ * phases of `phase_step` pivots, and are padded with zeros to the end of their phase. */
 BATCHLAS_INLINE int batchlas_reflector_start(const batchlas_blocks_work *work, int pivot) {
-    const int step = batchlas_phase_step(work), phase = pivot / step;
+    const int step = work->phase_step, phase = pivot / step;
     return (work->n + 3) / 4 * 4 + step * (phase + 1) * (pivot - step * phase / 2);
 }
 
@@ -75,15 +75,32 @@ BATCHLAS_INLINE int batchlas_strip_start(int width, int strips) {
 /* The entries of shared memory that `tridiagonalise` needs beside the strips. */
 BATCHLAS_INLINE int batchlas_reduction_extras(int n, int warps) { return (n + 7) / 8 * 8 * (4 + warps) + 48; }
 
-/* The shared memory of `divide`, for each row of T. */
-#define BATCHLAS_DIVIDE_ROW_BYTES(real_bytes) (30 * (real_bytes) + 24)
+/* The entries of a buffer through which an item's blocks exchange their sums. */
+BATCHLAS_INLINE int batchlas_exchange_entries(const batchlas_blocks_work *work) {
+    return (work->blocks + 1) / 2 * 4 + (work->n + 7) / 8 * 8 * (3 + work->blocks);
+}
 
-/* The entries of shared memory in `transform`: every tau, and two buffers of so many reflectors. */
+/* The memory of `divide`, for each row of T: for the merges, and for the leaves' vectors. If wide, it keeps the
+ * latter in the workspace, after the tree. */
+#define BATCHLAS_MERGE_ROW_BYTES(real_bytes) (14 * (real_bytes) + 8)
+#define BATCHLAS_LEAF_ROW_BYTES(real_bytes) (BATCHLAS_BLOCKS_LEAF * (real_bytes) + 16)
+
+BATCHLAS_INLINE int64_t batchlas_tree_entries(const batchlas_blocks_work *work) {
+    return work->padded * work->padded / 2 * 5;
+}
+
+static inline int64_t batchlas_divide_bytes(const batchlas_blocks_work *work, int64_t real_bytes) {
+    return batchlas_round_up(work->padded, 32) *
+           (BATCHLAS_MERGE_ROW_BYTES(real_bytes) + (work->wide ? 0 : BATCHLAS_LEAF_ROW_BYTES(real_bytes)));
+}
+
+/* The entries of shared memory in `transform`: every tau, and two buffers of so many reflectors, or if wide of
+ * half as many. */
 enum { BATCHLAS_TRANSFORM_RUN = 8 };
 
 static inline int64_t batchlas_transform_entries(const batchlas_blocks_work *work) {
     return batchlas_round_up(work->n, 4) +
-           batchlas_round_up(work->n, batchlas_phase_step(work)) * 2 * BATCHLAS_TRANSFORM_RUN;
+           batchlas_round_up(work->n, work->phase_step) * (work->wide ? 1 : 2) * BATCHLAS_TRANSFORM_RUN;
 }
 
 typedef batchlas_status batchlas_blocks_stage(batchlas_gpu *, const batchlas_syevx_task *,

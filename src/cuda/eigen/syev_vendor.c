@@ -95,7 +95,8 @@ static void solve_chunk(batchlas_chunks *chunks, const batchlas_syevx_task *t, b
     BATCHLAS_STEP(chunks, batchlas_syev_unpack(queue, t, chunk));
 }
 
-batchlas_status batchlas_syev_by_vendor(batchlas_queue *queue, const batchlas_syevx_task *t, bool jacobi) {
+batchlas_status batchlas_syev_by_vendor(batchlas_queue *queue, const batchlas_syevx_task *t, bool jacobi,
+                                        bool one_by_one) {
     queue->last_route = "cusolver";
     const int64_t n = t->a.cols;
     if (!n)
@@ -109,7 +110,7 @@ batchlas_status batchlas_syev_by_vendor(batchlas_queue *queue, const batchlas_sy
 
     /* syevjBatched stops too early for an item that is much smaller than its padding. */
     jacobi = jacobi && !batchlas_view_is_mixed(&t->a);
-    const int64_t most = batchlas_min(MOST_ITEMS, batchlas_max(1, MOST_ENTRIES / (n * n)));
+    const int64_t most = batchlas_min(one_by_one ? 1 : MOST_ITEMS, batchlas_max(1, MOST_ENTRIES / (n * n)));
     const batchlas_eigenproblems problems = {t->a.type, (int)n, (int)batchlas_min(most, t->a.batch), t->vectors,
                                              jacobi};
     layout buffers = {0};

@@ -7,8 +7,10 @@
 extern "C" {
 #endif
 
-/* By XsyevBatched, or with `jacobi` by syevjBatched, which serves n up to 32 and one size for all items. */
-batchlas_status batchlas_syev_by_vendor(batchlas_queue *queue, const batchlas_syevx_task *task, bool jacobi);
+/* By XsyevBatched, or with `jacobi` by syevjBatched, which serves n up to 32 and one size for all items.
+ * Given items `one_by_one`, cuSOLVER spreads each over the card. */
+batchlas_status batchlas_syev_by_vendor(batchlas_queue *queue, const batchlas_syevx_task *task, bool jacobi,
+                                        bool one_by_one);
 
 /* The most blocks that share an item. */
 enum { BATCHLAS_SYEV_MOST_BLOCKS = 256 };

@@ -115,7 +115,14 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
                .tall_rows_above = 128,
                .resident_threads = 256 * sms},
 
-        .syev = {.vendor_jacobi_to = BY_TYPE(32, 32, 32, -1), .busy_warps = 20, .bisection_threads = 256},
+        .syev = {.vendor_jacobi_to = BY_TYPE(32, 32, 32, -1),
+                 .busy_warps = 20,
+                 .bisection_threads = 256,
+                 .shared_reduction_above = 512,
+                 .least_blocks = 3,
+                 .most_blocks = 16,
+                 .cusolver_alone_above = 512,
+                 .cusolver_order_per_item = 256},
 
         .svd = {.direct = {{4, 256}, {8, 64}, {40, 40}},
                 .one_qr_to = 32,

@@ -104,6 +104,10 @@ typedef struct batchlas_tuning {
         int vendor_jacobi_to;  /* the order for syevjBatched rather than XsyevBatched */
         int busy_warps;        /* that the reduction with a block for each item wants on a multiprocessor */
         int bisection_threads; /* likewise */
+        int shared_reduction_above, least_blocks,
+            most_blocks;             /* the order, for several blocks to share an item's */
+        int cusolver_alone_above;    /* the order for a batch of one */
+        int cusolver_order_per_item; /* it takes b items one by one from b times this order */
     } syev;
 
     struct {
