@@ -104,6 +104,21 @@ def device_table(cases: list[Case]) -> str:
     return text
 
 
+def only_real(cases: list[Case]) -> list[Case]:
+    """The cases that are timed in float and double alone. A batch that fills the memory is the same in double
+    as in complex float."""
+    s, d, c = ({(x.op, x.n, x.batch) for x in cases if x.type == letter} for letter in "sdc")
+    return [x for x in cases if (x.op, x.n, x.batch) in (s & d) - c]
+
+
+def real_table(cases: list[Case]) -> str:
+    text = table_line(["operation", "n", "batch", "ms in double", "float", "double"]) + "|---" * 6 + "|\n"
+    singles, doubles = ([case for case in cases if case.type == letter] for letter in "sd")
+    for s, d in zip(singles, doubles, strict=True):
+        text += table_line([f"`{d.op}`", str(d.n), f"{d.batch:,}", f"{d.ms:.3g}", s.cell(), d.cell()])
+    return text
+
+
 def rows_of(path: Path) -> dict[str, list[dict[str, str]]]:
     """By the first column."""
     rows: dict[str, list[dict[str, str]]] = {}
@@ -118,16 +133,25 @@ def python_cell(row: dict[str, str]) -> str:
     return f"{float(row['ms']):.3g}" + (f" ({rounded(float(row['speedup']))}, {fastest[1]})" if fastest else "")
 
 
-def python_table(path: Path) -> str:
-    functions = rows_of(path)
-    columns = sorted(
-        {(row["pass"] == "backward", int(row["n"])) for rows in functions.values() for row in rows}
-    )
-    names = [f"{'with backward, ' if backward else ''}n = {n}" for backward, n in columns]
-    text = table_line(["function", *names]) + "|---" * (len(names) + 1) + "|\n"
+def jit_cell(row: dict[str, str]) -> str:
+    ms = float(row["jit_ms"])
+    return f"{ms:.3g}" + (f" ({rounded(float(row['jax_ms']) / ms)})" if row["jax_ms"] else "")
+
+
+def python_table(path: Path, mode: str) -> str:
+    """Has a column for each order, and another for each that was timed under jax.jit."""
+    functions = {
+        name: found
+        for name, rows in rows_of(path).items()
+        if (found := {row["n"]: row for row in rows if row["pass"] == mode})
+    }
+    orders = list(functions["solve"])
+    jitted = [n for n in orders if functions["solve"][n]["jit_ms"]]
+    names = ["function", *(f"n = {n}" for n in orders), *(f"jitted, n = {n}" for n in jitted)]
+    text = table_line(names) + "|---" * len(names) + "|\n"
     for name, rows in functions.items():
-        cells = {(row["pass"] == "backward", int(row["n"])): python_cell(row) for row in rows}
-        text += table_line([name, *(cells.get(column, "") for column in columns)])
+        eager = (python_cell(rows[n]) if n in rows else "" for n in orders)
+        text += table_line([name, *eager, *(jit_cell(rows[n]) if rows[n]["jit_ms"] else "" for n in jitted)])
     return text
 
 
@@ -169,12 +193,16 @@ def plot(cases: list[Case], letters: str, path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, nargs="?", default=ROOT / "bench/results/h100.csv")
-    cases = read(parser.parse_args().results)
+    results = read(parser.parse_args().results)
+    real = only_real(results)
+    cases = [case for case in results if case not in real]
     page = DOCS / "performance.md"
 
     def rewritten(found: re.Match[str]) -> str:
-        if found[2] == "python":
-            return found[1] + python_table(ROOT / "bench/results/h100-python.csv")
+        if found[2] in ("forward", "backward"):
+            return found[1] + python_table(ROOT / "bench/results/h100-python.csv", found[2])
+        if found[2] == "real":
+            return found[1] + real_table(real)
         if found[2] == "numpy":
             return found[1] + numpy_table(ROOT / "bench/results/host-numpy.csv")
         if found[2] == "device":

@@ -61,9 +61,9 @@ batchlas_status batchlas_host_gemm(batchlas_queue *queue, const batchlas_gemm_ta
     const term first = t->c.batch ? term_of(t, 0, batchlas_host_product(t, 0)) : (term){0};
     if (!status && uniform && first.size.m && first.size.n && first.size.k && !batchlas_is_zero(t->alpha)) {
         multiply(t, &first, t->c.batch);
-        return t->report.info
-                   ? batchlas_host_report_success(queue, &(batchlas_success_task){t->report, t->c.batch})
-                   : BATCHLAS_OK;
+        for (int64_t item = 0; t->report.info && item < t->c.batch; item++)
+            batchlas_host_report(queue, &t->report, item, 0);
+        return BATCHLAS_OK;
     }
     for (int64_t item = 0; !status && item < t->c.batch; item++) {
         const term x = term_of(t, item, batchlas_host_product(t, item));
