@@ -114,21 +114,23 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
                .tall_threads = BY_TYPE(128, 128, 128, 256),
                .tall_rows_above = 128,
                .resident_threads = 256 * sms},
-
-        .syev = {.vendor_jacobi_to = BY_TYPE(32, 32, 32, -1),
-                 .busy_warps = 20,
-                 .bisection_threads = 256,
-                 .shared_reduction_above = 512,
-                 .least_blocks = 3,
-                 .most_blocks = 16,
-                 .cusolver_alone_above = 512,
-                 .cusolver_order_per_item = 256},
-
-        .svd = {.direct = {{4, 256}, {8, 64}, {40, 40}},
-                .one_qr_to = 32,
-                .rotation_cost = 4,
-                .short_step_threads = 128},
     };
+}
+
+static void set_spectral_entries(batchlas_tuning *t, batchlas_type type) {
+    t->syev = (struct batchlas_syev_tuning){.vendor_jacobi_to = BY_TYPE(32, 32, 32, -1),
+                                            .busy_warps = 20,
+                                            .bisection_threads = 256,
+                                            .shared_reduction_above = 512,
+                                            .least_blocks = 3,
+                                            .most_blocks = 16,
+                                            .cusolver_alone_above = 512,
+                                            .cusolver_order_per_item = 256};
+
+    t->svd = (struct batchlas_svd_tuning){.direct = {{4, 256}, {8, 64}, {40, 40}},
+                                          .one_qr_to = 32,
+                                          .rotation_cost = 4,
+                                          .short_step_threads = 128};
 }
 
 static void set_solver_entries(batchlas_tuning *t, const batchlas_card *card, batchlas_type type) {
@@ -178,6 +180,7 @@ static void set_solver_entries(batchlas_tuning *t, const batchlas_card *card, ba
 
 batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type type) {
     batchlas_tuning tuning = dense_entries(card, type);
+    set_spectral_entries(&tuning, type);
     set_solver_entries(&tuning, card, type);
     tuning.lockstep = (struct batchlas_lockstep_tuning){.geev_bytes_per_lane = 640,
                                                         .geev_least_items = BY_TYPE(4, 4, 4, 7),

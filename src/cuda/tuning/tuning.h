@@ -100,7 +100,7 @@ typedef struct batchlas_tuning {
         int resident_threads;                       /* that fill the card */
     } qr;
 
-    struct {
+    struct batchlas_syev_tuning {
         int vendor_jacobi_to;  /* the order for syevjBatched rather than XsyevBatched */
         int busy_warps;        /* that the reduction with a block for each item wants on a multiprocessor */
         int bisection_threads; /* likewise */
@@ -110,7 +110,7 @@ typedef struct batchlas_tuning {
         int cusolver_order_per_item; /* it takes b items one by one from b times this order */
     } syev;
 
-    struct {
+    struct batchlas_svd_tuning {
         struct {
             int cols_to, rows_to;
         } direct[3];            /* shapes that Jacobi takes without a QR factorisation */
