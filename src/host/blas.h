@@ -32,6 +32,25 @@ static inline batchlas_cblas_factor batchlas_cblas_factor_of(batchlas_type type,
                                     : (batchlas_cblas_factor){.doubles = {x.re, x.im}};
 }
 
+/* CBLAS's column-major gemm in any floating type. */
+static inline void batchlas_cblas_gemm(batchlas_type type, enum CBLAS_TRANSPOSE ta, enum CBLAS_TRANSPOSE tb,
+                                       int m, int n, int k, batchlas_cblas_factor alpha, const void *a, int lda,
+                                       const void *b, int ldb, batchlas_cblas_factor beta, void *c, int ldc) {
+    switch (type) {
+    case BATCHLAS_F32:
+        cblas_sgemm(CblasColMajor, ta, tb, m, n, k, alpha.singles[0], a, lda, b, ldb, beta.singles[0], c, ldc);
+        break;
+    case BATCHLAS_F64:
+        cblas_dgemm(CblasColMajor, ta, tb, m, n, k, alpha.doubles[0], a, lda, b, ldb, beta.doubles[0], c, ldc);
+        break;
+    case BATCHLAS_C64:
+        cblas_cgemm(CblasColMajor, ta, tb, m, n, k, &alpha, a, lda, b, ldb, &beta, c, ldc);
+        break;
+    default:
+        cblas_zgemm(CblasColMajor, ta, tb, m, n, k, &alpha, a, lda, b, ldb, &beta, c, ldc);
+    }
+}
+
 /* Multiplies the rows from `begin` to `end` of a column by `factor`. A factor of 0 clears even a NaN. */
 static inline void batchlas_host_scale(const batchlas_view *v, int64_t begin, int64_t end, int64_t col,
                                        int64_t item, batchlas_scalar factor) {

@@ -17,24 +17,9 @@ static void multiply(const batchlas_gemm_task *t, const term *x, int64_t count) 
     const enum CBLAS_TRANSPOSE ta = batchlas_cblas_trans(t->trans_a), tb = batchlas_cblas_trans(t->trans_b);
     const batchlas_cblas_factor alpha = batchlas_cblas_factor_of(t->c.type, x->alpha),
                                 beta = batchlas_cblas_factor_of(t->c.type, x->beta);
-    for (int64_t at = 0, size = batchlas_entry_bytes(t->c.type); at < count * size; at += size) {
-#define GEMM(routine, alpha, beta)                                                                             \
-    routine(CblasColMajor, ta, tb, m, n, k, alpha, (const void *)(a + at * t->a.stride), lda,                  \
-            (const void *)(b + at * t->b.stride), ldb, beta, (void *)(c + at * t->c.stride), ldc)
-        switch (t->c.type) {
-        case BATCHLAS_F32:
-            GEMM(cblas_sgemm, alpha.singles[0], beta.singles[0]);
-            break;
-        case BATCHLAS_F64:
-            GEMM(cblas_dgemm, x->alpha.re, x->beta.re);
-            break;
-        case BATCHLAS_C64:
-            GEMM(cblas_cgemm, &alpha, &beta);
-            break;
-        default:
-            GEMM(cblas_zgemm, &alpha, &beta);
-        }
-    }
+    for (int64_t at = 0, size = batchlas_entry_bytes(t->c.type); at < count * size; at += size)
+        batchlas_cblas_gemm(t->c.type, ta, tb, m, n, k, alpha, a + at * t->a.stride, lda, b + at * t->b.stride,
+                            ldb, beta, c + at * t->c.stride, ldc);
 }
 
 static void update(const batchlas_gemm_task *t, const term *x) {

@@ -9,23 +9,9 @@
 static void update_rows_below(batchlas_entries l, batchlas_entries x, int64_t k) {
     const batchlas_cblas_factor one = batchlas_cblas_factor_of(x.type, batchlas_real(1)),
                                 minus_one = batchlas_cblas_factor_of(x.type, batchlas_real(-1));
-#define GEMM(routine, alpha, beta)                                                                             \
-    routine(CblasColMajor, CblasNoTrans, CblasNoTrans, (int)(x.rows - k), (int)x.cols, (int)k, alpha,          \
-            batchlas_entry_in(&l, k, 0), (int)l.ld, x.data, (int)x.ld, beta, batchlas_entry_in(&x, k, 0),      \
-            (int)x.ld)
-    switch (x.type) {
-    case BATCHLAS_F32:
-        GEMM(cblas_sgemm, -1, 1);
-        break;
-    case BATCHLAS_F64:
-        GEMM(cblas_dgemm, -1, 1);
-        break;
-    case BATCHLAS_C64:
-        GEMM(cblas_cgemm, &minus_one, &one);
-        break;
-    default:
-        GEMM(cblas_zgemm, &minus_one, &one);
-    }
+    batchlas_cblas_gemm(x.type, CblasNoTrans, CblasNoTrans, (int)(x.rows - k), (int)x.cols, (int)k, minus_one,
+                        batchlas_entry_in(&l, k, 0), (int)l.ld, x.data, (int)x.ld, one,
+                        batchlas_entry_in(&x, k, 0), (int)x.ld);
 }
 
 static int64_t half_in_panels(int64_t n) { return batchlas_round_up(n / 2, BATCHLAS_HOST_PANEL); }
