@@ -1,5 +1,5 @@
 set(sources quickstart.c eigenvalues.c block_jacobi.c static_condensation.c solve_sparse.c heat_adi.c
-            time_scales.c)
+            time_scales.c vibration_modes.c sampled_plants.c kkt_step.c)
 if(BATCHLAS_WITH_CUDA)
   list(APPEND sources user_kernel.cu)
 endif()

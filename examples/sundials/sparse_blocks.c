@@ -30,7 +30,7 @@ static int solver_setup(SUNLinearSolver solver, SUNMatrix matrix) {
     if (batchlas_copy(it->queue, columns_at(SUNSparseMatrix_Data(matrix), a.capacity, a.batch),
                       columns_at(a.values, a.capacity, a.batch)) ||
         batchlas_preconditioner_refresh(it->queue, it->factors, batchlas_operator_of_csr(a),
-                                        &(batchlas_refresh_options){it->info.view}) ||
+                                        &(batchlas_preconditioner_refresh_options){it->info.view}) ||
         batchlas_queue_wait(it->queue))
         return (int)(it->last_flag = -1);
     const int32_t *info = it->info.view.data;

@@ -29,7 +29,7 @@ typedef struct batchlas_eigsh_options {
     int32_t most_steps;    /* products of a with the block; 0 means 1000 for LOBPCG, and 10,000 for Chebyshev */
     int32_t guard_vectors; /* that the block has beyond the k wanted, for at most 1024 in all; 0 chooses */
     uint64_t seed;         /* of the random start, which is the same for every item */
-    batchlas_view guess;   /* optional: n x g, to start from. It may be v, and need not be orthonormal. */
+    batchlas_view start;   /* optional: n x g, to start from. It may be v, and need not be orthonormal. */
     batchlas_operator b;   /* optional: positive definite, for a x = lambda b x */
     /* Optional, for the lowest pairs: positive definite and near the inverse of a. */
     const batchlas_preconditioner *preconditioner;
@@ -66,16 +66,16 @@ typedef struct batchlas_lanczos_options {
 batchlas_status batchlas_lanczos(batchlas_queue *queue, batchlas_operator a, batchlas_vector_view d,
                                  batchlas_vector_view e, const batchlas_lanczos_options *options);
 
-typedef struct batchlas_rayleigh_options {
+typedef struct batchlas_rayleigh_quotients_options {
     batchlas_operator b;       /* optional */
     batchlas_vector_view info; /* optional: one I32 per item */
-} batchlas_rayleigh_options;
+} batchlas_rayleigh_quotients_options;
 
 /* quotients[j] = x^H a x / x^H b x, in the real type, for each column j of the n x k items of x. An item in
  * which one is not finite, as for a column of zeros, is flagged and gets NaN in all. */
 batchlas_status batchlas_rayleigh_quotients(batchlas_queue *queue, batchlas_operator a, batchlas_view x,
                                             batchlas_vector_view quotients,
-                                            const batchlas_rayleigh_options *options);
+                                            const batchlas_rayleigh_quotients_options *options);
 
 #ifdef __cplusplus
 }

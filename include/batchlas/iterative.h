@@ -70,23 +70,25 @@ batchlas_status batchlas_preconditioner_create(batchlas_queue *queue, batchlas_o
                                                const batchlas_preconditioner_options *options,
                                                batchlas_preconditioner **preconditioner);
 
-typedef struct batchlas_refresh_options {
+typedef struct batchlas_preconditioner_refresh_options {
     batchlas_vector_view info; /* optional: one I32 per item */
-} batchlas_refresh_options;
+} batchlas_preconditioner_refresh_options;
 
-typedef batchlas_refresh_options batchlas_apply_options;
+typedef batchlas_preconditioner_refresh_options batchlas_preconditioner_apply_options;
 
 /* Takes new values, of the first batch's type and shape. Entries outside its pattern are left out. An item's
  * info is the first row, from 1, whose pivot is zero or, for IC, not positive; or else
  * BATCHLAS_INFO_NOT_FINITE. */
 batchlas_status batchlas_preconditioner_refresh(batchlas_queue *queue, batchlas_preconditioner *preconditioner,
-                                                batchlas_operator a, const batchlas_refresh_options *options);
+                                                batchlas_operator a,
+                                                const batchlas_preconditioner_refresh_options *options);
 
 /* x = M^-1 b, where M is the approximation of A, and both operands are n x r. An item whose set-up has failed
  * gets that info again, and an x of 0. */
 batchlas_status batchlas_preconditioner_apply(batchlas_queue *queue,
                                               const batchlas_preconditioner *preconditioner, batchlas_view b,
-                                              batchlas_view x, const batchlas_apply_options *options);
+                                              batchlas_view x,
+                                              const batchlas_preconditioner_apply_options *options);
 
 /* Takes NULL too. No work that uses it may be in flight. */
 void batchlas_preconditioner_destroy(batchlas_preconditioner *preconditioner);
@@ -98,12 +100,15 @@ typedef struct batchlas_krylov_options {
     int32_t restart;    /* for GMRES, at most 500; 0 means 30 */
     bool guess;         /* start from x, rather than from 0 */
     bool jacobi;        /* precondition by a's own diagonal, which needs no set-up */
-                        /* Optional, with one item for each of a's, or with one for all. */
+
+    /* Optional, with one item for each of a's, or with one for all. */
     const batchlas_preconditioner *preconditioner;
     /* Optional, with an entry for each right-hand side: the steps as I32, and |b - A x| in the real type. */
     batchlas_vector_view steps, residuals;
     batchlas_vector_view info; /* optional: one I32 per item */
 } batchlas_krylov_options;
+
+typedef batchlas_krylov_options batchlas_cg_options, batchlas_bicgstab_options, batchlas_gmres_options;
 
 /* x = A^-1 b, where both are n x r. CG needs A and its preconditioner to be Hermitian positive definite; the
  * other two take any A, and are preconditioned on the right. Items of 32,768 rows or more are spread over the

@@ -145,9 +145,9 @@ batchlas_status batchlas_eigsh(batchlas_queue *queue, batchlas_operator a, batch
     t->absolute = options->absolute_tolerance;
     t->relative = batchlas_check_limits(&call, p.shape.type, options->relative_tolerance, t->absolute,
                                         options->most_steps);
-    if (batchlas_view_is_given(&options->guess)) {
-        p.guess = options->guess;
-        batchlas_check_block(&call, &p, "guess", &p.guess, BATCHLAS_READ);
+    if (batchlas_view_is_given(&options->start)) {
+        p.guess = options->start;
+        batchlas_check_block(&call, &p, "start", &p.guess, BATCHLAS_READ);
     }
     batchlas_chunk_function *method = choose_method(&call, &p, options);
     if (options->preconditioner) {

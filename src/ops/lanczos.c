@@ -73,8 +73,8 @@ static batchlas_status find_quotients(batchlas_queue *queue, const void *context
 
 batchlas_status batchlas_rayleigh_quotients(batchlas_queue *queue, batchlas_operator a, batchlas_view x,
                                             batchlas_vector_view quotients,
-                                            const batchlas_rayleigh_options *options) {
-    static const batchlas_rayleigh_options defaults;
+                                            const batchlas_rayleigh_quotients_options *options) {
+    static const batchlas_rayleigh_quotients_options defaults;
     options = options ? options : &defaults;
     batchlas_call call = batchlas_begin(queue, __func__);
     batchlas_eigsh_problem p = batchlas_check_eigsh_problem(&call, &a, &options->b, &options->info,

@@ -158,8 +158,9 @@ void batchlas_check_preconditioner(batchlas_call *call, const batchlas_precondit
 }
 
 batchlas_status batchlas_preconditioner_refresh(batchlas_queue *queue, batchlas_preconditioner *preconditioner,
-                                                batchlas_operator a, const batchlas_refresh_options *options) {
-    static const batchlas_refresh_options defaults;
+                                                batchlas_operator a,
+                                                const batchlas_preconditioner_refresh_options *options) {
+    static const batchlas_preconditioner_refresh_options defaults;
     batchlas_call call = batchlas_begin(queue, __func__);
     const batchlas_view shape = batchlas_check_stored_operator(&call, &a);
     const batchlas_report report = batchlas_check_info(&call, &(options ? options : &defaults)->info,
@@ -176,8 +177,9 @@ batchlas_status batchlas_preconditioner_refresh(batchlas_queue *queue, batchlas_
 
 batchlas_status batchlas_preconditioner_apply(batchlas_queue *queue,
                                               const batchlas_preconditioner *preconditioner, batchlas_view b,
-                                              batchlas_view x, const batchlas_apply_options *options) {
-    static const batchlas_apply_options defaults;
+                                              batchlas_view x,
+                                              const batchlas_preconditioner_apply_options *options) {
+    static const batchlas_preconditioner_apply_options defaults;
     batchlas_call call = batchlas_begin(queue, __func__);
     batchlas_check_system(&call, "b", &b, &b, &x);
     const batchlas_report report = batchlas_check_info(&call, &(options ? options : &defaults)->info, b.batch,

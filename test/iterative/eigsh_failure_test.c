@@ -86,7 +86,7 @@ TEST(eigsh_flags_a_bad_b_guess_or_preconditioner) {
     krylov_send(queue, &other);
     p.options = (batchlas_eigsh_options){
         .method = BATCHLAS_EIGSH_LOBPCG,
-        .guess = guess->view,
+        .start = guess->view,
         .preconditioner = krylov_preconditioner(
             queue, &other, (batchlas_preconditioner_options){.info = operand_vector(p.info)})};
     eigsh_solve(queue, &p);
@@ -194,12 +194,12 @@ TEST(eigsh_refuses_bad_arguments) {
     assert_invalid(WITH(.guard_vectors = -1), "guard_vectors is -1");
     assert_invalid(WITH(.method = BATCHLAS_EIGSH_CHEBYSHEV, .b = a), "neither b nor a preconditioner");
     assert_invalid(WITH(.b = batchlas_operator_of_csr(batchlas_csr_view_item(a.sparse, 0))), "b has 1 items");
-    assert_invalid(WITH(.guess = w->view), "guess has 1 rows");
+    assert_invalid(WITH(.start = w->view), "start has 1 rows");
     assert_invalid(WITH(.residuals = operand_vector(many)), "residuals has 41 entries, but needs 2");
     assert_invalid(WITH(.steps = batchlas_view_row(w->view, 0, batchlas_range(0, 1))), "steps is F32");
     const batchlas_span sizes = device_ints(queue, (int32_t[]){2, 2}, 2);
-    assert_status(WITH(.guess = batchlas_view_with_active(v->view, sizes, sizes)), BATCHLAS_UNSUPPORTED,
-                  "guess has active extents");
+    assert_status(WITH(.start = batchlas_view_with_active(v->view, sizes, sizes)), BATCHLAS_UNSUPPORTED,
+                  "start has active extents");
     assert_status(batchlas_cg(queue, operator_in_form(queue, &items, AS_CALLBACK, NULL), items.b->view,
                               items.x->view, NULL),
                   BATCHLAS_UNSUPPORTED, "a is a callback");

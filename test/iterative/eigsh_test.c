@@ -183,16 +183,16 @@ TEST(eigsh_starts_from_a_guess) {
         eigsh_solve(queue, &p);
         const batchlas_view highest = p.v->view;
         p.options.method = method;
-        p.options.guess = highest;
+        p.options.start = highest;
         eigsh_test(queue, &p);
         assert_int_equal(integer_in(p.steps, 0), 0);
 
         /* Exact vectors from the wrong end, and a block of equal columns that is wider than the method's. */
         p.options.which = BATCHLAS_LOWEST;
         eigsh_test(queue, &p);
-        p.options.guess = operand_new(queue, p.a.type, p.a.n, 20, 1, PADDED)->view;
+        p.options.start = operand_new(queue, p.a.type, p.a.n, 20, 1, PADDED)->view;
         assert_ok(
-            batchlas_fill(queue, p.options.guess, batchlas_real(method == BATCHLAS_EIGSH_LOBPCG ? 0 : 1e30)));
+            batchlas_fill(queue, p.options.start, batchlas_real(method == BATCHLAS_EIGSH_LOBPCG ? 0 : 1e30)));
         eigsh_test(queue, &p);
         test_release();
     }

@@ -106,7 +106,7 @@ TEST(smoke_test_of_rayleigh_quotients) {
             operand_set(x, i, 1, 1, 0);
         }
         operand_send(x);
-        batchlas_rayleigh_options options = {0};
+        batchlas_rayleigh_quotients_options options = {0};
         if (generalised)
             options.b = operator_in_form(queue, &b, turn % OPERATOR_FORMS, NULL);
         assert_ok(batchlas_rayleigh_quotients(queue, operator_in_form(queue, &a, turn % OPERATOR_FORMS, NULL),

@@ -132,8 +132,8 @@ TEST(a_refresh_takes_new_values_and_flags_a_bad_pivot) {
                 krylov_set_value(&p, slot, 1, 0);
         krylov_send(queue, &p);
         operand *info = operand_new(queue, BATCHLAS_I32, 1, 1, p.batch, PADDED);
-        assert_ok(
-            batchlas_preconditioner_refresh(queue, m, p.a, &(batchlas_refresh_options){operand_vector(info)}));
+        assert_ok(batchlas_preconditioner_refresh(
+            queue, m, p.a, &(batchlas_preconditioner_refresh_options){operand_vector(info)}));
         krylov_solve(queue, &p, (batchlas_krylov_options){.preconditioner = m});
         assert_canaries(info);
         assert_true(integer_in(info, 1) == 1 && integer_in(p.info, 1) == 2 && krylov_residual(&p, 1) == 1);

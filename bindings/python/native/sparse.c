@@ -85,7 +85,7 @@ static void find_pairs(batchlas_layer *l, batchlas_operator a, batchlas_operator
          &(batchlas_eigsh_options){.which = o[1] != 0 ? BATCHLAS_HIGHEST : BATCHLAS_LOWEST,
                                    .relative_tolerance = o[2],
                                    .most_steps = (int32_t)o[3],
-                                   .guess = guess,
+                                   .start = guess,
                                    .b = b,
                                    .info = l->options.info});
 }
