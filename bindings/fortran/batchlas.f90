@@ -2,12 +2,12 @@
 module batchlas
     use, intrinsic :: iso_c_binding, only: &
         c_char, c_double, c_double_complex, c_f_pointer, c_float, c_float_complex, c_int, &
-        c_int32_t, c_int64_t, c_intptr_t, c_loc, c_null_ptr, c_ptr, c_size_t
+        c_int32_t, c_int64_t, c_intptr_t, c_loc, c_null_char, c_null_ptr, c_ptr, c_size_t
     use batchlas_c
     implicit none
     ! gfortran 12 fails on c_associated where it gets c_loc through another module.
     private :: c_char, c_double, c_double_complex, c_f_pointer, c_float, c_float_complex, c_int, &
-        c_int32_t, c_int64_t, c_intptr_t, c_loc, c_null_ptr, c_ptr, c_size_t
+        c_int32_t, c_int64_t, c_intptr_t, c_loc, c_null_char, c_null_ptr, c_ptr, c_size_t
     private :: matrices_f32, matrices_f64, matrices_c64, matrices_c128, matrices_i32, matrices_at
     private :: vectors_f32, vectors_f64, vectors_c64, vectors_c128, vectors_i32, vectors_at
     private :: matrix_f32, matrix_f64, matrix_c64, matrix_c128, matrix_i32
@@ -59,6 +59,35 @@ contains
     function batchlas_version() result(text)
         character(:), allocatable :: text
         text = string_at(batchlas_version_c())
+    end function
+
+    ! A path's trailing blanks are ignored, as by OPEN.
+    type(batchlas_matrix) function batchlas_matrix_read(queue, path, options) result(matrix)
+        type(c_ptr), intent(in) :: queue
+        character(*), intent(in) :: path
+        type(batchlas_read_options), intent(in), optional :: options
+        matrix = batchlas_matrix_read_c(queue, trim(path) // c_null_char, options)
+    end function
+
+    type(batchlas_csr) function batchlas_csr_read(queue, path, options) result(matrix)
+        type(c_ptr), intent(in) :: queue
+        character(*), intent(in) :: path
+        type(batchlas_read_options), intent(in), optional :: options
+        matrix = batchlas_csr_read_c(queue, trim(path) // c_null_char, options)
+    end function
+
+    integer(c_int) function batchlas_view_write(queue, item, path) result(status)
+        type(c_ptr), intent(in) :: queue
+        type(batchlas_view), intent(in) :: item
+        character(*), intent(in) :: path
+        status = batchlas_view_write_c(queue, item, trim(path) // c_null_char)
+    end function
+
+    integer(c_int) function batchlas_csr_view_write(queue, item, path) result(status)
+        type(c_ptr), intent(in) :: queue
+        type(batchlas_csr_view), intent(in) :: item
+        character(*), intent(in) :: path
+        status = batchlas_csr_view_write_c(queue, item, trim(path) // c_null_char)
     end function
 
     function string_at(address) result(text)

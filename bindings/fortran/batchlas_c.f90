@@ -1864,13 +1864,49 @@ module batchlas_c
         integer(c_int32_t) :: level = 0
         type(batchlas_vector_view) :: info = batchlas_vector_view()
     end type
-    type, bind(c) :: batchlas_refresh_options
+    type, bind(c) :: batchlas_preconditioner_refresh_options
         type(batchlas_vector_view) :: info = batchlas_vector_view()
     end type
-    type, bind(c) :: batchlas_apply_options
+    type, bind(c) :: batchlas_preconditioner_apply_options
         type(batchlas_vector_view) :: info = batchlas_vector_view()
     end type
     type, bind(c) :: batchlas_krylov_options
+        real(c_double) :: relative_tolerance = 0
+        real(c_double) :: absolute_tolerance = 0
+        integer(c_int32_t) :: most_steps = 0
+        integer(c_int32_t) :: restart = 0
+        logical(c_bool) :: guess = .false.
+        logical(c_bool) :: jacobi = .false.
+        type(c_ptr) :: preconditioner = c_null_ptr
+        type(batchlas_vector_view) :: steps = batchlas_vector_view()
+        type(batchlas_vector_view) :: residuals = batchlas_vector_view()
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_cg_options
+        real(c_double) :: relative_tolerance = 0
+        real(c_double) :: absolute_tolerance = 0
+        integer(c_int32_t) :: most_steps = 0
+        integer(c_int32_t) :: restart = 0
+        logical(c_bool) :: guess = .false.
+        logical(c_bool) :: jacobi = .false.
+        type(c_ptr) :: preconditioner = c_null_ptr
+        type(batchlas_vector_view) :: steps = batchlas_vector_view()
+        type(batchlas_vector_view) :: residuals = batchlas_vector_view()
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_bicgstab_options
+        real(c_double) :: relative_tolerance = 0
+        real(c_double) :: absolute_tolerance = 0
+        integer(c_int32_t) :: most_steps = 0
+        integer(c_int32_t) :: restart = 0
+        logical(c_bool) :: guess = .false.
+        logical(c_bool) :: jacobi = .false.
+        type(c_ptr) :: preconditioner = c_null_ptr
+        type(batchlas_vector_view) :: steps = batchlas_vector_view()
+        type(batchlas_vector_view) :: residuals = batchlas_vector_view()
+        type(batchlas_vector_view) :: info = batchlas_vector_view()
+    end type
+    type, bind(c) :: batchlas_gmres_options
         real(c_double) :: relative_tolerance = 0
         real(c_double) :: absolute_tolerance = 0
         integer(c_int32_t) :: most_steps = 0
@@ -1907,7 +1943,7 @@ module batchlas_c
             import
             type(c_ptr), value :: queue, preconditioner
             type(batchlas_operator), value :: a
-            type(batchlas_refresh_options), intent(in), optional :: options
+            type(batchlas_preconditioner_refresh_options), intent(in), optional :: options
             integer(c_int) :: batchlas_preconditioner_refresh
         end function
         function batchlas_preconditioner_apply(queue, preconditioner, b, x, options) bind(c, &
@@ -1915,7 +1951,7 @@ module batchlas_c
             import
             type(c_ptr), value :: queue, preconditioner
             type(batchlas_view), value :: b, x
-            type(batchlas_apply_options), intent(in), optional :: options
+            type(batchlas_preconditioner_apply_options), intent(in), optional :: options
             integer(c_int) :: batchlas_preconditioner_apply
         end function
         subroutine batchlas_preconditioner_destroy(preconditioner) bind(c, &
@@ -1983,7 +2019,7 @@ module batchlas_c
         integer(c_int32_t) :: most_steps = 0
         integer(c_int32_t) :: guard_vectors = 0
         integer(c_int64_t) :: seed = 0
-        type(batchlas_view) :: guess = batchlas_view()
+        type(batchlas_view) :: start = batchlas_view()
         type(batchlas_operator) :: b = batchlas_operator()
         type(c_ptr) :: preconditioner = c_null_ptr
         type(batchlas_vector_view) :: steps = batchlas_vector_view()
@@ -1996,7 +2032,7 @@ module batchlas_c
         type(batchlas_view) :: basis = batchlas_view()
         type(batchlas_vector_view) :: info = batchlas_vector_view()
     end type
-    type, bind(c) :: batchlas_rayleigh_options
+    type, bind(c) :: batchlas_rayleigh_quotients_options
         type(batchlas_operator) :: b = batchlas_operator()
         type(batchlas_vector_view) :: info = batchlas_vector_view()
     end type
@@ -2025,7 +2061,7 @@ module batchlas_c
             type(batchlas_operator), value :: a
             type(batchlas_view), value :: x
             type(batchlas_vector_view), value :: quotients
-            type(batchlas_rayleigh_options), intent(in), optional :: options
+            type(batchlas_rayleigh_quotients_options), intent(in), optional :: options
             integer(c_int) :: batchlas_rayleigh_quotients
         end function
     end interface
@@ -2200,6 +2236,241 @@ module batchlas_c
             type(batchlas_vector_view), value :: pivots
             type(batchlas_hesv_options), intent(in), optional :: options
             integer(c_int) :: batchlas_hesv
+        end function
+    end interface
+
+    ! array.h
+    type, bind(c) :: batchlas_array
+        type(batchlas_span) :: span = batchlas_span()
+        integer(c_int64_t) :: capacity = 0
+        type(c_ptr) :: storage = c_null_ptr
+    end type
+    enum, bind(c)
+        enumerator :: BATCHLAS_ADVISE_READ_MOSTLY = 311
+        enumerator :: BATCHLAS_ADVISE_PREFER_DEVICE
+        enumerator :: BATCHLAS_ADVISE_ACCESSED_BY_DEVICE
+        enumerator :: BATCHLAS_ADVISE_NOTHING
+    end enum
+    interface
+        subroutine batchlas_array_free(array) bind(c, name="batchlas_array_free")
+            import
+            type(batchlas_array), intent(inout) :: array
+        end subroutine
+        function batchlas_prefetch(queue, span) bind(c, name="batchlas_prefetch")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_span), value :: span
+            integer(c_int) :: batchlas_prefetch
+        end function
+        function batchlas_advise(queue, span, advice) bind(c, name="batchlas_advise")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_span), value :: span
+            integer(c_int), value :: advice
+            integer(c_int) :: batchlas_advise
+        end function
+    end interface
+    interface batchlas_array_create
+        function batchlas_array_create(queue, type, size) bind(c, name="batchlas_array_create")
+            import
+            type(c_ptr), value :: queue
+            integer(c_int), value :: type
+            integer(c_int64_t), value :: size
+            type(batchlas_array) :: batchlas_array_create
+        end function
+        module procedure batchlas_array_create_1
+    end interface
+    private :: batchlas_array_create_1
+    interface batchlas_array_reserve
+        function batchlas_array_reserve(queue, array, capacity) bind(c, name="batchlas_array_reserve")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_array), intent(inout) :: array
+            integer(c_int64_t), value :: capacity
+            integer(c_int) :: batchlas_array_reserve
+        end function
+        module procedure batchlas_array_reserve_1
+    end interface
+    private :: batchlas_array_reserve_1
+    interface batchlas_array_resize
+        function batchlas_array_resize(queue, array, size, value) bind(c, name="batchlas_array_resize")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_array), intent(inout) :: array
+            integer(c_int64_t), value :: size
+            type(batchlas_scalar), value :: value
+            integer(c_int) :: batchlas_array_resize
+        end function
+        module procedure batchlas_array_resize_1
+    end interface
+    private :: batchlas_array_resize_1
+
+    ! io.h
+    type, bind(c) :: batchlas_read_options
+        integer(c_int) :: type = 0
+        integer(c_int) :: memory = 0
+    end type
+    interface
+        function batchlas_matrix_read_c(queue, path, options) bind(c, name="batchlas_matrix_read")
+            import
+            type(c_ptr), value :: queue
+            character(kind=c_char), intent(in) :: path(*)
+            type(batchlas_read_options), intent(in), optional :: options
+            type(batchlas_matrix) :: batchlas_matrix_read_c
+        end function
+        function batchlas_csr_read_c(queue, path, options) bind(c, name="batchlas_csr_read")
+            import
+            type(c_ptr), value :: queue
+            character(kind=c_char), intent(in) :: path(*)
+            type(batchlas_read_options), intent(in), optional :: options
+            type(batchlas_csr) :: batchlas_csr_read_c
+        end function
+        function batchlas_view_write_c(queue, item, path) bind(c, name="batchlas_view_write")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_view), value :: item
+            character(kind=c_char), intent(in) :: path(*)
+            integer(c_int) :: batchlas_view_write_c
+        end function
+        function batchlas_csr_view_write_c(queue, item, path) bind(c, name="batchlas_csr_view_write")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_csr_view), value :: item
+            character(kind=c_char), intent(in) :: path(*)
+            integer(c_int) :: batchlas_csr_view_write_c
+        end function
+    end interface
+
+    ! factory.h
+    interface
+        function batchlas_matrix_diagonal(queue, values, batch, options) bind(c, &
+            name="batchlas_matrix_diagonal")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_vector_view), value :: values
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_matrix_options), intent(in), optional :: options
+            type(batchlas_matrix) :: batchlas_matrix_diagonal
+        end function
+    end interface
+    interface batchlas_matrix_zeros
+        function batchlas_matrix_zeros(queue, type, rows, cols, batch, options) bind(c, &
+            name="batchlas_matrix_zeros")
+            import
+            type(c_ptr), value :: queue
+            integer(c_int), value :: type
+            integer(c_int64_t), value :: rows, cols
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_matrix_options), intent(in), optional :: options
+            type(batchlas_matrix) :: batchlas_matrix_zeros
+        end function
+        module procedure batchlas_matrix_zeros_1, batchlas_matrix_zeros_2, batchlas_matrix_zeros_3
+    end interface
+    private :: batchlas_matrix_zeros_1, batchlas_matrix_zeros_2, batchlas_matrix_zeros_3
+    interface batchlas_matrix_ones
+        function batchlas_matrix_ones(queue, type, rows, cols, batch, options) bind(c, &
+            name="batchlas_matrix_ones")
+            import
+            type(c_ptr), value :: queue
+            integer(c_int), value :: type
+            integer(c_int64_t), value :: rows, cols
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_matrix_options), intent(in), optional :: options
+            type(batchlas_matrix) :: batchlas_matrix_ones
+        end function
+        module procedure batchlas_matrix_ones_1, batchlas_matrix_ones_2, batchlas_matrix_ones_3
+    end interface
+    private :: batchlas_matrix_ones_1, batchlas_matrix_ones_2, batchlas_matrix_ones_3
+    interface batchlas_matrix_identity
+        function batchlas_matrix_identity(queue, type, n, batch, options) bind(c, &
+            name="batchlas_matrix_identity")
+            import
+            type(c_ptr), value :: queue
+            integer(c_int), value :: type
+            integer(c_int64_t), value :: n
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_matrix_options), intent(in), optional :: options
+            type(batchlas_matrix) :: batchlas_matrix_identity
+        end function
+        module procedure batchlas_matrix_identity_1
+    end interface
+    private :: batchlas_matrix_identity_1
+    interface batchlas_matrix_random
+        function batchlas_matrix_random(queue, type, rows, cols, batch, seed, random, options) bind(c, &
+            name="batchlas_matrix_random")
+            import
+            type(c_ptr), value :: queue
+            integer(c_int), value :: type
+            integer(c_int64_t), value :: rows, cols, seed
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_random_options), intent(in), optional :: random
+            type(batchlas_matrix_options), intent(in), optional :: options
+            type(batchlas_matrix) :: batchlas_matrix_random
+        end function
+        module procedure batchlas_matrix_random_1, batchlas_matrix_random_2, batchlas_matrix_random_3
+    end interface
+    private :: batchlas_matrix_random_1, batchlas_matrix_random_2, batchlas_matrix_random_3
+    interface batchlas_matrix_triangular
+        function batchlas_matrix_triangular(queue, type, n, batch, uplo, diagonal, value, options) bind(c, &
+            name="batchlas_matrix_triangular")
+            import
+            type(c_ptr), value :: queue
+            integer(c_int), value :: type, uplo
+            integer(c_int64_t), value :: n
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_scalar), value :: diagonal, value
+            type(batchlas_matrix_options), intent(in), optional :: options
+            type(batchlas_matrix) :: batchlas_matrix_triangular
+        end function
+        module procedure batchlas_matrix_triangular_1
+    end interface
+    private :: batchlas_matrix_triangular_1
+    interface batchlas_matrix_tridiagonal
+        function batchlas_matrix_tridiagonal(queue, type, n, batch, below, diagonal, above, options) bind(c, &
+            name="batchlas_matrix_tridiagonal")
+            import
+            type(c_ptr), value :: queue
+            integer(c_int), value :: type
+            integer(c_int64_t), value :: n
+            type(batchlas_batch_tag), value :: batch
+            type(batchlas_scalar), value :: below, diagonal, above
+            type(batchlas_matrix_options), intent(in), optional :: options
+            type(batchlas_matrix) :: batchlas_matrix_tridiagonal
+        end function
+        module procedure batchlas_matrix_tridiagonal_1
+    end interface
+    private :: batchlas_matrix_tridiagonal_1
+
+    ! pointers.h
+    interface
+        function batchlas_fill_pointers(queue, view, pointers) bind(c, name="batchlas_fill_pointers")
+            import
+            type(c_ptr), value :: queue, pointers
+            type(batchlas_view), value :: view
+            integer(c_int) :: batchlas_fill_pointers
+        end function
+        function batchlas_matrix_pointers(queue, matrix, view, pointers) bind(c, &
+            name="batchlas_matrix_pointers")
+            import
+            type(c_ptr), value :: queue
+            type(batchlas_matrix), intent(inout) :: matrix
+            type(batchlas_view), value :: view
+            type(c_ptr), intent(inout) :: pointers
+            integer(c_int) :: batchlas_matrix_pointers
+        end function
+        function batchlas_gather(queue, from, ld, to) bind(c, name="batchlas_gather")
+            import
+            type(c_ptr), value :: queue, from
+            type(batchlas_ld_tag), value :: ld
+            type(batchlas_view), value :: to
+            integer(c_int) :: batchlas_gather
+        end function
+        function batchlas_scatter(queue, from, to, ld) bind(c, name="batchlas_scatter")
+            import
+            type(c_ptr), value :: queue, to
+            type(batchlas_view), value :: from
+            type(batchlas_ld_tag), value :: ld
+            integer(c_int) :: batchlas_scatter
         end function
     end interface
 
@@ -2807,6 +3078,171 @@ contains
         type(batchlas_batch_tag), value :: batch
         batchlas_operator_of_callback_1 = batchlas_operator_of_callback(multiply, context, type, int(n, &
             c_int64_t), batch)
+    end function
+
+    type(batchlas_array) function batchlas_array_create_1(queue, type, size)
+        type(c_ptr), value :: queue
+        integer(c_int), value :: type
+        integer(c_int32_t), value :: size
+        batchlas_array_create_1 = batchlas_array_create(queue, type, int(size, c_int64_t))
+    end function
+
+    integer(c_int) function batchlas_array_reserve_1(queue, array, capacity)
+        type(c_ptr), value :: queue
+        type(batchlas_array), intent(inout) :: array
+        integer(c_int32_t), value :: capacity
+        batchlas_array_reserve_1 = batchlas_array_reserve(queue, array, int(capacity, c_int64_t))
+    end function
+
+    integer(c_int) function batchlas_array_resize_1(queue, array, size, value)
+        type(c_ptr), value :: queue
+        type(batchlas_array), intent(inout) :: array
+        integer(c_int32_t), value :: size
+        type(batchlas_scalar), value :: value
+        batchlas_array_resize_1 = batchlas_array_resize(queue, array, int(size, c_int64_t), value)
+    end function
+
+    type(batchlas_matrix) function batchlas_matrix_zeros_1(queue, type, rows, cols, batch, options)
+        type(c_ptr), value :: queue
+        integer(c_int), value :: type
+        integer(c_int64_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_matrix_options), intent(in), optional :: options
+        batchlas_matrix_zeros_1 = batchlas_matrix_zeros(queue, type, rows, int(cols, c_int64_t), batch, &
+            options)
+    end function
+
+    type(batchlas_matrix) function batchlas_matrix_zeros_2(queue, type, rows, cols, batch, options)
+        type(c_ptr), value :: queue
+        integer(c_int), value :: type
+        integer(c_int32_t), value :: rows
+        integer(c_int64_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_matrix_options), intent(in), optional :: options
+        batchlas_matrix_zeros_2 = batchlas_matrix_zeros(queue, type, int(rows, c_int64_t), cols, batch, &
+            options)
+    end function
+
+    type(batchlas_matrix) function batchlas_matrix_zeros_3(queue, type, rows, cols, batch, options)
+        type(c_ptr), value :: queue
+        integer(c_int), value :: type
+        integer(c_int32_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_matrix_options), intent(in), optional :: options
+        batchlas_matrix_zeros_3 = batchlas_matrix_zeros(queue, type, int(rows, c_int64_t), int(cols, &
+            c_int64_t), batch, options)
+    end function
+
+    type(batchlas_matrix) function batchlas_matrix_ones_1(queue, type, rows, cols, batch, options)
+        type(c_ptr), value :: queue
+        integer(c_int), value :: type
+        integer(c_int64_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_matrix_options), intent(in), optional :: options
+        batchlas_matrix_ones_1 = batchlas_matrix_ones(queue, type, rows, int(cols, c_int64_t), batch, options)
+    end function
+
+    type(batchlas_matrix) function batchlas_matrix_ones_2(queue, type, rows, cols, batch, options)
+        type(c_ptr), value :: queue
+        integer(c_int), value :: type
+        integer(c_int32_t), value :: rows
+        integer(c_int64_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_matrix_options), intent(in), optional :: options
+        batchlas_matrix_ones_2 = batchlas_matrix_ones(queue, type, int(rows, c_int64_t), cols, batch, options)
+    end function
+
+    type(batchlas_matrix) function batchlas_matrix_ones_3(queue, type, rows, cols, batch, options)
+        type(c_ptr), value :: queue
+        integer(c_int), value :: type
+        integer(c_int32_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_matrix_options), intent(in), optional :: options
+        batchlas_matrix_ones_3 = batchlas_matrix_ones(queue, type, int(rows, c_int64_t), int(cols, c_int64_t), &
+            batch, options)
+    end function
+
+    type(batchlas_matrix) function batchlas_matrix_identity_1(queue, type, n, batch, options)
+        type(c_ptr), value :: queue
+        integer(c_int), value :: type
+        integer(c_int32_t), value :: n
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_matrix_options), intent(in), optional :: options
+        batchlas_matrix_identity_1 = batchlas_matrix_identity(queue, type, int(n, c_int64_t), batch, options)
+    end function
+
+    type(batchlas_matrix) function batchlas_matrix_random_1(queue, type, rows, cols, batch, seed, random, &
+            options)
+        type(c_ptr), value :: queue
+        integer(c_int), value :: type
+        integer(c_int64_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        integer(c_int64_t), value :: seed
+        type(batchlas_random_options), intent(in), optional :: random
+        type(batchlas_matrix_options), intent(in), optional :: options
+        batchlas_matrix_random_1 = batchlas_matrix_random(queue, type, rows, int(cols, c_int64_t), batch, &
+            seed, random, options)
+    end function
+
+    type(batchlas_matrix) function batchlas_matrix_random_2(queue, type, rows, cols, batch, seed, random, &
+            options)
+        type(c_ptr), value :: queue
+        integer(c_int), value :: type
+        integer(c_int32_t), value :: rows
+        integer(c_int64_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        integer(c_int64_t), value :: seed
+        type(batchlas_random_options), intent(in), optional :: random
+        type(batchlas_matrix_options), intent(in), optional :: options
+        batchlas_matrix_random_2 = batchlas_matrix_random(queue, type, int(rows, c_int64_t), cols, batch, &
+            seed, random, options)
+    end function
+
+    type(batchlas_matrix) function batchlas_matrix_random_3(queue, type, rows, cols, batch, seed, random, &
+            options)
+        type(c_ptr), value :: queue
+        integer(c_int), value :: type
+        integer(c_int32_t), value :: rows
+        integer(c_int32_t), value :: cols
+        type(batchlas_batch_tag), value :: batch
+        integer(c_int64_t), value :: seed
+        type(batchlas_random_options), intent(in), optional :: random
+        type(batchlas_matrix_options), intent(in), optional :: options
+        batchlas_matrix_random_3 = batchlas_matrix_random(queue, type, int(rows, c_int64_t), int(cols, &
+            c_int64_t), batch, seed, random, options)
+    end function
+
+    type(batchlas_matrix) function batchlas_matrix_triangular_1(queue, type, n, batch, uplo, diagonal, value, &
+            options)
+        type(c_ptr), value :: queue
+        integer(c_int), value :: type
+        integer(c_int32_t), value :: n
+        type(batchlas_batch_tag), value :: batch
+        integer(c_int), value :: uplo
+        type(batchlas_scalar), value :: diagonal
+        type(batchlas_scalar), value :: value
+        type(batchlas_matrix_options), intent(in), optional :: options
+        batchlas_matrix_triangular_1 = batchlas_matrix_triangular(queue, type, int(n, c_int64_t), batch, uplo, &
+            diagonal, value, options)
+    end function
+
+    type(batchlas_matrix) function batchlas_matrix_tridiagonal_1(queue, type, n, batch, below, diagonal, &
+            above, options)
+        type(c_ptr), value :: queue
+        integer(c_int), value :: type
+        integer(c_int32_t), value :: n
+        type(batchlas_batch_tag), value :: batch
+        type(batchlas_scalar), value :: below
+        type(batchlas_scalar), value :: diagonal
+        type(batchlas_scalar), value :: above
+        type(batchlas_matrix_options), intent(in), optional :: options
+        batchlas_matrix_tridiagonal_1 = batchlas_matrix_tridiagonal(queue, type, int(n, c_int64_t), batch, &
+            below, diagonal, above, options)
     end function
 
     type(batchlas_scalar) function batchlas_complex(re, im)

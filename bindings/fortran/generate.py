@@ -17,8 +17,9 @@ OUTPUT = HERE / "batchlas_c.f90"
 # In the order in which they depend on each other.
 HEADERS = """status version flags scalar slice span tags indirection view queue owner elementwise fill blas
     triangular cholesky lu qr eigen svd function ortho csr sparse band iterative eigsh condition
-    nonsymmetric ldlt""".split()
-LEFT_OUT = "batchlas array io factory pointers kernel_view linalg".split()
+    nonsymmetric ldlt array io factory pointers""".split()
+# kernel_view.h is for device code in C.
+LEFT_OUT = "batchlas kernel_view linalg".split()
 
 # Fortran has complex types, and cannot tell these names from the constants in upper case.
 SKIPPED_STRUCTS = {"batchlas_c64", "batchlas_c128"}
@@ -146,11 +147,12 @@ class Translator:
         return [*lines, "    end type"]
 
     def dummy(self, argument: Variable) -> str:
-        # An array of offsets may be in device memory, so it goes by its address.
+        # An array of offsets or of pointers may be in device memory, so it goes by its address.
         if (
             not argument.stars
             or (argument.stars == 1 and argument.base in OPAQUE_TYPES)
             or argument.name == "offsets"
+            or (argument.base, argument.stars) == ("void", 2)
             or argument.base.endswith("_function")
         ):
             return f"{self.type_of(argument).name}, value"
@@ -189,8 +191,8 @@ class Translator:
         return self.generic(result, arguments, [f"        module procedure {result.name}"])
 
     def function(self, result: Variable, arguments: list[Variable]) -> list[str]:
-        # batchlas.f90 gives the plain name to a wrapper that returns a Fortran string.
-        name = result.name + ("_c" if result.base == "char" else "")
+        # batchlas.f90 gives the plain name to a wrapper that takes or returns a Fortran string.
+        name = result.name + ("_c" if any(x.base == "char" for x in (result, *arguments)) else "")
         has_result = result.base != "void" or result.stars > 0
         kind = "function" if has_result else "subroutine"
         names = ", ".join(argument.name for argument in arguments)
@@ -198,7 +200,8 @@ class Translator:
         lines.append("            import")
         groups: dict[str, list[str]] = {}
         for argument in arguments:
-            groups.setdefault(self.dummy(argument), []).append(argument.name)
+            shape = "(*)" if argument.base == "char" else ""
+            groups.setdefault(self.dummy(argument), []).append(argument.name + shape)
         lines += [f"            {dummy} :: {', '.join(group)}" for dummy, group in groups.items()]
         if has_result:
             lines.append(f"            {self.type_of(result).name} :: {name}")

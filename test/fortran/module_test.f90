@@ -34,6 +34,9 @@ program module_test
     call eigensolvers_agree()
     call unpadded_items_are_inverted()
     call sparse_items_multiply()
+    call files_are_read_back()
+    call owners_lend_their_pointers()
+    call arrays_grow()
     do k = 1, owner_count
         call batchlas_matrix_free(owners(k))
     end do
@@ -359,5 +362,56 @@ contains
         call fetch_vectors(w_there, batchlas_vector_view_of(w))
         call fetch_vectors(highest_there, batchlas_vector_view_of(highest))
         call expect(all(abs(maxval(real(w), 1) - highest(1, :)) < tolerance), "geev and eigsh")
+    end subroutine
+
+    subroutine files_are_read_back()
+        character(64) :: path
+        real(c_double), target :: a(3, 3)
+        type(batchlas_matrix) :: made, dense
+        type(batchlas_csr) :: sparse
+        integer :: unit
+        path = "fortran_" // trim(place) // ".mtx"
+        made = batchlas_matrix_tridiagonal(queue, BATCHLAS_F64, 3, batchlas_batch(1), batchlas_real(-1d0), &
+                                           batchlas_real(2d0), batchlas_real(3d0))
+        call ok(batchlas_view_write(queue, made%view, path))
+        sparse = batchlas_csr_read(queue, path)
+        call ok(batchlas_csr_view_write(queue, sparse%view, path))
+        dense = batchlas_matrix_read(queue, path, batchlas_read_options(memory=BATCHLAS_DEVICE))
+        call ok(batchlas_copy(queue, dense%view, batchlas_view_of(a)))
+        call ok(batchlas_queue_wait(queue))
+        call expect(all(nint(a) == reshape([2, -1, 0, 3, 2, -1, 0, 3, 2], [3, 3])), "a file")
+        call batchlas_matrix_free(made)
+        call batchlas_matrix_free(dense)
+        call batchlas_csr_free(sparse)
+        open (newunit=unit, file=path)
+        close (unit, status="delete")
+        dense = batchlas_matrix_read(queue, path)
+        call expect(dense%view%error%status == BATCHLAS_IO_ERROR, "a file that is missing")
+    end subroutine
+
+    subroutine owners_lend_their_pointers()
+        real(c_double), target :: a(n, n, batch)
+        type(batchlas_matrix) :: ones
+        type(batchlas_view) :: a_there
+        type(c_ptr) :: pointers
+        a = 0
+        a_there = sent(batchlas_view_of(a))
+        ones = batchlas_matrix_ones(queue, BATCHLAS_F64, n, n, batchlas_batch(batch))
+        call ok(batchlas_matrix_pointers(queue, ones, ones%view, pointers))
+        call ok(batchlas_gather(queue, pointers, batchlas_ld(0), a_there))
+        call ok(batchlas_copy(queue, a_there, batchlas_view_of(a)))
+        call ok(batchlas_queue_wait(queue))
+        call expect(all(nint(a) == 1), "a gather")
+        call batchlas_matrix_free(ones)
+    end subroutine
+
+    subroutine arrays_grow()
+        type(batchlas_array) :: array
+        real(c_double), pointer :: entries(:)
+        array = batchlas_array_create(queue, BATCHLAS_F64, 2)
+        call ok(batchlas_array_resize(queue, array, 3, batchlas_real(7d0)))
+        call c_f_pointer(array%span%data, entries, [array%span%size])
+        call expect(all(nint(entries) == [0, 0, 7]), "a growable array")
+        call batchlas_array_free(array)
     end subroutine
 end program
