@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(batchlas VERSION 0.1.0 LANGUAGES C)
+project(batchlas VERSION 0.2.0 LANGUAGES C)
 
 option(BATCHLAS_CUDA "Build the CUDA back end, if nvcc is found" ON)
 option(BATCHLAS_HOST "Build the host back end, on CBLAS and LAPACKE" ON)

@@ -12,7 +12,7 @@ install(FILES LICENSE TYPE DOC)
 install(EXPORT batchlas-targets NAMESPACE batchlas:: DESTINATION ${package_folder})
 configure_package_config_file(cmake/batchlas-config.cmake.in batchlas-config.cmake
                               INSTALL_DESTINATION ${package_folder} PATH_VARS fortran_folder)
-write_basic_package_version_file(batchlas-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(batchlas-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/batchlas-config.cmake ${PROJECT_BINARY_DIR}/batchlas-config-version.cmake
               cmake/batchlas-fortran.cmake DESTINATION ${package_folder})
 

@@ -7,7 +7,7 @@ extern "C" {
 #endif
 
 #define BATCHLAS_VERSION_MAJOR 0
-#define BATCHLAS_VERSION_MINOR 1
+#define BATCHLAS_VERSION_MINOR 2
 #define BATCHLAS_VERSION_PATCH 0
 
 /* The version of the archive that was linked, as "major.minor.patch". */
