@@ -271,6 +271,7 @@ static const struct {
     {PEERS, "gesvd", 32, {512}},
     {PEERS, "gesvd", 16, {513}},
     {PEERS, "gesvd_m2048", 512, {32}},
+    {PEERS, "gesvd_m1000000", 1, {32}},
     {PEERS, "syev", 16, {520, 768}},
     {PEERS, "syev", 4, {1024}},
     {PEERS, "syev", 32, {1024}},

@@ -25,7 +25,8 @@ typedef struct batchlas_gesvd_options {
  *
  * An item that is not finite, or that does not converge (info > 0), gets NaN in s, and its u and vh are
  * unspecified. On mixed sizes every item takes the form, thin or full, that the capacity has. Above k = 512 a
- * GPU queue calls cuSOLVER, which may wait, cannot be captured in a graph, and refuses mixed sizes. */
+ * GPU queue may wait. Above 1024 it calls cuSOLVER, which cannot be captured in a graph, and refuses mixed
+ * sizes. */
 batchlas_status batchlas_gesvd(batchlas_queue *queue, batchlas_view a, batchlas_vector_view s, batchlas_view u,
                                batchlas_view vh, const batchlas_gesvd_options *options);
 

@@ -44,8 +44,9 @@ batchlas_class_operands batchlas_class_operands_of(const batchlas_size_classes_t
 }
 
 batchlas_status batchlas_run_size_class(batchlas_queue *queue, const batchlas_size_classes_task *task) {
+    const bool outer = queue->in_size_class;
     queue->in_size_class = true;
     const batchlas_status status = task->run(queue, task->argument);
-    queue->in_size_class = false;
+    queue->in_size_class = outer;
     return status;
 }

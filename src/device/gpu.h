@@ -39,6 +39,7 @@ typedef struct batchlas_card {
     int concurrent_managed; /* the host may touch managed memory while kernels run */
     int reaches_pageable;   /* kernels may use plain host memory */
     int integrated;         /* it has no memory but the host's */
+    int cost_of_doubles;    /* of their arithmetic, as a multiple of that of floats */
 } batchlas_card;
 
 /* A CUDA queue begins with this. */

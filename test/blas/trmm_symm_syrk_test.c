@@ -279,3 +279,14 @@ TEST(structured_products_refuse_bad_arguments) {
     assert_untouched(square);
     assert_untouched(wide);
 }
+
+/* cuBLAS's routines for one matrix take these. */
+DEVICE_TEST(structured_products_of_one_large_item) {
+    FOR_EACH_CASE(routine, type)
+    for (int round = 0; round < by_place(0, 4, type == type_for(routine) && routine != TRMM); round++) {
+        structured s = varied(routine, type, routine == TRMM ? 513 : 129, 131, 1);
+        s.mixed = false;
+        structured_test(queue, s);
+        assert_string_equal(batchlas_queue_last_route(queue), "cublas");
+    }
+}

@@ -218,6 +218,36 @@ GPU_TEST(census_of_syev_on_wide_items) {
     census_report(c, true);
 }
 
+GPU_TEST(census_of_gesvd_on_wide_items) {
+    static const int64_t shapes[][2] = {{513, 513}, {1024, 1024}, {1100, 640}, {700, 897}};
+    census *c = new_census(queue);
+    for (int turn = 0; turn < (is_long() ? 8 : 1); turn++) {
+        const int64_t *shape = shapes[(turn + turn / 4) % 4];
+        run_items(
+            c, new_case(census_routine_named("gesvd"), type_for(turn), BATCHLAS_ROUTE_AUTO, shape[0], shape[1]),
+            FAMILY_COUNT);
+    }
+    census_report(c, true);
+}
+
+/* A large item that is alone takes other routes than one of many. */
+GPU_TEST(census_of_lone_large_items) {
+    static const char *const names[] = {"trmm",  "hemm",    "herk",  "her2k", "trsm", "potrs",
+                                        "getrs", "inverse", "ormqr", "gels",  "ortho"};
+    census *c = new_census(queue);
+    for (int i = 0; i < COUNT(names); i++) {
+        for (int turn = 0; turn < FAMILY_COUNT * (is_long() ? 16 : 4); turn++) {
+            const int64_t n = random_int(512, 600);
+            census_case at = new_case(census_routine_named(names[i]), type_for(turn / FAMILY_COUNT),
+                                      BATCHLAS_ROUTE_AUTO, n, n);
+            at.k = random_int(0, 2) ? random_int(200, 600) : 1;
+            at.seed = at.seed / FAMILY_COUNT * FAMILY_COUNT + (uint64_t)turn;
+            census_run(c, at);
+        }
+        census_report(c, true);
+    }
+}
+
 /* Equal terms round the same way, so long sums of them lose the most. */
 GPU_TEST(census_of_long_sums_of_equal_terms) {
     static const char *const cases[] = {

@@ -2,7 +2,11 @@
 #include "support/qr_problem.h"
 #include "support/routes.h"
 
-/* Forming and applying Q has two routes: AUTO always takes our own, and both vendor settings mean the same. */
+#if TEST_WITH_CUDA
+#include "support/graph.h"
+#endif
+
+/* But for a few large items, AUTO takes our own route. Both vendor settings mean the same. */
 #define Q_TEST(places, name)                                                                                   \
     static void routed_##name(batchlas_queue *queue, batchlas_route route);                                    \
     ONE_ROUTE(places, name, name##_own, BATCHLAS_ROUTE_OWN)                                                    \
@@ -105,6 +109,45 @@ Q_TEST(EVERYWHERE, ormqr_applies_lapacks_q) {
         }
     }
 }
+
+DEVICE_TEST(orgqr_and_ormqr_of_a_few_large_items) {
+    for (int turn = 0; turn < by_place(0, 12, 2); turn++) {
+        const int64_t batch = turn == 3 ? 2 : 1, k = 256 * batch + 3;
+        qr_problem p = {type_for(turn / 3), k + 9, k + 4, batch, .any_layout = true};
+        qr_prepare(queue, &p);
+        qr_take_lapacks_factors(&p, k);
+        apply_and_check(queue, &p, k, new_c(queue, &p, choice(turn).side, 260), choice(turn), -1);
+        form_and_check(queue, &p, k, -1);
+        assert_string_equal(batchlas_queue_last_route(queue), "cusolver");
+        test_release();
+    }
+}
+
+#if TEST_WITH_CUDA
+DEVICE_TEST(orgqr_and_ormqr_of_one_large_item_can_be_captured) {
+    qr_problem p = {BATCHLAS_F64, 260, 256, .batch = 1};
+    qr_prepare(queue, &p);
+    qr_take_lapacks_factors(&p, p.n);
+    operand *c = new_c(queue, &p, BATCHLAS_LEFT, 200);
+    const void *q = NULL, *product = NULL;
+    for (int captures = 0; captures < 2; captures++) {
+        operand_send(p.a);
+        operand_send(c);
+        if (captures)
+            begin_capture(queue);
+        const batchlas_status applied = batchlas_ormqr(queue, p.a->view, first_taus(&p, p.n), c->view, NULL),
+                              formed = batchlas_orgqr(queue, p.a->view, first_taus(&p, p.n), NULL);
+        if (captures)
+            replay(queue, end_capture(queue));
+        assert_ok(applied ? applied : formed);
+        assert_canaries(p.a);
+        assert_canaries(c);
+        q = captures ? q : operand_snapshot(p.a);
+        product = captures ? product : operand_snapshot(c);
+    }
+    assert_true(operand_matches(p.a, q) && operand_matches(c, product));
+}
+#endif
 
 Q_TEST(EVERYWHERE, ormqr_takes_wide_and_broadcast_factors) {
     FOR_EACH_TYPE(type) {

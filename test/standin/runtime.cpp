@@ -209,6 +209,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int dev
             {cudaDevAttrMaxBlocksPerMultiprocessor, card.blocks_per_multiprocessor},
             {cudaDevAttrConcurrentManagedAccess, card.concurrent_managed},
             {cudaDevAttrPageableMemoryAccess, card.reaches_pageable},
+            {cudaDevAttrSingleToDoublePrecisionPerfRatio, card.minor ? 64 : 2},
             {cudaDevAttrIntegrated, card.integrated}};
         *value = values.at(attribute);
         return is_device(device) ? cudaSuccess : cudaErrorInvalidDevice;

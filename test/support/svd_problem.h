@@ -6,7 +6,7 @@
 #include "support/svd_matrices.h"
 
 /* The largest min(m, n) that our own gesvd serves. */
-enum { OWN_GESVD_LIMIT = 512 };
+enum { OWN_GESVD_LIMIT = 1024 };
 
 /* Runs as NAME_auto and NAME_vendor. Up to that limit the auto route is our own. */
 #define SVD_TEST(name)                                                                                         \

@@ -59,7 +59,7 @@ DEVICE_TEST(gesvd_refuses_a_size_that_the_forced_route_lacks) {
     svd_problem p = {BATCHLAS_F32, OWN_GESVD_LIMIT + 1, OWN_GESVD_LIMIT + 1, .batch = 1};
     svd_prepare(queue, &p);
     assert_ok(batchlas_queue_set_route(queue, BATCHLAS_ROUTE_OWN));
-    assert_status(svd_call(queue, &p), BATCHLAS_UNSUPPORTED, "up to 512");
+    assert_status(svd_call(queue, &p), BATCHLAS_UNSUPPORTED, "up to 1024");
     assert_outputs_untouched(&p);
 }
 

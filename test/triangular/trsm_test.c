@@ -117,3 +117,45 @@ ROUTE_TEST(trsm_reaches_the_last_of_524281_right_hand_sides) {
         triangular_run(queue,
                        (triangular_problem){TRSM, BATCHLAS_F32, 2, count, 1, .right = right, .alpha = 2});
 }
+
+/* In the real types, cuBLAS's routine for one matrix takes it. */
+DEVICE_TEST(solves_of_one_large_item) {
+    for (int round = 0; round < by_place(0, 32, 4); round++) {
+        triangular_problem p =
+            triangular_draw(round / 2 % 2 ? POTRS : TRSM, type_for(round % 2), 259, round % 3 ? 1 : 40, 1);
+        p.mixed = false;
+        p.unit = p.routine == TRSM;
+        p.alpha = 2;
+        triangular_prepare(queue, &p);
+        triangular_solve(queue, &p);
+        assert_string_equal(batchlas_queue_last_route(queue), "cublas");
+        triangular_set(&p, 200, 7, 0, NAN);
+        p.wanted[0] = BATCHLAS_INFO_NOT_FINITE;
+        p.without_info = false;
+        triangular_solve(queue, &p);
+        test_release();
+    }
+}
+
+/* Their reciprocals overflow. */
+DEVICE_TEST(trsm_of_one_large_item_divides_by_subnormals) {
+    enum { N = 256 };
+    for (int round = 0; round < 4; round++) {
+        const batchlas_type type = type_for(round % 2);
+        const int64_t count = round < 2 ? 1 : 40;
+        const double least = (type == BATCHLAS_F32 ? FLT_MIN : DBL_MIN) / 64;
+        operand *a = operand_new(queue, type, N, N, 1, PACKED),
+                *b = operand_new(queue, type, N, count, 1, PACKED);
+        for (int64_t at = 0; at < N * N; at++) {
+            operand_set(a, at % N, at / N, 0, at % N == at / N ? least : 0);
+            operand_set(b, at % N, at / N % count, 0, 3 * least);
+        }
+        operand_send(a);
+        operand_send(b);
+        test_case("%s, %d right-hand sides", type_name(type), (int)count);
+        assert_ok(batchlas_trsm(queue, batchlas_real(1), a->view, b->view, NULL));
+        assert_ok(batchlas_queue_wait(queue));
+        assert_canaries(b);
+        assert_true(cabs(operand_get(b, N - 1, count - 1, 0) - 3) < 12 * type_epsilon(type));
+    }
+}

@@ -134,7 +134,7 @@ BATCHLAS_DEVICE_FUNCTION int decompose(Lanes<Count> lanes, device::MatrixRef<A, 
     for_both(x, y, [&](Half &column) {
         if (column.index >= N)
             return;
-        const int place = column.place_among(lengths, N);
+        const int place = descending_place(lengths, N, column.index);
         const R length = lengths[column.index], inverse = length > 0 ? 1 / length : 0;
         if (!peers.lane)
             s.set(place, 0, length > Levels<R>::zero ? length / Levels<R>::top * scaling.unscale : 0);

@@ -17,7 +17,18 @@ template <class R> struct Levels {
     static constexpr R lost = filler / 16384;                // the length below which a column is lost
 };
 
-// A lane's part of a column: every lanes-th entry of it, and then the same of the product of the rotations.
+// Where a column belongs in descending order, given the squares of all.
+template <class R> BATCHLAS_DEVICE_FUNCTION int descending_place(const R *squares, int cols, int index) {
+    const R own = squares[index];
+    int place = 0;
+#pragma unroll 4
+    for (int j = 0; j < cols; j++)
+        place += int(j < index ? squares[j] >= own : squares[j] > own);
+    return place;
+}
+
+// A lane's part of a column: every lanes-th entry of it, and with `Vectors` the same of the product of the
+// rotations.
 template <class T, int Entries, bool Vectors> struct alignas(16) Column {
     using R = Real<T>;
     static constexpr int length = Vectors ? 2 * Entries : Entries;
@@ -78,32 +89,23 @@ template <class T, int Entries, bool Vectors> struct alignas(16) Column {
             const int row = subgroup.lane + i * subgroup.lanes;
             noise = noise * 1664525U + 1013904223U;
             const float entry = sweep ? float(int(noise)) * 0x1p-31F : float(row == index);
-            at[i] = number<T>(Vectors && row < rows ? Levels<R>::filler * entry : 0);
+            at[i] = number<T>(row < rows ? Levels<R>::filler * entry : 0);
         }
     }
 
-    // Measures the column, and returns whether it had to be replaced. noise() seeds the replacement.
+    // Measures the column, and returns whether it had to be replaced. noise() seeds the replacement. Unless its
+    // direction is `wanted`, a lost column just becomes 0.
     template <class Rows, class Noise>
-    BATCHLAS_DEVICE_FUNCTION bool refresh(UnevenGroup subgroup, bool active, int sweep, Rows rows,
-                                          Noise noise) {
+    BATCHLAS_DEVICE_FUNCTION bool refresh(UnevenGroup subgroup, bool active, int sweep, Rows rows, Noise noise,
+                                          bool wanted = true) {
         measure(subgroup);
         const bool lost = active && squares < Levels<R>::lost * Levels<R>::lost;
         if (__any_sync(subgroup.mask, lost)) {
             if (lost)
-                refill(subgroup, rows(), sweep, noise());
+                refill(subgroup, wanted ? rows() : 0, sweep, noise());
             measure(subgroup);
         }
-        return Vectors && lost;
-    }
-
-    // Where the column belongs in descending order, given the squares of all.
-    BATCHLAS_DEVICE_FUNCTION int place_among(const R *all, int cols) const {
-        const R own = all[index];
-        int place = 0;
-#pragma unroll 4
-        for (int j = 0; j < cols; j++)
-            place += int(j < index ? all[j] >= own : all[j] > own);
-        return place;
+        return wanted && lost;
     }
 };
 

@@ -10,7 +10,7 @@
 
 namespace {
 
-constexpr int threads = 128;
+constexpr int threads = 64;
 
 template <class T> struct Plan {
     Batch<T> a, x, y;

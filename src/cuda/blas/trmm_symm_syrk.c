@@ -1,6 +1,7 @@
 /* trmm, symm, hemm and the rank updates, which the code calls structured products. Our gemm stages a triangle
  * as the whole matrix that it stands for. cuBLAS batches none of them, so its gemm gets that matrix in the
- * workspace. */
+ * workspace. Its routines for one matrix take a lone item, and very large ones. */
+#include "core/call.h"
 #include "core/size_classes.h"
 #include "cuda/blas/blas.h"
 #include "cuda/blas/gemm_vendor.h"
@@ -8,6 +9,7 @@
 #include "cuda/operations.h"
 #include "cuda/runtime/route.h"
 #include "cuda/runtime/size_classes.h"
+#include "cuda/vendor/blas.h"
 
 batchlas_status batchlas_structured_own(batchlas_queue *queue, const batchlas_structured_task *task) {
     static batchlas_structured_kernel *const own[] = {BATCHLAS_EACH_TYPE(batchlas_gemm_structured)};
@@ -118,6 +120,30 @@ static bool is_long_syrk(const batchlas_tuning *tuning, const batchlas_structure
            g->c.rows <= BATCHLAS_SYRK_LONG_ORDER && g->k >= tuning->syrk.long_from;
 }
 
+/* cuBLAS's her2k reads the imaginary part of the diagonal, so no Hermitian routine is trusted. */
+static bool suits_singly(const batchlas_tuning *tuning, const batchlas_structured_task *t) {
+    const batchlas_gemm_task *g = &t->product;
+    const int64_t order = t->right ? g->c.cols : g->c.rows, other = batchlas_is_update(t->form) ? g->k
+                                                                    : t->right                  ? g->c.rows
+                                                                                                : g->c.cols;
+    const int *from =
+        g->c.batch == 1 ? tuning->structured_singly.one_item_from : tuning->structured_singly.any_batch_from;
+    return order >= from[t->form] && !t->hermitian && !batchlas_gemm_is_indirect(g) &&
+           batchlas_max(order, other) <= tuning->structured_singly.most_aspect * batchlas_min(order, other);
+}
+
+static batchlas_status singly(batchlas_queue *queue, const batchlas_structured_task *t) {
+    batchlas_call call = {.queue = queue};
+    const batchlas_gemm_task *g = &t->product;
+    for (int64_t item = 0; !queue->sizing && item < g->c.batch; item++) {
+        const batchlas_structured_task one = chunk_of(*t, item, 1);
+        BATCHLAS_STEP(&call, batchlas_cublas_structured(queue, &one));
+    }
+    BATCHLAS_STEP(&call, batchlas_cuda_report_success(queue, &(batchlas_success_task){g->report, g->c.batch}));
+    queue->last_route = "cublas";
+    return call.status;
+}
+
 /* Any listed operands have been checked. */
 static batchlas_status multiply(batchlas_queue *queue, const void *argument) {
     batchlas_structured_task t = *(const batchlas_structured_task *)argument;
@@ -135,6 +161,8 @@ static batchlas_status multiply(batchlas_queue *queue, const void *argument) {
     if (choice.status)
         return choice.status;
     const bool vendor = choice.vendor;
+    if (vendor && !choice.forced && suits_singly(&tuning, &t))
+        return singly(queue, &t);
     /* Views that have only a shape cannot say whether the call will be in place. */
     const bool in_place = batchlas_same_start(general_factor(&t), &g->c) || (queue->sizing && !g->c.data);
     /* One of our blocks reads all that it overwrites, while the triangle fits its tile. */

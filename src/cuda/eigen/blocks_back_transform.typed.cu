@@ -41,9 +41,7 @@ template <bool Wide> struct Transformer {
 
     BATCHLAS_DEVICE_FUNCTION void load() {
         const int padded = stage.work.padded;
-        const R *const given = static_cast<const R *>(stage.work.tree) +
-                               batchlas_vectors_start(&stage.work, 0) + item * padded * padded +
-                               stage.problem.first();
+        const R *const given = stage.eigenvectors(item);
         each_entry([&](T &entry, int row, int col, bool inside) {
             entry = number<T>(inside ? given[row * padded + col] : 0);
         });

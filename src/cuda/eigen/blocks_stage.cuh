@@ -21,6 +21,12 @@ template <class T> struct Stage {
         return static_cast<Vec<Real<T>, 2> *>(work.tridiagonal) + item * work.n;
     }
 
+    // T's wanted eigenvectors, by rows of `padded` entries.
+    BATCHLAS_DEVICE_FUNCTION const Real<T> *eigenvectors(int64_t item) const {
+        return static_cast<const Real<T> *>(work.tree) + batchlas_vectors_start(&work, 0) +
+               item * work.padded * work.padded + problem.first();
+    }
+
     BATCHLAS_DEVICE_FUNCTION T *reflectors(int64_t item) const {
         return static_cast<T *>(work.reflectors) + item * work.reflector_entries;
     }

@@ -68,6 +68,14 @@ static bool plan_vectors(const batchlas_gpu *gpu, const batchlas_syevx_task *tas
     return form_fits(gpu, task, work);
 }
 
+static void plan_runs(const batchlas_gpu *gpu, const batchlas_syevx_task *task, batchlas_blocks_work *work) {
+    work->by_runs = task->a.type == BATCHLAS_F64 && !task->tridiagonal &&
+                    batchlas_run_bytes(work->n, BATCHLAS_RUN_MOST_WARPS) <= gpu->card.shared_per_block;
+    if (work->by_runs)
+        work->reflector_entries +=
+            (int)batchlas_round_up(work->n, BATCHLAS_TRANSFORM_RUN) * BATCHLAS_TRANSFORM_RUN;
+}
+
 /* The reduction makes do with any card's shared memory: it takes fewer warps, and keeps the rest of the
  * triangle in the workspace. */
 bool batchlas_syev_fits_blocks(const batchlas_gpu *gpu, const batchlas_syevx_task *task) {
@@ -138,7 +146,8 @@ static batchlas_status run_stages(batchlas_queue *queue, const batchlas_syevx_ta
     status = batchlas_syev_divide(gpu, task, work);
     for (int depth = work->levels - 1; !status && depth >= 0; depth--)
         status = multiply(queue, task, work, depth);
-    return status ? status : transform[type](gpu, task, work);
+    return status ? status
+                  : (work->by_runs ? batchlas_syev_transform_by_runs : transform[type])(gpu, task, work);
 }
 
 static int blocks_for(batchlas_queue *queue, const batchlas_syevx_task *task, int64_t batch) {
@@ -160,8 +169,10 @@ batchlas_status batchlas_syev_by_blocks(batchlas_queue *queue, const batchlas_sy
         .items_per_sm = (int)batchlas_min(batchlas_ceil_div(batch, gpu->card.multiprocessors), MOST_BLOCKS)};
     if (!task->tridiagonal)
         plan_reduction(gpu, task->a.type, &work);
-    if (task->vectors)
+    if (task->vectors) {
         plan_vectors(gpu, task, &work);
+        plan_runs(gpu, task, &work);
+    }
     batchlas_chunks chunks = batchlas_acquire(
         queue,
         (batchlas_need){.batch = task->a.batch, .per_item = lay_out(&work, task, NULL, 0), .arrays = ARRAYS});

@@ -38,6 +38,7 @@ typedef struct batchlas_blocks_work {
 
     /* The rest is for vectors. */
     bool wide;      /* those forms are slower, but also need less shared memory */
+    bool by_runs;   /* `transform` takes the reflectors in runs, on the tensor cores */
     int lanes;      /* that share a column in `transform` */
     int phase_step; /* see below; a power of two */
     int reflector_entries;
@@ -103,11 +104,22 @@ static inline int64_t batchlas_transform_entries(const batchlas_blocks_work *wor
            batchlas_round_up(work->n, work->phase_step) * (work->wide ? 1 : 2) * BATCHLAS_TRANSFORM_RUN;
 }
 
+/* The same by runs, where a warp holds so many rows of so many columns: the bytes of two buffers, and of
+ * each thread's 4 sums. Each run has a square factor, which follows the reflectors in the workspace. */
+enum { BATCHLAS_RUN_TILE_ROWS = 128, BATCHLAS_RUN_TILE_COLS = 16, BATCHLAS_RUN_MOST_WARPS = 12 };
+
+BATCHLAS_INLINE int batchlas_run_ld(int n) { return (n + 15) / 16 * 16 + 4; }
+
+static inline int64_t batchlas_run_bytes(int n, int warps) {
+    return (int64_t)sizeof(double) * (2 * BATCHLAS_TRANSFORM_RUN * batchlas_run_ld(n) + 4 * 32 * warps);
+}
+
 typedef batchlas_status batchlas_blocks_stage(batchlas_gpu *, const batchlas_syevx_task *,
                                               const batchlas_blocks_work *);
 
 batchlas_blocks_stage BATCHLAS_EACH_TYPE(batchlas_syev_tridiagonalise), batchlas_syev_load_tridiagonal;
-batchlas_blocks_stage batchlas_syev_bisect, batchlas_syev_divide, BATCHLAS_EACH_TYPE(batchlas_syev_transform);
+batchlas_blocks_stage batchlas_syev_bisect, batchlas_syev_divide,
+    BATCHLAS_EACH_TYPE(batchlas_syev_transform), batchlas_syev_transform_by_runs;
 
 /* Whether the card's shared memory is enough for the task, and n within these kernels' limit. */
 bool batchlas_syev_fits_blocks(const batchlas_gpu *gpu, const batchlas_syevx_task *task);

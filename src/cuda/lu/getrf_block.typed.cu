@@ -1,48 +1,26 @@
 // Right-looking blocked getrf with a block for each item, which lies in shared memory if it fits and otherwise
 // stays where it is. The block takes 16 columns at a time, in three steps that each have the mapping that suits
 // them:
-//   panel     a thread owns a row, in registers, so a column costs one barrier
+//   panel     a thread owns a row: see getrf_panel.cuh
 //   exchange  a half-warp owns a column, and a lane one of the panel's rows: it moves them, and solves for U
 //   update    a lane owns a row of L, in registers, and a warp four columns, whose U all its lanes read alike
-// The loops stay rolled, since a few warps cannot hide the misses of the instruction cache.
-#include "cuda/lu/problem.cuh"
-#include "device/launch.cuh"
-#include <batchlas/detail/pivot.cuh>
+#include "cuda/lu/getrf_panel.cuh"
 
 #include <type_traits>
 
 namespace {
 
-using T = BATCHLAS_SCALAR;
-
-constexpr int panel_width = 16, wide = per_16_bytes<T>;
 constexpr int together = 4;      // columns that a thread has in hand at once
 constexpr int most_staged = 256; // columns of U in shared memory, where the item is not
-using Candidate = PivotCandidate<T>;
-constexpr int most_warps = Candidate::most_warps;
-using Vec16 = Vec<T, wide>;
 
-// A warp's best row. Even and odd columns have one each, so that a warp may run a column ahead.
-struct BestRow {
-    Vec16 row[panel_width / wide];
-    PivotDivider<T> divide;
-};
-
-// The panel's candidates and exchanges, in rows counted from its first.
+// The panel's exchanges, in rows counted from its first.
 struct Moves {
-    Candidate candidates[2][most_warps];
     int pivots[panel_width];
     int from[panel_width], to[panel_width]; // where each of the top rows comes from, and where the old one goes
 };
 
-struct Plan : LuPlan<T> {
-    int first_row;
-};
-
-// Shared memory holds the moves, the best_rows, and then the item or some columns of U.
-BATCHLAS_ANYWHERE int item_offset(int threads) {
-    return int(sizeof(Moves) + 2 * (threads / warp_size) * sizeof(BestRow));
-}
+// Shared memory holds the panel's search, the moves, and then the item or some columns of U.
+BATCHLAS_ANYWHERE int item_offset(int threads) { return Panel::shared_bytes(threads) + int(sizeof(Moves)); }
 
 template <bool OnChip> struct Block {
     using Index = std::conditional_t<OnChip, int, int64_t>;
@@ -53,9 +31,8 @@ template <bool OnChip> struct Block {
     const int thread = int(threadIdx.x), lane = thread % warp_size,
               warp = shuffle(thread / warp_size, 0); // known to be uniform
     const int warps = int(blockDim.x) / warp_size;
-    Moves &moves = *shared_memory<Moves>();
-    BestRow *const best_rows = reinterpret_cast<BestRow *>(&moves + 1);
-    T *const storage = reinterpret_cast<T *>(shared_memory() + item_offset(int(blockDim.x)));
+    Moves &moves = *reinterpret_cast<Moves *>(shared_memory() + Panel::shared_bytes(int(blockDim.x)));
+    T *const storage = reinterpret_cast<T *>(&moves + 1);
     T *const a = OnChip ? storage : plan.a.start(item);
     const Index ld = OnChip ? round_up(m, wide) : Index(plan.a.ld(item));
 
@@ -93,78 +70,9 @@ template <bool OnChip> struct Block {
         return !__syncthreads_or(check.failed());
     }
 
-    BATCHLAS_DEVICE_FUNCTION BestRow *best_rows_for(int k) const { return best_rows + k % 2 * warps; }
-
-    BATCHLAS_DEVICE_FUNCTION void withdraw_candidates_from(int searching_warps) const {
-        if (thread < 2 * most_warps && thread / 2 >= searching_warps)
-            moves.candidates[thread % 2][thread / 2] = {-1, 0};
-    }
-
-    BATCHLAS_DEVICE_FUNCTION Candidate winner(int k, int searching_warps) const {
-        const auto best_of = [](const Candidate *four) {
-            return four[0].against(four[1]).against(four[2].against(four[3]));
-        };
-        Candidate best = best_of(moves.candidates[k % 2]);
-#pragma unroll 1
-        for (int next = 4; next < searching_warps; next += 4)
-            best = best.against(best_of(moves.candidates[k % 2] + next));
-        return best;
-    }
-
-    // A thread's row of the panel, from the current column on.
-    struct Row {
-        T at[panel_width];
-        int position;
-        int pivot; // in thread k: the position that column k chose
-    };
-
-    // Every row gets ready to divide the others while the pivot is being chosen.
-    template <int Width> BATCHLAS_DEVICE_FUNCTION void propose(const Row &row, int k, bool eligible) const {
-        const Candidate candidate = Candidate::of(row.at[0], row.position, warp, eligible);
-        const PivotDivider<T> divide = PivotDivider<T>::of(row.at[0]);
-        BestRow &own = best_rows_for(k)[warp];
-        if (!candidate.leads_warp())
-            return;
-        moves.candidates[k % 2][warp] = candidate;
-#pragma unroll
-        for (int u = 1 / wide; u < Width / wide; u++)
-            own.row[u] = vec_of(row.at, u);
-        own.divide = divide;
-    }
-
-    // Each step stores a finished entry where its row came from, and moves the rest of the row down by one.
-    template <int Width>
-    BATCHLAS_DEVICE_FUNCTION void eliminate(Row &row, int searching_warps, bool has_row) const {
-        const int end = min_of(steps, panel_width - Width + panel_width / 2);
-#pragma unroll 1
-        for (int k = panel_width - Width; k < end; k++) {
-            if (warp < searching_warps)
-                propose<Width>(row, k, has_row && may_pivot(row.position, k, plan.reach));
-            __syncthreads();
-            if (warp >= searching_warps)
-                continue;
-            const Candidate candidate = winner(k, searching_warps);
-            const BestRow &best = best_rows_for(k)[candidate.warp()];
-            row.pivot = thread == k ? candidate.position() : row.pivot;
-            row.position = exchanged(row.position, k, candidate.position());
-            const T multiplier = choose(row.position > k, best.divide(row.at[0]), T{});
-            if (has_row)
-                column(top + k)[top + thread] = choose(row.position > k, multiplier, row.at[0]);
-#pragma unroll
-            for (int u = 1 / wide; u < Width / wide; u++) {
-                const Vec16 vec = best.row[u];
-#pragma unroll
-                for (int i = !u; i < wide; i++)
-                    row.at[u * wide + i - 1] = multiply_add(-multiplier, vec.at[i], row.at[u * wide + i]);
-            }
-        }
-    }
-
     // Leaves the exchanges within the panel to the next step.
     BATCHLAS_DEVICE_FUNCTION void factor_panel() const {
-        const int searching_warps = ceil_div(m - top, warp_size);
         const bool has_row = thread < m - top;
-        withdraw_candidates_from(searching_warps);
         Row row = {{}, thread, 0};
         if (has_row) {
             const T *entry = column(top) + top + thread;
@@ -173,8 +81,8 @@ template <bool OnChip> struct Block {
                 if (j < steps)
                     row.at[j] = *entry;
         }
-        eliminate<panel_width>(row, searching_warps, has_row);
-        eliminate<panel_width / 2>(row, searching_warps, has_row);
+        Panel{ceil_div(m - top, warp_size), warp, plan.reach}.factor(row, has_row, steps,
+                                                                     column(top) + top + thread, ld);
         if (row.position < panel_width)
             moves.from[row.position] = thread;
         if (thread < panel_width) {
@@ -186,7 +94,8 @@ template <bool OnChip> struct Block {
     // A panel with more rows than the block has threads stays in memory, and makes its own exchanges.
     BATCHLAS_DEVICE_FUNCTION void factor_tall_panel() {
         const int rows = m - top, stride = int(blockDim.x);
-        withdraw_candidates_from(warps);
+        const Panel panel = {warps, warp, plan.reach};
+        panel.withdraw_other_candidates();
         for (int k = 0; k < steps; k++) {
             T *const current = column(top + k) + top;
             Candidate candidate =
@@ -194,10 +103,10 @@ template <bool OnChip> struct Block {
             for (int i = k + thread; i < rows; i += stride)
                 candidate = candidate.against(Candidate::of(current[i], i, 0, may_pivot(i, k, plan.reach)));
             if (candidate.leads_warp())
-                moves.candidates[k % 2][warp] = candidate;
+                panel.candidates[k % 2][warp] = candidate;
             __syncthreads();
-            const int p = winner(k, warps).position();
-            T *const pivot_row = best_rows_for(k)->row->at;
+            const int p = panel.winner(k).position();
+            T *const pivot_row = panel.best_rows_for(k)->row->at;
             if (thread < steps) {
                 T *const own = column(top + thread) + top;
                 const T x = own[p];
@@ -363,24 +272,18 @@ template <bool OnChip> struct Block {
 template <bool OnChip>
 __global__ void __launch_bounds__(most_warps *warp_size, OnChip && sizeof(T) == 4 ? 2 : 1)
     factor(const __grid_constant__ Plan plan) {
-#pragma unroll 1
-    for (unsigned item = blockIdx.x; item < plan.shapes.a.batch && !plan.vacancy(item); item += gridDim.x) {
-        const batchlas_lu_size size = plan.size_of(item);
-        if (!plan.dismisses(item, size))
-            plan.report_info(item, Block<OnChip>(plan, item, size.m, size.n).run());
-    }
+    factor_items<Block<OnChip>>(plan);
 }
 
 } // namespace
 
-batchlas_status BATCHLAS_TYPED(batchlas_lu_factor)(batchlas_gpu *gpu, const batchlas_lu_job *job,
-                                                   batchlas_lu_block_plan block) {
+batchlas_status BATCHLAS_TYPED(batchlas_lu_factor)(batchlas_gpu *gpu, const batchlas_lu_job *job, int wanted) {
     const batchlas_view &a = job->task.a;
-    const int threads = min_of(round_up(block.threads, warp_size), most_warps * warp_size),
+    const int threads = min_of(round_up(wanted, warp_size), most_warps * warp_size),
               offset = item_offset(threads);
     const int64_t entries = round_up<int64_t>(a.rows, wide) * a.cols;
     const int64_t staged = min_of<int64_t>(round_up<int64_t>(a.cols, 2 * together), most_staged);
-    const bool on_chip = block.on_chip && entries <= (gpu->card.shared_per_block - offset) / int(sizeof(T));
+    const bool on_chip = entries <= (gpu->card.shared_per_block - offset) / int(sizeof(T));
     const Plan plan = {LuPlan<T>::of(gpu, *job), job->first_row};
     return launch(gpu, on_chip ? factor<true> : factor<false>, plan.vacancy.grid(gpu, a.batch, threads),
                   threads, offset + (on_chip ? entries : staged * panel_width) * sizeof(T), plan);

@@ -145,8 +145,10 @@ BATCHLAS_DEVICE_FUNCTION void inspect(const Plan &plan, int n, Faults &faults) {
     }
 }
 
+template <bool Plain>
 __global__ void __launch_bounds__(most_warps *warp_size, sizeof(T) > 4 ? 3 : 4)
-    solve(const __grid_constant__ Plan plan) {
+    solve(const __grid_constant__ Plan given) {
+    const Plan &plan = as_compiled<Plain>(given);
     if (plan.vacancy(blockIdx.x))
         return;
     const batchlas_lu_size size = plan.size_of(blockIdx.x);
@@ -179,6 +181,7 @@ batchlas_status BATCHLAS_TYPED(batchlas_lu_solve)(batchlas_gpu *gpu, const batch
     const int warps = int(max_of<int64_t>(min_of<int64_t>(b.cols, most_warps), 1));
     const size_t bytes = warps * b.rows * sizeof(T);
     const bool staged = bytes <= size_t(gpu->card.shared_per_block) / 4;
-    return launch(gpu, solve, b.batch, warps * warp_size, staged ? bytes : 0,
-                  Plan{LuPlan<T>::of(gpu, *job), staged});
+    const Plan plan = {LuPlan<T>::of(gpu, *job), staged};
+    return launch(gpu, plan.is_plain() ? solve<true> : solve<false>, b.batch, warps * warp_size,
+                  staged ? bytes : 0, plan);
 }

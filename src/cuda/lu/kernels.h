@@ -20,15 +20,8 @@ typedef struct batchlas_lu_job {
     int first_row;        /* is added to the pivots, where a is a panel of a larger matrix */
 } batchlas_lu_job;
 
-/* How the blocks of batchlas_lu_factor work. */
-typedef struct batchlas_lu_block_plan {
-    int threads;
-    bool on_chip; /* in shared memory, if the item fits there */
-} batchlas_lu_block_plan;
-
 typedef batchlas_status batchlas_lu_kernel(batchlas_gpu *, const batchlas_lu_job *);
-typedef batchlas_status batchlas_lu_block_kernel(batchlas_gpu *, const batchlas_lu_job *,
-                                                 batchlas_lu_block_plan);
+typedef batchlas_status batchlas_lu_block_kernel(batchlas_gpu *, const batchlas_lu_job *, int threads);
 
 /* A whole task on items that fit the registers. It takes no infos. */
 batchlas_lu_kernel BATCHLAS_EACH_TYPE(batchlas_lu_small);
@@ -39,6 +32,10 @@ batchlas_lu_kernel BATCHLAS_EACH_TYPE(batchlas_lu_invert);
 /* The two halves of a task, for any size. */
 batchlas_lu_block_kernel BATCHLAS_EACH_TYPE(batchlas_lu_factor);
 batchlas_lu_kernel BATCHLAS_EACH_TYPE(batchlas_lu_solve);
+
+/* Faster on many items, and with a thread for each row. It hands items of too many rows to batchlas_lu_factor,
+ * with `threads`. */
+batchlas_lu_block_kernel BATCHLAS_EACH_TYPE(batchlas_lu_factor_left_looking);
 
 /* The rest serve items that have been checked. */
 

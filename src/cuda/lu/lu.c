@@ -45,7 +45,7 @@ static bool trsm_is_faster(batchlas_queue *queue, const batchlas_view *b, const 
         return b->cols > tuning->lu.small_trsm_rhs_above;
     return b->cols > tuning->lu.trsm_rhs_above ||
            (b->cols && b->rows > tuning->lu.trsm_order_above &&
-            batchlas_planned_batch(batchlas_gpu_of(queue), b->batch) < tuning->lu.trsm_items_below);
+            batchlas_planned_batch(batchlas_gpu_of(queue), b->batch) < tuning->few_items_below);
 }
 
 static bool fuses_inverse(const batchlas_lu_task *t) {
@@ -76,7 +76,7 @@ static batchlas_status choose(batchlas_queue *queue, const batchlas_lu_task *t, 
     const int64_t steps = batchlas_min(a->rows, a->cols), one_block = tuning.lu.one_block_to;
     const bool vendor_fits = !t->no_pivoting && !batchlas_dense_obstacle(a, &t->pivots, &t->b);
     const bool by_cusolver = vendor_fits && !batchlas_view_is_indirect(a) &&
-                             steps >= tuning.lu.cusolver_order_per_item * a->batch &&
+                             steps / a->batch / a->batch >= tuning.lu.cusolver_order &&
                              queue->route != BATCHLAS_ROUTE_VENDOR_POINTERS;
     /* Left to itself, the queue takes only the factorisation from the vendor. */
     const bool served = vendor_fits && (by_cusolver || a->rows == a->cols) &&

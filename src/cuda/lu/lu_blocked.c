@@ -3,25 +3,28 @@
 #include "cuda/blas/blas.h"
 #include "cuda/operations.h"
 
-static batchlas_lu_block_plan plan_block(const batchlas_gpu *gpu, const batchlas_view *a) {
-    const batchlas_tuning tuning = batchlas_tuning_for(&gpu->card, a->type);
-    const int64_t bytes = (int64_t)batchlas_item_bytes(a), batch = batchlas_planned_batch(gpu, a->batch);
+static int threads_for(const batchlas_tuning *tuning, const batchlas_view *a, int64_t batch) {
     /* A second warp is not worth its registers for a few rows, if other items could use them. */
-    if (batchlas_max(a->rows, a->cols) <= tuning.lu.one_warp_to && batch >= tuning.lu.one_warp_items_from)
-        return (batchlas_lu_block_plan){32, true};
-    const bool in_place = bytes > tuning.lu.in_place_bytes_above && a->cols > tuning.lu.panel &&
-                          batch > tuning.lu.in_place_items_above;
-    const bool four_warps = bytes <= tuning.lu.four_warps_bytes_to ||
-                            (in_place && a->rows <= tuning.lu.in_place_four_warps_rows_to);
-    const int threads = bytes <= tuning.lu.two_warps_bytes_to ? 64 : four_warps ? 128 : 256;
-    return (batchlas_lu_block_plan){(int)batchlas_max(threads, batchlas_min(a->rows, 512)), !in_place};
+    if (batchlas_max(a->rows, a->cols) <= tuning->lu.one_warp_to && batch >= tuning->lu.one_warp_items_from)
+        return 32;
+    const int64_t bytes = (int64_t)batchlas_item_bytes(a);
+    const int threads = bytes <= tuning->lu.two_warps_bytes_to    ? 64
+                        : bytes <= tuning->lu.four_warps_bytes_to ? 128
+                                                                  : 256;
+    return (int)batchlas_max(threads, batchlas_min(a->rows, 512));
 }
 
 batchlas_status batchlas_lu_factor_by_block(batchlas_queue *queue, const batchlas_lu_job *job) {
-    static batchlas_lu_block_kernel *const kernels[] = {BATCHLAS_EACH_TYPE(batchlas_lu_factor)};
+    static batchlas_lu_block_kernel *const kernels[2][4] = {
+        {BATCHLAS_EACH_TYPE(batchlas_lu_factor)}, {BATCHLAS_EACH_TYPE(batchlas_lu_factor_left_looking)}};
     const batchlas_view *a = &job->task.a;
     batchlas_gpu *gpu = batchlas_gpu_of(queue);
-    return kernels[batchlas_type_index(a->type)](gpu, job, plan_block(gpu, a));
+    const batchlas_tuning tuning = batchlas_tuning_of(queue, a->type);
+    const int64_t batch = batchlas_planned_batch(gpu, a->batch);
+    const bool left_looking = a->rows >= tuning.lu.left_looking_rows_from &&
+                              a->cols <= tuning.lu.left_looking_cols_per_row * a->rows &&
+                              batch > tuning.lu.left_looking_items_above;
+    return kernels[left_looking][batchlas_type_index(a->type)](gpu, job, threads_for(&tuning, a, batch));
 }
 
 static batchlas_status divide(batchlas_queue *queue, batchlas_view a, bool upper, batchlas_trans trans,

@@ -25,6 +25,7 @@ typedef struct batchlas_qr_job {
 void batchlas_qr_run_on_chip(batchlas_qr_job *job, const batchlas_qr_task *task, batchlas_qr_step step);
 void batchlas_qr_blocked(batchlas_qr_job *job, const batchlas_qr_task *task, batchlas_qr_kind kind);
 void batchlas_geqrf_by_vendor(batchlas_qr_job *job, const batchlas_qr_task *task);
+void batchlas_ormqr_by_vendor(batchlas_qr_job *job, const batchlas_qr_task *task); /* or orgqr, without c */
 void batchlas_gels_by_vendor(batchlas_qr_job *job, const batchlas_qr_task *task);
 
 /* Sets ones on the diagonal if `identity`, and zeros everywhere else. */

@@ -49,8 +49,28 @@ static void plan_applying(batchlas_qr_job *job, const batchlas_view *a, int64_t 
         plan_blocks(job, a, count, vectors);
 }
 
+/* For orgqr and ormqr themselves, which may go to cuSOLVER. */
+static void plan_q(batchlas_qr_job *job, const batchlas_qr_task *t, int64_t vectors) {
+    if (batchlas_route_to_apply(job->gpu, &t->a, vectors) != BATCHLAS_QR_BLOCKED ||
+        !batchlas_cusolver_applies_faster(job->gpu, t)) {
+        plan_applying(job, &t->a, t->tau.cols, vectors);
+        return;
+    }
+    job->apply_route = BATCHLAS_QR_CUSOLVER;
+    job->vendor_tau = buffer_for(t->a.type, 1, t->tau.cols);
+    job->pointers = buffer_for(BATCHLAS_I32, 1, 1);
+    BATCHLAS_STEP(job, batchlas_cusolver_ormqr_bytes(&job->gpu->base, t, &job->solver_bytes));
+}
+
+static void use_q(batchlas_qr_job *job, const batchlas_qr_task *t, batchlas_qr_kind kind) {
+    if (job->apply_route == BATCHLAS_QR_CUSOLVER)
+        batchlas_ormqr_by_vendor(job, t);
+    else
+        batchlas_qr_blocked(job, t, kind);
+}
+
 static const char *route_name(const batchlas_qr_job *job) {
-    return job->factor_route == BATCHLAS_QR_CUSOLVER ? "cusolver"
+    return job->factor_route == BATCHLAS_QR_CUSOLVER || job->apply_route == BATCHLAS_QR_CUSOLVER ? "cusolver"
            : job->factor_route == BATCHLAS_QR_CUBLAS ? "cublas_pointers"
            : job->apply_route == BATCHLAS_QR_CUBLAS  ? "cublas"
                                                      : "own";
@@ -156,14 +176,14 @@ static void inspect_reflectors(batchlas_qr_job *job, const batchlas_qr_task *t, 
 
 static void form(batchlas_qr_job *job, const batchlas_qr_task *t) {
     inspect_reflectors(job, t, 0);
-    batchlas_qr_blocked(job, t, BATCHLAS_QR_FORM);
+    use_q(job, t, BATCHLAS_QR_FORM);
     finalise(job, t, (batchlas_qr_finalisation){0});
 }
 
 batchlas_status batchlas_cuda_orgqr(batchlas_queue *queue, const batchlas_orgqr_task *t) {
     batchlas_qr_job job = {.gpu = batchlas_gpu_of(queue),
                            .magnitudes = buffer_for(BATCHLAS_I32, 2 * t->tau.cols, 1)};
-    plan_applying(&job, &t->a, t->tau.cols, t->a.cols);
+    plan_q(&job, t, t->a.cols);
     return job.apply_route == BATCHLAS_QR_ON_CHIP ? run_on_chip(&job, t, BATCHLAS_QR_FORM) : run(&job, t, form);
 }
 
@@ -176,7 +196,7 @@ static void apply_scaled(batchlas_qr_job *job, const batchlas_qr_task *t, int64_
         return;
     }
     prescale(job, (batchlas_qr_prescaling){.view = t->c, .by_rows = t->right, .scales = true}, first_magnitude);
-    batchlas_qr_blocked(job, t, BATCHLAS_QR_APPLY);
+    use_q(job, t, BATCHLAS_QR_APPLY);
 }
 
 static void apply(batchlas_qr_job *job, const batchlas_qr_task *t) {
@@ -199,12 +219,13 @@ batchlas_status batchlas_cuda_ormqr(batchlas_queue *queue, const batchlas_ormqr_
     const int64_t vectors = t->right ? t->c.rows : t->c.cols;
     batchlas_qr_job job = {.gpu = batchlas_gpu_of(queue),
                            .magnitudes = buffer_for(BATCHLAS_I32, vectors + 2 * t->tau.cols, 1)};
-    plan_applying(&job, &t->a, t->tau.cols, vectors);
+    plan_q(&job, t, vectors);
     /* On chip, each item would read the reflectors again. */
     const bool rereads =
         t->tau.cols >= vectors * batchlas_tuning_of(queue, t->a.type).qr.shared_reflectors_per_vector;
-    job.shares_q = batchlas_view_is_shared(&t->a) && batchlas_view_is_shared(&t->tau) &&
-                   !batchlas_view_is_irregular(&t->c) && (rereads || job.apply_route != BATCHLAS_QR_ON_CHIP);
+    job.shares_q = job.apply_route != BATCHLAS_QR_CUSOLVER && batchlas_view_is_shared(&t->a) &&
+                   batchlas_view_is_shared(&t->tau) && !batchlas_view_is_irregular(&t->c) &&
+                   (rereads || job.apply_route != BATCHLAS_QR_ON_CHIP);
     if (job.shares_q) {
         job.apply_route = job.apply_route == BATCHLAS_QR_ON_CHIP ? BATCHLAS_QR_BLOCKED : job.apply_route;
         plan_blocks(&job, &t->a, t->tau.cols, vectors);

@@ -231,7 +231,8 @@ template <int Rows, int Cols, bool Factors, int Down, int GroupSize> struct Bloc
 };
 
 template <int Rows, int Cols, bool Factors, int Down, int GroupSize>
-__global__ void __launch_bounds__(most_threads) householder(const __grid_constant__ Plan plan) {
+__global__ void __launch_bounds__(GroupSize ? least_threads : most_threads, GroupSize ? 4 : 1)
+    householder(const __grid_constant__ Plan plan) {
     if (!GroupSize && plan.skips && !plan.skips[blockIdx.x]) {
         if (!threadIdx.x && !plan.quiet)
             plan.report(blockIdx.x, 0);
@@ -310,6 +311,7 @@ batchlas_status start_factoring(batchlas_gpu *gpu, const batchlas_qr_task &task,
                             : start_factoring<2 * Down>(gpu, task, step, down);
 }
 
+template <class U = T>
 batchlas_status start_factoring(batchlas_gpu *gpu, const batchlas_qr_task &task, const batchlas_qr_step &step) {
     constexpr int few = min_of(tile_cols, 4);
     const int64_t size = max_of(task.a.rows, task.a.cols);
@@ -317,6 +319,10 @@ batchlas_status start_factoring(batchlas_gpu *gpu, const batchlas_qr_task &task,
         return start<4, few, true, 1, 4 / few>(gpu, task, step);
     if (size <= 8)
         return start<8, tile_cols, true, 1, 8 / tile_cols>(gpu, task, step);
+    // Unrolled steps on longer columns, or on complex ones, outgrow the instruction cache.
+    if constexpr (!is_complex<U>)
+        if (size <= 16 && min_of(task.a.rows, task.a.cols) > 8)
+            return start<16, tile_cols / 2, true, 1, 32 / tile_cols>(gpu, task, step);
     return start_factoring<2>(gpu, task, step,
                               Group::covering(ceil_div<int64_t>(task.a.rows, 8), most_threads));
 }

@@ -35,6 +35,19 @@ batchlas_qr_route batchlas_route_to_apply(const batchlas_gpu *gpu, const batchla
     return small && a->rows <= batchlas_qr_chip_rows(gpu) ? BATCHLAS_QR_ON_CHIP : BATCHLAS_QR_BLOCKED;
 }
 
+bool batchlas_cusolver_applies_faster(const batchlas_gpu *gpu, const batchlas_qr_task *t) {
+    const batchlas_tuning tuning = batchlas_tuning_for(&gpu->card, t->a.type);
+    const batchlas_view *target = t->c.cols ? &t->c : &t->a;
+    const bool plain = !batchlas_view_is_irregular(&t->a) && !batchlas_view_is_irregular(&t->tau) &&
+                       !batchlas_view_is_irregular(target) &&
+                       !(t->conjugated && batchlas_is_complex(t->a.type));
+    /* It counts its workspace in an int. */
+    const bool fits = batchlas_max(t->a.ld * t->a.cols, target->ld * target->cols) < 1 << 28;
+    return gpu->base.route == BATCHLAS_ROUTE_AUTO && plain && fits &&
+           target->batch <= batchlas_min(t->tau.cols / tuning.qr.cusolver_reflectors_per_item,
+                                         tuning.qr.cusolver_applies_to);
+}
+
 int64_t batchlas_qr_block_width(const batchlas_gpu *gpu, const batchlas_view *a) {
     const batchlas_tuning tuning = batchlas_tuning_for(&gpu->card, a->type);
     const bool wide = a->rows <= tuning.qr.wide_panel_rows_to &&

@@ -1,4 +1,4 @@
-/* geqrf and gels through cuBLAS and cuSOLVER, which see only finite, scaled columns and a packed tau. */
+/* The QR routines through cuBLAS and cuSOLVER, which see only finite, scaled columns and a packed tau. */
 #include "cuda/operations.h"
 #include "cuda/qr/job.h"
 #include "cuda/vendor/qr.h"
@@ -30,6 +30,19 @@ void batchlas_geqrf_by_vendor(batchlas_qr_job *job, const batchlas_qr_task *t) {
     BATCHLAS_STEP(job, batchlas_cuda_copy(queue, &(batchlas_copy_task){.from = job->vendor_tau, .to = t->tau}));
     if (job->original.cols)
         BATCHLAS_STEP(job, batchlas_qr_stream(job->gpu, &t->a, &t->tau, &job->original));
+}
+
+void batchlas_ormqr_by_vendor(batchlas_qr_job *job, const batchlas_qr_task *t) {
+    batchlas_queue *queue = &job->gpu->base;
+    BATCHLAS_STEP(job, batchlas_cuda_copy(queue, &(batchlas_copy_task){.from = t->tau, .to = job->vendor_tau}));
+    for (int64_t item = 0; item < t->a.batch; item++) {
+        batchlas_qr_task one = *t;
+        one.a = batchlas_view_chunk(&t->a, item, 1);
+        one.tau = batchlas_view_chunk(&job->vendor_tau, item, 1);
+        one.c = batchlas_view_chunk(&t->c, item, 1);
+        BATCHLAS_STEP(
+            job, batchlas_cusolver_ormqr(queue, &one, job->solver_work, job->solver_bytes, job->pointers.data));
+    }
 }
 
 void batchlas_gels_by_vendor(batchlas_qr_job *job, const batchlas_qr_task *t) {

@@ -101,6 +101,7 @@ static batchlas_status read_card(int device, batchlas_card *card) {
         {&card->concurrent_managed, cudaDevAttrConcurrentManagedAccess},
         {&card->reaches_pageable, cudaDevAttrPageableMemoryAccess},
         {&card->integrated, cudaDevAttrIntegrated},
+        {&card->cost_of_doubles, cudaDevAttrSingleToDoublePrecisionPerfRatio},
     };
     for (size_t i = 0; i < sizeof facts / sizeof *facts && !status; i++)
         status = BATCHLAS_CUDA_CALL(cudaDeviceGetAttribute, facts[i].value, facts[i].attribute, device);

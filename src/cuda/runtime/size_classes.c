@@ -12,6 +12,8 @@ typedef struct job {
     bool mixed;         /* otherwise only the items' places need checking */
     bool sorts;         /* otherwise there is one class for each orientation */
     size_t inner_limit; /* of the workspace of a class's routine */
+    bool selects;       /* see batchlas_in_selection */
+    const int32_t *left_out;
 } job;
 
 bool batchlas_sorting_pays(batchlas_queue *queue, const batchlas_view *view) {
@@ -65,7 +67,7 @@ static void plan_classes(const job *j, int64_t count, batchlas_sorting *s) {
 /* An operand that was listed before, and whose arrays serve for both; or else k. */
 static int first_alike(const job *j, int k) {
     const batchlas_item_rules *rules = &j->all.rules;
-    for (int other = 0; other < k; other++)
+    for (int other = 0; other < k && !j->selects; other++)
         if (batchlas_same_items(&j->all.given[k], &j->all.given[other]) &&
             (rules->rows[k] == BATCHLAS_DIM_M_LESS_R) == (rules->rows[other] == BATCHLAS_DIM_M_LESS_R))
             return other;
@@ -180,7 +182,9 @@ static batchlas_status run_chunk(batchlas_queue *queue, const void *context, int
     const job *j = context;
     const batchlas_size_classes_task *task = j->all.task;
     const batchlas_report report = batchlas_report_from(j->all.report, first);
-    batchlas_sorting s = {.rules = j->all.rules, .oriented = j->mixed && task->oriented};
+    batchlas_sorting s = {.rules = j->all.rules,
+                          .left_out = j->left_out ? j->left_out + first : NULL,
+                          .oriented = j->mixed && task->oriented};
     for (int k = 0; k < s.rules.count; k++) {
         const batchlas_view chunk = batchlas_view_chunk(&j->all.given[k], first, count);
         s.rules.shapes[k] = batchlas_shape_of(&chunk);
@@ -205,8 +209,9 @@ static batchlas_status run_chunk(batchlas_queue *queue, const void *context, int
     return status;
 }
 
-batchlas_status batchlas_cuda_size_classes(batchlas_queue *queue, const batchlas_size_classes_task *task) {
-    job j = {.all = batchlas_class_operands_of(task), .inner_limit = batchlas_workspace_limit(queue) / 2 + 1};
+static batchlas_status run_classes(batchlas_queue *queue, const batchlas_size_classes_task *task, job j) {
+    j.all = batchlas_class_operands_of(task);
+    j.inner_limit = batchlas_workspace_limit(queue) / 2 + 1;
     for (int k = 0; k < j.all.rules.count; k++)
         j.mixed |= batchlas_view_is_mixed(&j.all.given[k]) || j.all.given[k].indirection.ld_is_listed;
     const batchlas_view extent = {.type = j.all.given[0].type,
@@ -216,6 +221,15 @@ batchlas_status batchlas_cuda_size_classes(batchlas_queue *queue, const batchlas
     if (extent.batch > MOST_ITEMS)
         return batchlas_fail(BATCHLAS_UNSUPPORTED, "mixed sizes and indirect views take at most %d items",
                              MOST_ITEMS);
-    j.sorts = j.mixed && batchlas_sorting_pays(queue, &extent);
+    j.sorts = j.mixed && !j.selects && batchlas_sorting_pays(queue, &extent);
     return batchlas_in_chunks(queue, extent.batch, run_chunk, &j);
+}
+
+batchlas_status batchlas_cuda_size_classes(batchlas_queue *queue, const batchlas_size_classes_task *task) {
+    return run_classes(queue, task, (job){0});
+}
+
+batchlas_status batchlas_in_selection(batchlas_queue *queue, const batchlas_size_classes_task *task,
+                                      const int32_t *left_out) {
+    return run_classes(queue, task, (job){.mixed = true, .selects = true, .left_out = left_out});
 }

@@ -30,6 +30,7 @@ typedef struct batchlas_sorting {
     /* Without `counts` there is one class, in which every item keeps its place, and a bad one gets `spares`. */
     int32_t *counts; /* of each class, less 1 */
     void *spares[BATCHLAS_MOST_OPERANDS];
+    const int32_t *left_out; /* optional: an item whose entry is not 0 is neither entered nor reported */
     bool oriented;
     int class_count;
     batchlas_size_class classes[BATCHLAS_MOST_CLASSES]; /* by ascending size */
@@ -39,6 +40,11 @@ typedef struct batchlas_sorting {
  * must be -1 at first. */
 batchlas_status batchlas_sort_items(batchlas_gpu *gpu, const batchlas_sorting *sorting,
                                     const batchlas_report *report);
+
+/* Runs the task on one class, of the items whose entry of `left_out` is 0. So earlier kernels can choose each
+ * item's method, and the host need not wait to learn which. The views may be those of a size class. */
+batchlas_status batchlas_in_selection(batchlas_queue *queue, const batchlas_size_classes_task *task,
+                                      const int32_t *left_out);
 
 /* Whether a mixed batch is large enough to gain from more than one class. */
 bool batchlas_sorting_pays(batchlas_queue *queue, const batchlas_view *view);

@@ -25,7 +25,7 @@ struct Sorting : batchlas_sorting {
         const auto integer = [&](int array) -> int32_t & {
             return c.integers[int64_t(array) * c.slots + slot];
         };
-        integer(0) = sound ? int32_t(item) : -1;
+        integer(0) = !sound ? -1 : report.items ? report.items[item] : int32_t(item);
         for (int which = 0; counts && which < BATCHLAS_DIM_COUNT; which++)
             if (dimensions[which] >= 0)
                 integer(dimensions[which]) = batchlas_dimension_of(d, which);
@@ -44,7 +44,7 @@ struct Sorting : batchlas_sorting {
 
 __global__ void __launch_bounds__(threads) sort_items(const __grid_constant__ Sorting s) {
     const int64_t item = int64_t(blockIdx.x) * threads + threadIdx.x;
-    const bool exists = item < s.rules.shapes[0].batch;
+    const bool exists = item < s.rules.shapes[0].batch && !(s.left_out && s.left_out[item]);
     batchlas_item_dimensions d = {};
     bool sound = exists && batchlas_measure_item(&s.rules, item, &d);
     const int c = sound && s.counts ? s.class_of(d) : 0;

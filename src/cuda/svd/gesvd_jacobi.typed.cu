@@ -1,5 +1,6 @@
 // One-sided Jacobi: rotations make the columns of x orthogonal. Their lengths are then the singular values,
-// their directions the left vectors, and the product of the rotations the right vectors.
+// their directions the left vectors, and the product of the rotations the right vectors. Only small items
+// accumulate that product, since it doubles the work.
 //
 // A subgroup of lanes holds two columns in registers, and a group of these has an item. The subgroups form a
 // ring. After each rotation a subgroup passes one column to a neighbour through shared memory, to the left and
@@ -18,6 +19,7 @@ template <class T> struct Problem {
     AdjointBatch<T> x, left, right;
     AdjointBatch<Real<T>> values;
     int64_t batch;
+    bool vectors;
     batchlas_svd_plan plan;
     const int32_t *magnitudes;
     void *spilled;
@@ -33,10 +35,10 @@ struct Status {
 };
 
 // With `Spills`, the item has more than two panels.
-template <class T, int Entries, bool Vectors, bool Spills> struct ItemGroup {
+template <class T, int Entries, bool Accumulates, bool Spills> struct ItemGroup {
     using R = Real<T>;
-    using LaneColumn = Column<T, Entries, Vectors>;
-    static constexpr int slot_bytes = BATCHLAS_SVD_SLOT_BYTES(sizeof(T), Entries, Vectors);
+    using LaneColumn = Column<T, Entries, Accumulates>;
+    static constexpr int slot_bytes = BATCHLAS_SVD_SLOT_BYTES(sizeof(T), Entries, Accumulates);
     static constexpr int most_threads = BATCHLAS_SVD_MOST_THREADS(slot_bytes);
     static_assert(sizeof(LaneColumn) <= slot_bytes);
 
@@ -101,7 +103,7 @@ template <class T, int Entries, bool Vectors, bool Spills> struct ItemGroup {
             const int row = lane + i * lanes;
             column.at[i] = row < rows ? from.get(row, index) : T{};
             magnitude = max_of(magnitude, magnitude_of(column.at[i]));
-            if constexpr (Vectors)
+            if constexpr (Accumulates)
                 column.at[Entries + i] = number<T>(R(row == index));
         }
         return magnitude;
@@ -133,7 +135,8 @@ template <class T, int Entries, bool Vectors, bool Spills> struct ItemGroup {
     BATCHLAS_DEVICE_FUNCTION bool refresh(LaneColumn &column, bool active, int sweep) const {
         return column.refresh(
             peers, active && column.index < cols(), sweep, [&] { return int(p.x[item()].rows); },
-            [&] { return unsigned(batchlas_mix(batchlas_random_counter(1, lane, column.index, sweep))); });
+            [&] { return unsigned(batchlas_mix(batchlas_random_counter(1, lane, column.index, sweep))); },
+            Accumulates || p.vectors);
     }
 
     // Pairs each x with each y, or with `all_pairs` every two columns. Returns whether a rotation was large.
@@ -201,11 +204,11 @@ template <class T, int Entries, bool Vectors, bool Spills> struct ItemGroup {
         if (column.index >= cols)
             return;
         const R squares = all_squares()[column.index];
-        const int place = column.place_among(all_squares(), cols);
+        const int place = descending_place(all_squares(), cols, column.index);
         const R length = sqrt(squares), value = length > Levels<R>::zero ? length / Levels<R>::top : R(0);
         if (!lane)
             p.values[item()].set(0, place, failed ? R(NAN) : value * unscale);
-        if constexpr (Vectors) {
+        if (Accumulates || p.vectors) {
             const R inverse = squares > 0 ? 1 / length : R(0);
             const AdjointMatrix<T> left = p.left[item()], right = p.right[item()];
             const int rows = int(p.x[item()].rows);
@@ -214,8 +217,9 @@ template <class T, int Entries, bool Vectors, bool Spills> struct ItemGroup {
                 const int row = lane + i * lanes;
                 if (row < rows)
                     left.set(row, place, inverse * column.at[i]);
-                if (row < cols)
-                    right.set(row, place, column.at[Entries + i]);
+                if constexpr (Accumulates)
+                    if (row < cols)
+                        right.set(row, place, column.at[Entries + i]);
             }
         }
     }
@@ -258,39 +262,33 @@ template <class T, int Entries, bool Vectors, bool Spills> struct ItemGroup {
     }
 };
 
-template <class T, int Entries, bool Vectors, bool Spills>
-__global__ void __launch_bounds__(ItemGroup<T, Entries, Vectors, Spills>::most_threads)
+template <class T, int Entries, bool Accumulates, bool Spills>
+__global__ void __launch_bounds__(ItemGroup<T, Entries, Accumulates, Spills>::most_threads)
     decompose(const __grid_constant__ Problem<T> problem) {
-    ItemGroup<T, Entries, Vectors, Spills>{problem}.run();
+    ItemGroup<T, Entries, Accumulates, Spills>{problem}.run();
 }
 
-template <class T, int Entries, bool Vectors> batchlas_status start(batchlas_gpu *gpu, const Problem<T> &p) {
+template <class T, int Entries, bool Accumulates>
+batchlas_status start(batchlas_gpu *gpu, const Problem<T> &p) {
     const int size = p.plan.subgroups * p.plan.lanes;
     const int threads = ceil_div(p.plan.groups * p.plan.subgroups, warp_size / p.plan.lanes) * warp_size;
-    const size_t bytes = size_t(threads) * ItemGroup<T, Entries, Vectors, false>::slot_bytes +
+    const size_t bytes = size_t(threads) * ItemGroup<T, Entries, Accumulates, false>::slot_bytes +
                          size_t(ceil_div(threads, size)) * sizeof(Status);
     // Columns that are short for their lanes always fit two panels.
-    constexpr bool long_columns = Entries > 2 * BATCHLAS_SVD_ENTRY_STEP(sizeof(T));
+    constexpr bool long_columns = Entries > 4 * BATCHLAS_SVD_ENTRY_STEP(sizeof(T));
     return launch(gpu,
-                  p.plan.panels > 2 ? decompose<T, Entries, Vectors, long_columns>
-                                    : decompose<T, Entries, Vectors, false>,
+                  p.plan.panels > 2 ? decompose<T, Entries, Accumulates, long_columns>
+                                    : decompose<T, Entries, Accumulates, false>,
                   batchlas_ceil_div(p.batch, p.plan.groups) * p.plan.blocks, threads, bytes, p);
 }
 
-template <class T, bool Vectors> batchlas_status start(batchlas_gpu *gpu, const Problem<T> &p) {
-    constexpr int step = BATCHLAS_SVD_ENTRY_STEP(sizeof(T));
-    switch (p.plan.entries / step) {
-    case 1:
-        return start<T, step, Vectors>(gpu, p);
-    case 2:
-        return start<T, 2 * step, Vectors>(gpu, p);
-    case 3:
-        return start<T, 3 * step, Vectors>(gpu, p);
-    case 4:
-        return start<T, 4 * step, Vectors>(gpu, p);
-    default:
-        return start<T, BATCHLAS_SVD_MOST_ENTRIES, Vectors>(gpu, p);
-    }
+template <class T, bool Accumulates, int Steps = 1>
+batchlas_status start_with_steps(batchlas_gpu *gpu, const Problem<T> &p) {
+    constexpr int entries = Steps * BATCHLAS_SVD_ENTRY_STEP(sizeof(T));
+    if constexpr (Accumulates ? Steps < 4 : entries < BATCHLAS_SVD_MOST_ENTRIES)
+        if (p.plan.entries > entries)
+            return start_with_steps<T, Accumulates, Steps + (Steps < 4 ? 1 : Steps < 8 ? 2 : 8)>(gpu, p);
+    return start<T, entries, Accumulates>(gpu, p);
 }
 
 } // namespace
@@ -307,11 +305,13 @@ batchlas_status BATCHLAS_TYPED(batchlas_svd_sweep)(batchlas_gpu *gpu, const batc
                           problem->swapped ? u : v,
                           AdjointBatch<Real<T>>::of(task.s),
                           task.s.batch,
+                          task.vectors,
                           *plan,
                           problem->magnitudes,
                           spilled,
                           progress,
                           Reporter::of(gpu, task.report),
                           Vacancy::of(gpu, task.s)};
-    return task.vectors ? start<T, true>(gpu, p) : start<T, false>(gpu, p);
+    return batchlas_svd_accumulates(problem) ? start_with_steps<T, true>(gpu, p)
+                                             : start_with_steps<T, false>(gpu, p);
 }

@@ -1,60 +1,72 @@
-// The copies on either side of gesvd's QR factorisation, and of cuSOLVER. A block owns an item.
+// The copies on either side of gesvd's QR factorisation, and of cuSOLVER. A block owns an item, or a slab
+// of the rows of a large one.
 #include "cuda/svd/operand.cuh"
+#include "cuda/tuning/tuning.h"
 #include <batchlas/detail/group.cuh>
 
 #include <type_traits>
 
 namespace {
 
-constexpr int most_threads = 1024;
-
-int threads_for(int64_t entries) {
-    return int(batchlas_min(batchlas_round_up(batchlas_ceil_div(entries, 8), warp_size), most_threads));
-}
-
 template <class T, class To> struct Packing {
     AdjointBatch<T> from;
     AdjointBatch<To> to;
     int32_t *magnitudes;
+    int slabs;
+    bool signs, measures, copies; // several slabs need a launch for each of the last two
 };
-
-// Calls body(row, col) for this thread's entries, without a division for each.
-template <class T, class Body> BATCHLAS_DEVICE_FUNCTION void each_entry(const AdjointMatrix<T> &x, Body body) {
-    if (!x.rows)
-        return;
-    const auto height = unsigned(min_of<int64_t>(x.rows, most_threads + 1));
-    const unsigned across = blockDim.x / height, down = blockDim.x % height;
-    int64_t row = threadIdx.x % height, col = threadIdx.x / height;
-#pragma unroll 4
-    for (int64_t at = threadIdx.x; at < x.rows * x.cols; at += blockDim.x) {
-        body(row, col);
-        row += down;
-        col += across + (row >= x.rows);
-        row -= row >= x.rows ? x.rows : 0;
-    }
-}
 
 template <class T, class To>
 __global__ void __launch_bounds__(most_threads) pack(const __grid_constant__ Packing<T, To> p) {
     using R = Real<T>;
-    const int64_t item = blockIdx.x;
+    const int64_t item = blockIdx.x / p.slabs;
     const AdjointMatrix<T> from = p.from[item];
     const AdjointMatrix<To> to = p.to[item];
-    int magnitude = magnitude_of(R(1));
-    if (p.magnitudes) {
+    const int64_t height = ceil_div<int64_t>(from.rows, p.slabs), top = blockIdx.x % p.slabs * height,
+                  rows = min_of(height, from.rows - top);
+    int magnitude = p.magnitudes && !p.measures ? p.magnitudes[item] : magnitude_of(R(1));
+    if (p.measures) {
         int own = 0;
-        each_entry(from,
-                   [&](int64_t row, int64_t col) { own = max_of(own, magnitude_of(from.get(row, col))); });
+        each_entry(rows, from.cols, [&](int64_t row, int64_t col) {
+            own = max_of(own, magnitude_of(from.get(top + row, col)));
+        });
         magnitude = block_max(own, shared_memory<int>());
-        if (!threadIdx.x)
+        if (!threadIdx.x && p.copies)
             p.magnitudes[item] = magnitude;
+        else if (!threadIdx.x)
+            atomicMax(&p.magnitudes[item], magnitude);
     }
     const auto scaling = ItemScaling<R>::of(magnitude);
-    each_entry(from, [&](int64_t row, int64_t col) {
-        const T x = scaling(from.get(row, col));
+    each_entry(p.copies ? rows : 0, from.cols, [&](int64_t below, int64_t col) {
+        const int64_t row = top + below;
+        const T x = !p.signs ? scaling(from.get(row, col))
+                             : number<T>(row != col                      ? 0
+                                         : real_part(from(row, col)) < 0 ? -1
+                                                                         : 1);
         const bool kept = scaling.finite && magnitude_of(x) >= magnitude_of(epsilon<R> * epsilon<R>);
         to.set(row, col, choose(kept, number<To>(Real<To>(real_part(x)), Real<To>(imaginary_part(x))), To{}));
     });
+}
+
+template <class T, class To>
+batchlas_status start_packing(batchlas_gpu *gpu, const batchlas_svd_source &from, const batchlas_view &to,
+                              int32_t *magnitudes) {
+    const int64_t entries = to.rows * to.cols,
+                  least = batchlas_tuning_for(&gpu->card, to.type).svd.slab_entries;
+    const int slabs =
+        int(max_of<int64_t>(min_of(entries / least, 2 * gpu->card.multiprocessors / to.batch), 1));
+    const auto start = [&](bool measures, bool copies) {
+        return launch(gpu, pack<T, To>, to.batch * slabs, threads_for(entries),
+                      most_threads / warp_size * sizeof(int),
+                      Packing<T, To>{AdjointBatch<T>::of(from), AdjointBatch<To>::of(to), magnitudes, slabs,
+                                     from.signs, measures, copies});
+    };
+    if (!magnitudes || slabs == 1)
+        return start(magnitudes, true);
+    batchlas_status status = batchlas_cuda_status(
+        cudaMemsetAsync(magnitudes, 0, to.batch * sizeof(int32_t), gpu->base.stream), "cudaMemsetAsync");
+    status = status ? status : start(true, false);
+    return status ? status : start(false, true);
 }
 
 template <class R> struct Unpacking {
@@ -88,9 +100,7 @@ batchlas_status batchlas_svd_pack(batchlas_gpu *gpu, const batchlas_svd_source *
         return with_type(to->type, [&](auto other) {
             using T = decltype(zero);
             using To = std::conditional_t<is_complex<T> == is_complex<decltype(other)>, decltype(other), T>;
-            return launch(gpu, pack<T, To>, to->batch, threads_for(to->rows * to->cols),
-                          most_threads / warp_size * sizeof(int),
-                          Packing<T, To>{AdjointBatch<T>::of(*from), AdjointBatch<To>::of(*to), magnitudes});
+            return start_packing<T, To>(gpu, *from, *to, magnitudes);
         });
     });
 }

@@ -37,4 +37,27 @@ template <class T> struct AdjointBatch : OrientedBatch<T> {
     }
 };
 
+// For the kernels that only go through an item's entries.
+constexpr int most_threads = 1024;
+
+inline int threads_for(int64_t entries) {
+    return int(batchlas_min(batchlas_round_up(batchlas_ceil_div(entries, 8), warp_size), most_threads));
+}
+
+// Calls body(row, col) for this thread's share of a block's entries, without a division for each.
+template <class Index, class Body> BATCHLAS_DEVICE_FUNCTION void each_entry(Index rows, Index cols, Body body) {
+    if (rows <= 0)
+        return;
+    const auto height = unsigned(min_of<Index>(rows, most_threads + 1));
+    const unsigned across = blockDim.x / height, down = blockDim.x % height;
+    Index row = threadIdx.x % height, col = threadIdx.x / height;
+#pragma unroll 4
+    for (Index at = threadIdx.x; at < rows * cols; at += blockDim.x) {
+        body(row, col);
+        row += down;
+        col += across + (row >= rows);
+        row -= row >= rows ? rows : 0;
+    }
+}
+
 } // namespace

@@ -14,10 +14,14 @@ batchlas_status batchlas_trsm_routed(batchlas_queue *queue, const batchlas_trsm_
 batchlas_status batchlas_trsm_by_own(batchlas_queue *queue, const batchlas_trsm_task *task, bool and_adjoint,
                                      batchlas_info_sink sink);
 
-/* The same by trsmBatched, given a buffer of two pointers for each item. */
+/* The same by trsmBatched, given a buffer of two pointers for each item; or without one by the function below.
+ */
 enum { BATCHLAS_TRSM_VENDOR_ITEMS = 65535 };
 batchlas_status batchlas_trsm_by_vendor(batchlas_queue *queue, const batchlas_trsm_task *task, bool and_adjoint,
                                         batchlas_info_sink sink, void **pointers);
+
+/* The same by cuBLAS on one item at a time, with no checks. */
+batchlas_status batchlas_trsm_singly(batchlas_queue *queue, const batchlas_trsm_task *task, bool and_adjoint);
 
 static inline batchlas_trsm_task batchlas_trsm_adjoint(batchlas_trsm_task task) {
     task.trans = task.trans == BATCHLAS_NO_TRANS ? BATCHLAS_CONJ_TRANS : BATCHLAS_NO_TRANS;

@@ -69,9 +69,18 @@ batchlas_status batchlas_trsm_by_own(batchlas_queue *queue, const batchlas_trsm_
     return status || !and_adjoint ? status : by_halves(queue, &adjoint, sink);
 }
 
+/* cuBLAS gives a lone item the whole card. Its complex division does not reach the ends of the range. */
+static bool singly_is_faster(batchlas_queue *queue, const batchlas_trsm_task *t) {
+    return t->b.batch == 1 && queue->route == BATCHLAS_ROUTE_AUTO && has_work(t) &&
+           !batchlas_is_complex(t->b.type) &&
+           t->a.rows >= batchlas_tuning_of(queue, t->b.type).trsm.singly_from &&
+           !batchlas_view_is_indirect(&t->a) && !batchlas_view_is_indirect(&t->b) &&
+           !batchlas_dense_obstacle(&t->a, &t->b, &t->b) && !queue->backend->capturing(queue);
+}
+
 typedef struct solves {
     const batchlas_trsm_task *task;
-    bool and_adjoint, vendor;
+    bool and_adjoint, vendor, singly;
 } solves;
 
 static batchlas_status solve_chunk(batchlas_queue *queue, const void *argument, batchlas_info_chunk chunk) {
@@ -80,9 +89,10 @@ static batchlas_status solve_chunk(batchlas_queue *queue, const void *argument, 
     t.a = batchlas_view_chunk(&t.a, chunk.first, chunk.count);
     t.b = batchlas_view_chunk(&t.b, chunk.first, chunk.count);
     const batchlas_info_sink sink = {.info_buffer = chunk.info_buffer};
-    const batchlas_status status =
-        s->vendor ? batchlas_trsm_by_vendor(queue, &t, s->and_adjoint, sink, (void **)chunk.workspace)
-                  : batchlas_trsm_by_own(queue, &t, s->and_adjoint, sink);
+    const batchlas_status status = s->vendor
+                                       ? batchlas_trsm_by_vendor(queue, &t, s->and_adjoint, sink,
+                                                                 s->singly ? NULL : (void **)chunk.workspace)
+                                       : batchlas_trsm_by_own(queue, &t, s->and_adjoint, sink);
     return status ? status : batchlas_spoil_solutions(queue, &t.b, chunk.info_buffer);
 }
 
@@ -129,35 +139,39 @@ static batchlas_status solve(batchlas_queue *queue, const void *argument) {
             queue, (batchlas_routes){.vendor_obstacle = batchlas_dense_obstacle(&t->a, &t->b, &t->b)});
     if (choice.status)
         return choice.status;
-    const solves s = {t, and_adjoint, choice.vendor};
+    /* cuBLAS need not divide by a subnormal. No Cholesky factor has one on its diagonal. */
+    const bool singly = (and_adjoint || t->unit) && singly_is_faster(queue, t);
+    const solves s = {t, and_adjoint, choice.vendor || singly, singly};
     if (!s.vendor && shares_triangle(queue, t))
         return solve_shared(queue, t, and_adjoint);
     if (!s.vendor && !takes_halves(queue, t) && batchlas_trsm_groups(t) == 1)
         return batchlas_trsm_by_own(queue, t, and_adjoint, (batchlas_info_sink){.report = &t->report});
-    queue->last_route = s.vendor ? "cublas_pointers" : "own";
+    queue->last_route = singly ? "cublas" : s.vendor ? "cublas_pointers" : "own";
     return batchlas_with_info_buffer(
         queue, &(batchlas_info_job){.run = solve_chunk,
                                     .argument = &s,
                                     .batch = t->b.batch,
                                     .most_items = s.vendor ? BATCHLAS_TRSM_VENDOR_ITEMS : INT64_MAX,
-                                    .per_item = s.vendor ? 2 * sizeof(void *) : 0,
+                                    .per_item = choice.vendor ? 2 * sizeof(void *) : 0,
                                     .report = t->report});
 }
 
 batchlas_status batchlas_trsm_routed(batchlas_queue *queue, const batchlas_trsm_task *task, bool and_adjoint) {
-    const solves whole = {task, and_adjoint, false};
+    const solves whole = {task, .and_adjoint = and_adjoint};
     if (batchlas_suits_one_launch(queue, &task->a, batchlas_view_is_mixed(&task->b),
                                   batchlas_tuning_of(queue, task->a.type).trsm.halves_above))
         return solve(queue, &whole);
     batchlas_trsm_task t = *task;
     return batchlas_in_size_classes(
-        queue, &(batchlas_size_classes_task){solve, &(solves){&t, and_adjoint, false}, &t.report,
+        queue, &(batchlas_size_classes_task){solve, &(solves){&t, .and_adjoint = and_adjoint}, &t.report,
                                              .operands = {{&t.a, BATCHLAS_DIM_M, BATCHLAS_DIM_M},
                                                           {&t.b, t.right ? BATCHLAS_DIM_R : BATCHLAS_DIM_M,
                                                            t.right ? BATCHLAS_DIM_M : BATCHLAS_DIM_R}}});
 }
 
 batchlas_status batchlas_cuda_trsm(batchlas_queue *queue, const batchlas_trsm_task *task) {
+    if (task->quiet && singly_is_faster(queue, task))
+        return batchlas_trsm_singly(queue, task, false);
     return task->quiet ? batchlas_trsm_by_own(queue, task, false, (batchlas_info_sink){0})
                        : batchlas_trsm_routed(queue, task, false);
 }

@@ -7,8 +7,8 @@
 /* trsmBatched has run past the limits of its grid on 524,281 right-hand sides. */
 enum { MOST_RHS = 65520 };
 
-batchlas_status batchlas_trsm_by_vendor(batchlas_queue *queue, const batchlas_trsm_task *t, bool and_adjoint,
-                                        batchlas_info_sink sink, void **pointers) {
+static batchlas_status by_pointers(batchlas_queue *queue, const batchlas_trsm_task *t, bool and_adjoint,
+                                   void **pointers) {
     void **of_b = pointers + t->a.batch;
     const int64_t count = batchlas_trsm_count(t);
     batchlas_status status = batchlas_ptrarray_fill(queue, &t->a, pointers);
@@ -20,6 +20,25 @@ batchlas_status batchlas_trsm_by_vendor(batchlas_queue *queue, const batchlas_tr
         for (int pass = 0; !status && pass <= and_adjoint; pass++, some = batchlas_trsm_adjoint(some))
             status = batchlas_cublas_trsm(queue, &some, pointers, of_b);
     }
+    return status;
+}
+
+batchlas_status batchlas_trsm_singly(batchlas_queue *queue, const batchlas_trsm_task *t, bool and_adjoint) {
+    batchlas_status status = BATCHLAS_OK;
+    for (int64_t item = 0; !queue->sizing && item < t->b.batch; item++) {
+        batchlas_trsm_task one = *t;
+        one.a = batchlas_view_chunk(&t->a, item, 1);
+        one.b = batchlas_view_chunk(&t->b, item, 1);
+        for (int pass = 0; !status && pass <= and_adjoint; pass++, one = batchlas_trsm_adjoint(one))
+            status = batchlas_cublas_trsm(queue, &one, NULL, NULL);
+    }
+    return status;
+}
+
+batchlas_status batchlas_trsm_by_vendor(batchlas_queue *queue, const batchlas_trsm_task *t, bool and_adjoint,
+                                        batchlas_info_sink sink, void **pointers) {
+    batchlas_status status =
+        pointers ? by_pointers(queue, t, and_adjoint, pointers) : batchlas_trsm_singly(queue, t, and_adjoint);
     const batchlas_sweep sweeps[] = {
         {.kind = t->unit ? BATCHLAS_SWEEP_STRICT : BATCHLAS_SWEEP_TRIANGLE, .a = t->a, .upper = t->upper},
         {.kind = BATCHLAS_SWEEP_ALL, .a = t->b}};

@@ -59,9 +59,15 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
         .structured_own_to = {BY_TYPE(64, 64, 52, 40), BY_TYPE(64, 64, 52, 40), BY_TYPE(96, 48, 56, 44),
                               BY_TYPE(64, 64, 64, 32)},
 
+        /* cuBLAS's routines for one matrix spare a launch, and but for symm half of the flops. */
+        .structured_singly = {.one_item_from = {512, 128, 128, 128},
+                              .any_batch_from = {1536, INT_MAX, 1536, 1536},
+                              .most_aspect = 4},
+
         /* trsmBatched and potrfBatched are slower than these routes, and run only when forced. */
         .trsm = {.halves_above = 64,
                  .few_rhs_halves_above = 128,
+                 .singly_from = 256,
                  .on_chip_to = 256,
                  .entries_per_thread = 16,
                  .most_threads = 128,
@@ -75,24 +81,23 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
                   .cusolver_items_below = 16,
                   .fused_rhs_to = 8},
 
-        /* An item that takes over half of the shared memory leaves a multiprocessor one block, which then waits
-         * on every pivot search. Given enough items, several blocks that work in place do better. */
+        /* An item in shared memory leaves a multiprocessor few blocks, which then wait on every pivot search.
+         * Given enough items, the many small blocks of the left-looking kernel do better. */
         .lu = {.one_block_to = 288,
                .panel = 64,
-               .cusolver_order_per_item = 256,
+               .cusolver_order = 256,
                .on_chip_rhs_from = 6,
                .on_chip_items_from = sms,
                .trsm_rhs_above = 16,
                .small_trsm_rhs_above = 64,
-               .trsm_order_above = 512,
-               .trsm_items_below = 64,
+               .trsm_order_above = 384,
                .one_warp_to = 44,
                .one_warp_items_from = 16 * sms,
-               .in_place_bytes_above = card->shared_per_block / 2,
-               .in_place_items_above = 2 * sms,
+               .left_looking_rows_from = BY_TYPE(45, 52, 52, 45),
+               .left_looking_cols_per_row = 2,
+               .left_looking_items_above = sms,
                .two_warps_bytes_to = 24 * 1024,
-               .four_warps_bytes_to = 75 * 1024,
-               .in_place_four_warps_rows_to = 100},
+               .four_warps_bytes_to = 75 * 1024},
 
         /* Our panels give an item one multiprocessor, and cuSOLVER gives it the card. Finding a reflector keeps
          * only one column's threads busy, so small groups win while the items fill the card. */
@@ -100,6 +105,8 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
                .cusolver_bytes_from = 1 << 20,
                .cusolver_items = 2,
                .cusolver_rows_per_item = 32768,
+               .cusolver_reflectors_per_item = 256,
+               .cusolver_applies_to = 6,
                .on_chip_cols_to = 32,
                .on_chip_bytes_to = 1 << 18,
                .panel = 32,
@@ -117,18 +124,26 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
     };
 }
 
-static void set_spectral_entries(batchlas_tuning *t, batchlas_type type) {
+static void set_spectral_entries(batchlas_tuning *t, const batchlas_card *card, batchlas_type type) {
     t->syev = (struct batchlas_syev_tuning){.vendor_jacobi_to = BY_TYPE(32, 32, 32, -1),
                                             .busy_warps = 20,
                                             .bisection_threads = 256,
                                             .shared_reduction_above = 512,
                                             .least_blocks = 3,
                                             .most_blocks = 16,
-                                            .cusolver_alone_above = 512,
+                                            .cusolver_alone_above = BY_TYPE(512, 448, 448, 320),
                                             .cusolver_order_per_item = 256};
 
     t->svd = (struct batchlas_svd_tuning){.direct = {{4, 256}, {8, 64}, {40, 40}},
                                           .one_qr_to = 32,
+                                          .gram_from = 12,
+                                          .direct_gram_from = BY_TYPE(INT_MAX, 20, 20, 16),
+                                          .single_gram_to = 64,
+                                          .promotes_gram = card->cost_of_doubles <= 2,
+                                          .gram_entries_from = 1 << 20,
+                                          .long_rows_above = 4096,
+                                          .long_items_below = 16,
+                                          .slab_entries = 1 << 16,
                                           .rotation_cost = 4,
                                           .short_step_threads = 128};
 }
@@ -180,7 +195,7 @@ static void set_solver_entries(batchlas_tuning *t, const batchlas_card *card, ba
 
 batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type type) {
     batchlas_tuning tuning = dense_entries(card, type);
-    set_spectral_entries(&tuning, type);
+    set_spectral_entries(&tuning, card, type);
     set_solver_entries(&tuning, card, type);
     tuning.lockstep = (struct batchlas_lockstep_tuning){.geev_bytes_per_lane = 640,
                                                         .geev_least_items = BY_TYPE(4, 4, 4, 7),

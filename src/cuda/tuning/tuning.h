@@ -60,8 +60,14 @@ typedef struct batchlas_tuning {
     int structured_own_to[4]; /* the order of the square operand: trmm, symm, syrk, syr2k */
 
     struct {
+        int one_item_from[4], any_batch_from[4]; /* that order, for cuBLAS on one item at a time */
+        int most_aspect; /* the ratio of the order and the other dimension, either way */
+    } structured_singly;
+
+    struct {
         int halves_above;         /* the order for halving the triangle, with a gemm in between */
         int few_rhs_halves_above; /* the same for few right-hand sides and few items */
+        int singly_from;          /* the order for cuBLAS's trsm on a batch of one */
         int on_chip_to;           /* the order for a block that keeps its right-hand sides in shared memory */
         int entries_per_thread, most_threads; /* of such a block; the former is doubled where sizes are mixed */
         int rhs_bytes, most_rhs;              /* that such a block takes at a time */
@@ -77,21 +83,23 @@ typedef struct batchlas_tuning {
 
     struct {
         int one_block_to,
-            panel; /* a block for each item up to this order, and then panels of so many columns */
-        int cusolver_order_per_item;              /* cuSOLVER takes b items from b times this order */
+            panel;          /* a block for each item up to this order, and then panels of so many columns */
+        int cusolver_order; /* cuSOLVER takes b items from b^2 times this order */
         int on_chip_rhs_from, on_chip_items_from; /* for triangular/solve_on_chip; fewer items with many
                                                      right-hand sides take trsm */
         int trsm_rhs_above, small_trsm_rhs_above; /* the latter for items that fit the registers */
-        int trsm_order_above, trsm_items_below;   /* a few large items take trsm for any right-hand sides */
+        int trsm_order_above;                     /* a few large items take trsm for any right-hand sides */
         int one_warp_to, one_warp_items_from;
-        int in_place_bytes_above, in_place_items_above; /* for several blocks on a multiprocessor, off chip */
-        int two_warps_bytes_to, four_warps_bytes_to, in_place_four_warps_rows_to;
+        int left_looking_rows_from, left_looking_cols_per_row, left_looking_items_above;
+        int two_warps_bytes_to, four_warps_bytes_to;
     } lu;
 
     struct {
         int cusolver_rows_from, cusolver_bytes_from; /* for one item whose rows fit on chip */
         int cusolver_items,
-            cusolver_rows_per_item;            /* for taller ones: so many, and one more for so many rows */
+            cusolver_rows_per_item; /* for taller ones: so many, and one more for so many rows */
+        int cusolver_reflectors_per_item,
+            cusolver_applies_to;               /* for orgqr and ormqr; the latter counts items */
         int on_chip_cols_to, on_chip_bytes_to; /* either is enough */
         int panel, wide_panel, wide_panel_rows_to, wide_panel_items_from;
         int one_warp_rows_to, one_warp_thin_rows_to, one_warp_thin_cols_to;
@@ -113,9 +121,15 @@ typedef struct batchlas_tuning {
     struct batchlas_svd_tuning {
         struct {
             int cols_to, rows_to;
-        } direct[3];            /* shapes that Jacobi takes without a QR factorisation */
-        int one_qr_to;          /* min(m, n); above it there are two */
-        int rotation_cost;      /* of working one out, in entries that it is applied to */
+        } direct[3];                             /* shapes that Jacobi takes without a QR factorisation */
+        int one_qr_to;                           /* min(m, n); above it there are two */
+        int gram_from;                           /* min(m, n), for the route through the Gram matrix */
+        int direct_gram_from, gram_entries_from; /* the same for those shapes, and the batch's entries */
+        int single_gram_to; /* beyond it, single precision resolves too few of the Gram matrix's values */
+        bool promotes_gram; /* to double precision there, rather than leave the items to Jacobi */
+        int long_rows_above, long_items_below; /* such a batch keeps to QR, for which it can have cuSOLVER */
+        int slab_entries;                      /* the least that a block copies, where several share an item */
+        int rotation_cost;                     /* of working one out, in entries that it is applied to */
         int short_step_threads; /* for an item, and for each multiprocessor, while more lanes still shorten a
                                    step */
     } svd;
