@@ -24,7 +24,7 @@ from workloads import WORKLOADS, Function, Workload, make_operands
 import batchlas
 
 # Items in a batch, by order. The first case shows the cost of a call, and has PyTorch as its only peer.
-BATCHES = {4: 16, 8: 16384, 16: 8192, 32: 4096, 64: 1024, 128: 256}
+BATCHES = {4: 16, 8: 16384, 16: 8192, 32: 4096, 64: 1024, 128: 256, 256: 64, 512: 16}
 MOST_CALLS = 200
 PEERS = ["torch", "cupy", "jax"]
 REFUSALS = (NotImplementedError, AttributeError, TypeError, ValueError, RuntimeError)
@@ -85,7 +85,7 @@ def dense_calls(work: Workload, mode: str, arrays: list[Any], device: str, peers
 
 
 def cases_of_order(n: int, args: argparse.Namespace, installed: list[str]) -> Iterator[Case]:
-    peers = ["torch"] if BATCHES[n] == min(BATCHES.values()) else installed
+    peers = ["torch"] if n == min(BATCHES) else installed
     for work in WORKLOADS:
         batch = max(BATCHES[n] // work.fewer, 16)
         if not args.op or work.name in args.op:
