@@ -127,6 +127,21 @@ def rows_of(path: Path) -> dict[str, list[dict[str, str]]]:
     return rows
 
 
+def other_libraries_table(cases: list[Case], path: Path) -> str:
+    """Has a line for each operation, and in it the speed-up at each size that the fastest peer was timed on."""
+    ours = {(case.op, case.type, case.n, case.batch): case.ms for case in cases}
+    text = table_line(["operation", "peer, measured separately", "n: our speed-up"]) + "|---" * 3 + "|\n"
+    for op, rows in rows_of(path).items():
+        for peer in dict.fromkeys(row["peer"] for row in rows):
+            cells = (
+                f"{x['n']}: {rounded(float(x['ms']) / ours[op, x['type'], int(x['n']), int(x['batch'])])}"
+                for x in rows
+                if x["peer"] == peer
+            )
+            text += table_line([f"`{op}`", peer, "; ".join(cells)])
+    return text
+
+
 def python_cell(row: dict[str, str]) -> str:
     peers = {"P": row["torch_ms"], "C": row["cupy_ms"], "J": row["jax_ms"]}
     fastest = min(((float(ms), letter) for letter, ms in peers.items() if ms), default=None)
@@ -201,6 +216,8 @@ def main() -> None:
     def rewritten(found: re.Match[str]) -> str:
         if found[2] in ("forward", "backward"):
             return found[1] + python_table(ROOT / "bench/results/h100-python.csv", found[2])
+        if found[2] == "other_libraries":
+            return found[1] + other_libraries_table(results, ROOT / "bench/results/h100-other-libraries.csv")
         if found[2] == "real":
             return found[1] + real_table(real)
         if found[2] == "numpy":
