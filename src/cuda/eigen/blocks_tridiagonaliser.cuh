@@ -101,18 +101,11 @@ template <bool Spills, bool Shared = false> struct Tridiagonaliser {
                j % per_vector;
     }
 
-    // Strips are dealt back and forth from the longest on, to even out the work. A warp takes its own in that
-    // order, or `backwards`.
-    template <class Body>
-    BATCHLAS_DEVICE_FUNCTION void each_strip(int order, Body body, bool backwards = false) const {
-        const int rank = warp * blocks + block, ranks = warps * blocks,
-                  longest = ceil_div(order, width) - 1 - rank;
-        int strip = longest, step = 2 * (ranks - rank) - 1;
-        for (; backwards && strip >= step; step = 2 * ranks - step)
-            strip -= step;
-        step = backwards ? step - 2 * ranks : step;
-        const int turn = backwards ? -2 * ranks : 2 * ranks;
-        for (; strip >= 0 && (!backwards || strip <= longest); strip -= step, step = turn - step)
+    // The longest strips come first, and are dealt back and forth to even out the work.
+    template <class Body> BATCHLAS_DEVICE_FUNCTION void each_strip(int order, Body body) const {
+        const int rank = warp * blocks + block, ranks = warps * blocks;
+        int step = 2 * (ranks - rank) - 1;
+        for (int strip = ceil_div(order, width) - 1 - rank; strip >= 0; strip -= step, step = 2 * ranks - step)
             body(strip, (strip + 1) * width);
     }
 
@@ -157,9 +150,9 @@ template <bool Spills, bool Shared = false> struct Tridiagonaliser {
         }
     }
 
-    // A lane has `Depth` rows in flight. The warp has sums for the first `summed` rows already.
+    // A lane has `Depth` rows in flight.
     template <int Depth>
-    BATCHLAS_DEVICE_FUNCTION void sweep(T *first, int length, int summed, Totals &total, T *products) {
+    BATCHLAS_DEVICE_FUNCTION void sweep(T *first, int length, bool adds, Totals &total, T *products) {
         const int corner = length - width;
         Row of_v, of_w, of_x, rows[Depth];
         of_v.load(v + corner, 1);
@@ -178,7 +171,7 @@ template <bool Spills, bool Shared = false> struct Tridiagonaliser {
                 const int i = top + k * warp_size;
                 if (k && i >= length)
                     break;
-                const T v_i = v[i], w_i = w[i], x_i = x[i], before = i < min_of(summed, corner) ? own[i] : T{};
+                const T v_i = v[i], w_i = w[i], x_i = x[i], before = adds && i < corner ? own[i] : T{};
                 T sum = {};
 #pragma unroll
                 for (int j = 0; j < width; j++) {
@@ -200,20 +193,18 @@ template <bool Spills, bool Shared = false> struct Tridiagonaliser {
             products[corner + lane / (warp_size / width)] = sum;
     }
 
-    // `products` receives the sums down the columns. Each pass over the workspace begins where the last one
-    // ended, which is still in the cache.
+    // `products` receives the sums down the columns.
     BATCHLAS_DEVICE_FUNCTION void pass(int order, T *products) {
         Totals total = {};
-        int summed = -1;
-        const auto take = [&](int strip, int length) {
+        bool adds = false;
+        each_strip(order, [&](int strip, int length) {
             if (is_spilled(strip))
-                sweep<vecs == 2 ? 4 : 3>(spilled(strip), length, summed, total, products);
+                sweep<vecs == 2 ? 4 : 3>(spilled(strip), length, adds, total, products);
             else
-                sweep<1>(resident + batchlas_strip_start(width, strip), length, summed, total, products);
-            summed = Spills ? max_of(summed, length - width) : largest_int;
-        };
-        each_strip(order, take, Spills && order % 2);
-        if (summed < 0)
+                sweep<1>(resident + batchlas_strip_start(width, strip), length, adds, total, products);
+            adds = true;
+        });
+        if (!adds)
             return;
         // The two sums go to the two halves of the warp.
         const bool second = lane >= warp_size / 2;

@@ -93,7 +93,7 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
                .trsm_order_above = 384,
                .one_warp_to = 44,
                .one_warp_items_from = 16 * sms,
-               .left_looking_rows_from = BY_TYPE(45, 52, 52, 45),
+               .left_looking_rows_from = BY_TYPE(45, 52, 58, 45),
                .left_looking_cols_per_row = 2,
                .left_looking_items_above = sms,
                .two_warps_bytes_to = 24 * 1024,
