@@ -9,10 +9,6 @@
 #include "cuda/svd/routes.h"
 #include "cuda/tuning/tuning.h"
 
-static int32_t *reserve_integers(batchlas_queue *queue, int64_t count) {
-    return batchlas_reserve(queue, (size_t)count * sizeof(int32_t));
-}
-
 static batchlas_report report_to(const int32_t *infos) {
     return (batchlas_report){.info = (int32_t *)infos, .stride = 1};
 }
@@ -38,7 +34,7 @@ static void solve_the_rest(batchlas_call *call, batchlas_gesvd_task t, const int
  * wasted on. */
 static void on_chip(batchlas_call *call, batchlas_svd_gram *g, batchlas_syev_task syev) {
     batchlas_queue *queue = call->queue;
-    g->refused = reserve_integers(queue, g->v.batch);
+    g->refused = batchlas_svd_reserve_integers(queue, g->v.batch);
     batchlas_axis less_one = batchlas_cols_of(&g->v);
     less_one.length--;
     less_one.active.first++;
@@ -88,7 +84,7 @@ static void solve_promoted_gram(batchlas_call *call, batchlas_svd_source x, cons
     promoted.w = reserve_as(queue, BATCHLAS_F64, &syev->w);
     const batchlas_svd_source copy = {reserve_as(queue, type, &x.view), .adjoint = x.adjoint};
     BATCHLAS_STEP(call, batchlas_svd_pack(batchlas_gpu_of(queue), &(batchlas_svd_source){.view = x.view},
-                                          &copy.view, reserve_integers(queue, x.view.batch)));
+                                          &copy.view, batchlas_svd_reserve_integers(queue, x.view.batch)));
     solve_gram(call, copy, &promoted);
     BATCHLAS_STEP(call, batchlas_svd_pack(batchlas_gpu_of(queue), &(batchlas_svd_source){.view = promoted.a},
                                           &syev->a, NULL));
@@ -147,8 +143,8 @@ static batchlas_status run_chunk(batchlas_queue *queue, const void *task, int64_
     const batchlas_axis k = batchlas_cols_of(&g.task.s);
     g.task.full = false;
     g.v = batchlas_reserve_items(queue, a->type, k, k, count);
-    g.infos = reserve_integers(queue, count);
-    g.done = reserve_integers(queue, count);
+    g.infos = batchlas_svd_reserve_integers(queue, count);
+    g.done = batchlas_svd_reserve_integers(queue, count);
     const batchlas_syev_task syev = {g.v, batchlas_reserve_rows(queue, g.task.s.type, k, count),
                                      .vectors = true, .upper = true, .report = report_to(g.infos)};
     const bool fits = batchlas_max(a->rows, a->cols) <= BATCHLAS_SVD_ON_CHIP_LARGEST &&

@@ -66,8 +66,7 @@ static batchlas_qr_task factor(batchlas_call *call, batchlas_svd_problem *p, int
     qr.a = batchlas_reserve_items(queue, t->a.type, length, k, count);
     qr.tau = batchlas_reserve_rows(queue, t->a.type, k, count);
     /* The decomposition reports each item, so these are not read. */
-    qr.report =
-        (batchlas_report){.info = batchlas_reserve(queue, (size_t)count * sizeof(int32_t)), .stride = 1};
+    qr.report = (batchlas_report){.info = batchlas_svd_reserve_integers(queue, count), .stride = 1};
     BATCHLAS_STEP(call, batchlas_svd_pack(batchlas_gpu_of(queue), &p->x, &qr.a, magnitudes));
     BATCHLAS_STEP(call, batchlas_cuda_geqrf(queue, &(batchlas_geqrf_task){qr.a, qr.tau, .report = qr.report}));
     if ((length.length > k.length || length.active.sizes != k.active.sizes) && t->vectors)
@@ -107,7 +106,7 @@ static batchlas_status after_qr(batchlas_queue *queue, const void *context, int6
     batchlas_svd_problem p = problem_of(r->task, first, count);
     batchlas_call call = {.queue = queue};
     batchlas_qr_task factors[MOST_FACTORISATIONS];
-    int32_t *magnitudes = batchlas_reserve(queue, (size_t)count * sizeof(int32_t));
+    int32_t *magnitudes = batchlas_svd_reserve_integers(queue, count);
     for (int i = 0; i < r->factorisations; i++)
         factors[i] = factor(&call, &p, i ? NULL : magnitudes);
     p.magnitudes = magnitudes;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/call.h"
+#include "core/chunks.h"
 #include "cuda/svd/kernels.h"
 
 /* How many QR factorisations come before Jacobi. */
@@ -12,6 +13,10 @@ batchlas_status batchlas_svd_by_jacobi(batchlas_queue *queue, const batchlas_ges
 
 /* Through the Gram matrix, for the thin form. Jacobi takes the items that this would serve badly. */
 batchlas_status batchlas_svd_by_gram(batchlas_queue *queue, const batchlas_gesvd_task *task);
+
+static inline int32_t *batchlas_svd_reserve_integers(batchlas_queue *queue, int64_t count) {
+    return batchlas_reserve(queue, (size_t)count * sizeof(int32_t));
+}
 
 static inline bool batchlas_svd_is_wide(const batchlas_gesvd_task *task) { return task->a.rows < task->a.cols; }
 

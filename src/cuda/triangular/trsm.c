@@ -69,7 +69,7 @@ batchlas_status batchlas_trsm_by_own(batchlas_queue *queue, const batchlas_trsm_
     return status || !and_adjoint ? status : by_halves(queue, &adjoint, sink);
 }
 
-/* cuBLAS gives a lone item the whole card. Its complex division does not reach the ends of the range. */
+/* cuBLAS gives a lone item the whole card. Its complex division is not trusted at the ends of the range. */
 static bool singly_is_faster(batchlas_queue *queue, const batchlas_trsm_task *t) {
     return t->b.batch == 1 && queue->route == BATCHLAS_ROUTE_AUTO && has_work(t) &&
            !batchlas_is_complex(t->b.type) &&

@@ -25,13 +25,10 @@ static batchlas_status by_pointers(batchlas_queue *queue, const batchlas_trsm_ta
 
 batchlas_status batchlas_trsm_singly(batchlas_queue *queue, const batchlas_trsm_task *t, bool and_adjoint) {
     batchlas_status status = BATCHLAS_OK;
-    for (int64_t item = 0; !queue->sizing && item < t->b.batch; item++) {
-        batchlas_trsm_task one = *t;
-        one.a = batchlas_view_chunk(&t->a, item, 1);
-        one.b = batchlas_view_chunk(&t->b, item, 1);
-        for (int pass = 0; !status && pass <= and_adjoint; pass++, one = batchlas_trsm_adjoint(one))
-            status = batchlas_cublas_trsm(queue, &one, NULL, NULL);
-    }
+    batchlas_trsm_task next = *t;
+    for (int pass = 0; !status && !queue->sizing && pass <= and_adjoint;
+         pass++, next = batchlas_trsm_adjoint(next))
+        status = batchlas_cublas_trsm(queue, &next, NULL, NULL);
     return status;
 }
 
