@@ -1,7 +1,7 @@
 // Any method, operator and preconditioner. The matrix is read from memory in each product, and the vectors are
 // in shared memory as far as they fit. A system that spans blocks takes a launch for each phase: every block
 // adds up the sums that all have left, in the same order, and so reaches the same decision.
-#include "cuda/iterative/krylov_algorithm.cuh"
+#include "cuda/iterative/krylov_gmres.cuh"
 
 namespace {
 
@@ -124,7 +124,7 @@ __global__ void __launch_bounds__(BATCHLAS_KRYLOV_THREADS)
     solve_from_memory(const __grid_constant__ Plan given) {
     const KrylovSystem<T> system = {given, blockIdx.x / given.plan.blocks};
     MemorySpace space = {given, system};
-    Krylov<T, MemorySpace> krylov = {space, system};
+    KrylovWithGmres<T, MemorySpace> krylov = {{space, system}};
     const bool several = given.plan.blocks > 1;
     if (several && given.number)
         krylov.s = space.state_for(given.number);
