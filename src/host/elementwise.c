@@ -129,7 +129,7 @@ static bool are_regular(const batchlas_view *a, const batchlas_view *b) {
 
 batchlas_status batchlas_host_copy(batchlas_queue *queue, const batchlas_copy_task *t) {
     const bool same_type = t->from.type == t->to.type;
-    if (same_type && are_regular(&t->from, &t->to) && t->from.rows == t->to.rows &&
+    if (same_type && !t->increment && are_regular(&t->from, &t->to) && t->from.rows == t->to.rows &&
         t->from.cols == t->to.cols) {
         const int64_t together =
             batchlas_view_is_packed(&t->from) && batchlas_view_is_packed(&t->to) ? t->to.batch : 1;
@@ -141,7 +141,9 @@ batchlas_status batchlas_host_copy(batchlas_queue *queue, const batchlas_copy_ta
     for (cursor c = entries_of(queue, &t->to, &t->from, false); next(&c);) {
         const void *from = batchlas_entry(&t->from, c.i, c.j, c.item);
         void *to = batchlas_entry(&t->to, c.i, c.j, c.item);
-        if (same_type) {
+        if (t->increment) {
+            *(uint32_t *)to = *(const uint32_t *)from + (uint32_t)t->increment;
+        } else if (same_type) {
             memmove(to, from, (size_t)c.rows * batchlas_type_size(t->to.type));
             c.i = c.rows;
         } else {

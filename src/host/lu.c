@@ -200,7 +200,8 @@ batchlas_status batchlas_host_lu(batchlas_queue *queue, const batchlas_lu_task *
 
 static int32_t logdet_item(const batchlas_logdet_task *t, int64_t item, int64_t n) {
     long double log_modulus = 0, product = 1; /* whose range holds several more factors after each check */
-    long double complex sign = 1;
+    long double complex phase = 1;            /* of the entries that are not real */
+    int sign = 1;
     int32_t info = 0;
     for (int64_t k = 0; k < n; k++) {
         const double complex u = batchlas_host_get(&t->factors, k, k, item);
@@ -212,9 +213,9 @@ static int32_t logdet_item(const batchlas_logdet_task *t, int64_t item, int64_t 
         const long double re = creal(u), im = cimag(u),
                           modulus = im == 0 ? fabsl(re) : sqrtl(re * re + im * im);
         if (im == 0)
-            sign *= (pivot == k + 1 ? 1 : -1) * ((re > 0) - (re < 0));
+            sign *= (pivot == k + 1 ? 1 : -1) * ((creal(u) > 0) - (creal(u) < 0));
         else
-            sign *= (pivot == k + 1 ? u : -u) / modulus;
+            phase *= (pivot == k + 1 ? u : -u) / modulus;
         product *= modulus;
         if (k == n - 1 || !(product > 0x1p-8000L && product < 0x1p8000L)) {
             log_modulus += product > DBL_MIN && product < DBL_MAX ? log((double)product) : logl(product);
@@ -223,7 +224,7 @@ static int32_t logdet_item(const batchlas_logdet_task *t, int64_t item, int64_t 
     }
     batchlas_host_set(&t->log_modulus, 0, 0, item, info ? NAN : (double)log_modulus);
     batchlas_host_set(&t->sign, 0, 0, item,
-                      info ? batchlas_host_value(batchlas_complex(NAN, NAN)) : (double complex)sign);
+                      info ? batchlas_host_value(batchlas_complex(NAN, NAN)) : sign * (double complex)phase);
     return info;
 }
 

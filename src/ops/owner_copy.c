@@ -184,7 +184,7 @@ static void gather_items(batchlas_call *call, const batchlas_view *source, const
     const batchlas_view chosen =
         batchlas_view_of_pointers(batchlas_ptrs_as(device.data, source->type), to->rows, to->cols,
                                   batchlas_batch(to->batch), batchlas_ld(source->ld));
-    BATCHLAS_STEP(call, q->backend->copy(q, &(batchlas_copy_task){chosen, *to}));
+    BATCHLAS_STEP(call, q->backend->copy(q, &(batchlas_copy_task){.from = chosen, .to = *to}));
     BATCHLAS_STEP(call, q->backend->wait(q));
     batchlas_block_free(&device);
     batchlas_block_free(&host);

@@ -54,8 +54,8 @@ static batchlas_status exchange(batchlas_call *call, batchlas_view view, void *c
                                     : batchlas_view_over_pointers("", batchlas_ptrs_as(pointers, view.type),
                                                                   view.rows, view.cols, view.batch, ld);
     batchlas_adopt(call, &items.error);
-    const batchlas_copy_task task =
-        gather ? (batchlas_copy_task){items, view} : (batchlas_copy_task){view, items};
+    const batchlas_copy_task task = gather ? (batchlas_copy_task){.from = items, .to = view}
+                                           : (batchlas_copy_task){.from = view, .to = items};
     if (batchlas_ready(call, !batchlas_view_is_empty(&view)))
         call->status = call->queue->backend->copy(call->queue, &task);
     return batchlas_end(call);

@@ -53,8 +53,7 @@ def lu_factor(
     A singular item fails, but where that does not raise, it keeps its factors.
     """
     call = Call("lu_factor", a, return_info=return_info)
-    lu, pivots = call.run(routines.LU_FACTOR, *call.arrays)
-    return call.result((lu, pivots - 1))
+    return call.result(tuple(call.run(routines.LU_FACTOR, *call.arrays)))
 
 
 @entry_point
@@ -72,7 +71,7 @@ def lu_solve(
     call = Call("lu_solve", lu, b, return_info=return_info)
     (lu, b), how, conj = call.arrays, transposition(call.function, trans), call.library.conj
     (x,) = call.solve(
-        routines.LU_SOLVE, lu, call.pivots(piv) + 1, conj(b) if how == "T" else b, options=(how != "N",)
+        routines.LU_SOLVE, lu, call.pivots(piv), conj(b) if how == "T" else b, options=(how != "N",)
     )
     return call.result(conj(x) if how == "T" else x)
 

@@ -153,7 +153,7 @@ class Library:
             return self.execute(routine, operands, options, function, fixed_order)
         outputs, succeeded = self.launch(plan, device, operands)
         if (watcher := launches.get()) is not None:
-            watcher.append((plan, device, *operands, *outputs))
+            watcher.append((plan, device, operands, outputs))
         if not succeeded:
             # Success needs no info array. The inputs are intact, so a failure can afford a second run.
             self.raise_if_failed(str(function), routine, self.execute(routine, operands, options, None)[-1])

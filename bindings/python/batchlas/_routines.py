@@ -162,7 +162,7 @@ LSTSQ = Routine(
 
 CHOLESKY = Routine("cholesky", "a:nn -> c:nn:any", "bool upper", "is not positive definite")
 CHO_SOLVE = Routine("cho_solve", "c:nn b:nr -> x:nr", "bool upper", _SINGULAR)
-# Pivots count from 1 here, as in LAPACK.
+# The pivots of LU count from 0, as in SciPy.
 LU_FACTOR = Routine("lu_factor", "a:mn -> lu:mn pivots:k:int", fault=_SINGULAR, derive=_smaller_side)
 LU_SOLVE = Routine("lu_solve", "lu:nn pivots:n:int b:nr -> x:nr", "bool adjoint", _SINGULAR)
 LDL_FACTOR = Routine("ldl_factor", "a:nn -> ld:nn pivots:n:int", "bool hermitian", _SINGULAR)

@@ -115,8 +115,8 @@ def lstsq(a: Array, b: Array, rcond: float | None = None, *, return_info: bool =
         cutoff = call.epsilon / 2
     x, sums, rank, s = call.solve(routines.LSTSQ, *call.arrays, options=(cutoff,))
     reads_rank = sums.shape[-1] and not rank.ndim and not return_info and call.library.can_read(rank)
-    if reads_rank and int(rank) < call.item_shape()[1]:
-        sums = sums[:0]
+    if reads_rank:  # a new view either way, or the call would get a shortcut
+        sums = sums[: 0 if int(rank) < call.item_shape()[1] else None]
     return call.result((x, sums, call.library.present(rank), s))
 
 

@@ -86,15 +86,28 @@ static void cho_solve(batchlas_layer *l, batchlas_tensor *t, const double *o) {
          &(batchlas_potrs_options){batchlas_uplo_in(triangle(o[0]), order), l->options.info});
 }
 
+/* SciPy counts pivots from 0, and the library from 1. */
+static void shift_pivots(batchlas_layer *l, batchlas_vector_view from, batchlas_vector_view to, int32_t by) {
+    const batchlas_copy_task task = {batchlas_as_row(from), batchlas_as_row(to), by};
+    if (!batchlas_view_is_empty(&task.to))
+        STEP(l, l->call.queue->backend->copy, &task);
+}
+
 static void lu_factor(batchlas_layer *l, batchlas_tensor *t, const double *o) {
     const batchlas_view factors = copied_to(l, t[0], t[1]);
-    STEP(l, batchlas_getrf, factors, batchlas_vectors_of(&t[2]),
-         &(batchlas_getrf_options){.info = l->options.info});
+    const batchlas_vector_view pivots = batchlas_vectors_of(&t[2]);
+    STEP(l, batchlas_getrf, factors, pivots, &(batchlas_getrf_options){.info = l->options.info});
+    shift_pivots(l, pivots, pivots, -1);
 }
 
 static void lu_solve(batchlas_layer *l, batchlas_tensor *t, const double *o) {
     const batchlas_view factors = read_columns(l, &t[0]), x = copied_to(l, t[2], t[3]);
-    const batchlas_vector_view pivots = read_vectors(l, &t[1]);
+    batchlas_vector_view given = read_vectors(l, &t[1]);
+    given.batch = given.stride ? given.batch : 1;
+    batchlas_vector_view pivots = batchlas_layer_vectors(l, BATCHLAS_I32, given.size, given.batch);
+    shift_pivots(l, given, pivots, 1);
+    pivots.stride = given.stride ? pivots.stride : 0;
+    pivots.batch = x.batch;
     STEP(l, batchlas_getrs, factors, pivots, x, &(batchlas_getrs_options){adjoint_if(o[0]), l->options.info});
 }
 

@@ -218,3 +218,24 @@ def test_a_repeated_call_sees_new_values_options_and_failures(kind, matrices):
         )
     with pytest.raises(batchlas.ItemError, match="not positive definite"):
         batchlas.cholesky(kind.put(-a), upper=True)
+
+
+def test_repeated_calls_with_several_results_or_arguments_in_tuples(kind, matrices):
+    for a in matrices(3, 2, 4, 4, hermitian=True):
+        given = kind.put(a)
+        factors = batchlas.qr(given)
+        np.testing.assert_allclose(kind.get(factors.Q) @ np.triu(kind.get(factors.R)), a, atol=1e-13)
+        for exponent in (2, 3):
+            power = batchlas.matrix_power(given, exponent)
+            np.testing.assert_allclose(kind.get(power), np.linalg.matrix_power(a, exponent), atol=1e-10)
+        with pytest.raises(TypeError):
+            batchlas.matrix_power(given, 2.0)
+        solutions = [batchlas.cho_solve(batchlas.cho_factor(given, lower), given) for lower in (False, True)]
+        for x in (*solutions, batchlas.lu_solve(batchlas.lu_factor(given), given)):
+            np.testing.assert_allclose(kind.get(x), np.broadcast_to(np.eye(4), a.shape), atol=1e-13)
+
+
+def test_a_repeated_lstsq_still_drops_the_residuals_of_a_deficient_matrix(kind):
+    for last, count in ((1.0, 1), (1.0, 1), (0.0, 0)):
+        a = kind.put(np.array([[1, 0], [0, last], [0, 0]]))
+        assert len(batchlas.lstsq(a, kind.put(np.ones((3, 1))))[1]) == count

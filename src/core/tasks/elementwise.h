@@ -28,6 +28,7 @@ typedef struct batchlas_diagonal_task {
 
 typedef struct batchlas_copy_task {
     batchlas_view from, to;
+    int32_t increment; /* is added to integers, which wrap around */
 } batchlas_copy_task;
 
 typedef struct batchlas_add_task {

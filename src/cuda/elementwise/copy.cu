@@ -11,6 +11,13 @@ template <class To, class From> struct Conversion : Rule<To, From> {
     }
 };
 
+struct Increment : Rule<uint32_t> {
+    uint32_t by;
+
+    BATCHLAS_ANYWHERE bool reads_from() const { return true; }
+    BATCHLAS_DEVICE_FUNCTION uint32_t operator()(const Place &, uint32_t x, uint32_t) const { return x + by; }
+};
+
 template <class T> struct Diagonal {
     Batch<T> a, values;
     int64_t row, col, length;
@@ -37,6 +44,8 @@ __global__ void __launch_bounds__(tile_threads) copy_to_diagonal(const __grid_co
 } // namespace
 
 batchlas_status batchlas_cuda_copy(batchlas_queue *queue, const batchlas_copy_task *t) {
+    if (t->increment)
+        return map(queue, t->from, t->to, Increment{{}, uint32_t(t->increment)});
     // A copy between equal types does no arithmetic, so integers can travel as floats.
     if (t->to.type == BATCHLAS_I32)
         return map(queue, t->from, t->to, Conversion<float, float>{});

@@ -8,7 +8,7 @@
 namespace {
 
 constexpr int threads = 128;
-constexpr int64_t tile_entries = 16384;
+constexpr int64_t tile_entries = 4096;
 
 template <class T> struct Norms {
     Batch<T> a;
@@ -57,7 +57,7 @@ template <class T> __global__ void __launch_bounds__(threads) norms_of_tiles(Nor
     const Matrix<T> lines = p.a.matrix(present ? item : 0, p.by_rows);
     const auto fold_line = [&](int64_t line, double result, auto step) {
         if (line < end_line) {
-#pragma unroll 4
+#pragma unroll 8
             for (int64_t k = first + my_entry; k < end; k += p.along)
                 result = step(result, lines(k, line));
         }
@@ -76,19 +76,26 @@ template <class T> __global__ void __launch_bounds__(threads) norms_of_tiles(Nor
     if (p.kind == BATCHLAS_NORM_MAX) {
         norm = fold_tile([](double so_far, T x) { return larger(so_far, magnitude(x)); }, most);
     } else if (p.kind == BATCHLAS_NORM_FROBENIUS) {
-        double scale = 1; // double's range holds the square of any float
-        if constexpr (sizeof(Real<T>) == sizeof(double)) {
-            const double largest =
-                fold_tile([](double so_far,
-                             T x) { return fmax(so_far, fmax(fabs(real_part(x)), fabs(imaginary_part(x)))); },
-                          most);
-            scale = ldexp(1.0, -max_of(-1000, min_of(1000, ilogb(largest))));
-        }
-        const auto add_scaled_square = [&](double so_far, T x) {
-            const double re = scale * real_part(x), im = scale * imaginary_part(x);
-            return fma(re, re, is_complex<T> ? fma(im, im, so_far) : so_far);
+        const auto scaled_norm = [&](double scale) {
+            const auto add_scaled_square = [&](double so_far, T x) {
+                const double re = scale * real_part(x), im = scale * imaginary_part(x);
+                return fma(re, re, is_complex<T> ? fma(im, im, so_far) : so_far);
+            };
+            return sqrt(fold_tile(add_scaled_square, Plus{})) / scale;
         };
-        norm = sqrt(fold_tile(add_scaled_square, Plus{})) / scale;
+        norm = scaled_norm(1);
+        // Double's range holds the square of any float. Doubles are read again only near its ends.
+        if constexpr (sizeof(Real<T>) == sizeof(double)) {
+            const bool unsafe = present && !(norm > 0x1p-450 && norm < INFINITY);
+            if (__any_sync(all_lanes, unsafe)) {
+                const double largest = fold_tile(
+                    [](double so_far, T x) {
+                        return fmax(so_far, fmax(fabs(real_part(x)), fabs(imaginary_part(x))));
+                    },
+                    most);
+                norm = scaled_norm(unsafe ? ldexp(1.0, -max_of(-1000, min_of(1000, ilogb(largest)))) : 1);
+            }
+        }
     } else {
         // Every group takes as many turns, since the warp shuffles together.
         for (int64_t turn = 0; turn < p.strip; turn += p.across) {
@@ -126,7 +133,7 @@ template <class T> Norms<T> plan(const batchlas_view &a, batchlas_norm_kind kind
                         : lines;
     p.segments = ceil_div(length, p.segment);
     p.strips = ceil_div(lines, p.strip);
-    p.along = lanes_for(p.segment / 4, warp_size / (p.by_rows ? lanes_for(p.strip, warp_size) : 1));
+    p.along = lanes_for(p.segment / 8, warp_size / (p.by_rows ? lanes_for(p.strip, warp_size) : 1));
     p.across = lanes_for(p.strip, warp_size / p.along);
     return p;
 }
@@ -173,6 +180,13 @@ template <class T> batchlas_status norms_of(batchlas_queue *queue, const batchla
 
 } // namespace
 
-batchlas_status batchlas_cuda_norm(batchlas_queue *queue, const batchlas_norm_task *t) {
-    return with_type(t->a.type, [&](auto zero) { return norms_of<decltype(zero)>(queue, t); });
+batchlas_status batchlas_cuda_norm(batchlas_queue *queue, const batchlas_norm_task *task) {
+    batchlas_norm_task t = *task;
+    // Where lines do not matter, one long one keeps more loads in flight.
+    if ((t.kind == BATCHLAS_NORM_FROBENIUS || t.kind == BATCHLAS_NORM_MAX) &&
+        !batchlas_view_is_irregular(&t.a) && t.a.ld == t.a.rows && t.a.cols > 1) {
+        t.a.ld = t.a.rows *= t.a.cols;
+        t.a.cols = 1;
+    }
+    return with_type(t.a.type, [&](auto zero) { return norms_of<decltype(zero)>(queue, &t); });
 }

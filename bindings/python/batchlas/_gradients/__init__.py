@@ -15,10 +15,11 @@ from .step import RULES, Step
 
 def _fit(library: Library, gradient: Array, operand: Array) -> Array:
     """Sums over the axes along which the operand was broadcast."""
-    extra = gradient.ndim - operand.ndim
-    gradient = gradient.sum(tuple(range(extra))) if extra else gradient
-    spread = tuple(axis for axis, size in enumerate(operand.shape) if size != gradient.shape[axis])
-    gradient = gradient.sum(spread, keepdims=True) if spread else gradient
+    if gradient.shape != operand.shape:
+        extra = gradient.ndim - operand.ndim
+        gradient = gradient.sum(tuple(range(extra))) if extra else gradient
+        spread = tuple(axis for axis, size in enumerate(operand.shape) if size != gradient.shape[axis])
+        gradient = gradient.sum(spread, keepdims=True) if spread else gradient
     return gradient if library.is_complex(operand) else gradient.real
 
 

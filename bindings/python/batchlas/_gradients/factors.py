@@ -35,7 +35,7 @@ def _cho_solve(s: Step, upper: bool) -> Gradients:
 def _exchange_rows(s: Algebra, pivots: Array, x: Array, *, undo: bool) -> Array:
     """P^T x, or P x, as a solve whose L and U are the identity."""
     m, k = x.shape[-2], pivots.shape[-1]
-    rest = s.library.convert(s.library.arange(m, x)[k:] + 1, "i")
+    rest = s.library.convert(s.library.arange(m, x)[k:], "i")
     pivots = (
         s.xp.concatenate([pivots, s.xp.broadcast_to(rest, (*pivots.shape[:-1], m - k))], -1)
         if m > k
@@ -121,7 +121,7 @@ def _conjugate_cofactors(library: Library, a: Array) -> list[Array]:
     least = epsilon * xp.amax(abs(lu), (-2, -1))[..., None] + epsilon**4
     lu = lu + identity * xp.where(s.diagonal(lu) == 0, least, 0)[..., None, :]
     diagonal = s.diagonal(lu)
-    det = xp.where(pivots == library.arange(a.shape[-1], a) + 1, diagonal, -diagonal).prod(-1)
+    det = xp.where(pivots == library.arange(a.shape[-1], a), diagonal, -diagonal).prod(-1)
     return [s.conj(det)[..., None, None] * s.run(routines.LU_SOLVE, lu, pivots, identity, options=(True,))]
 
 
