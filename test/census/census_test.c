@@ -12,10 +12,10 @@ static const batchlas_route routes[] = {BATCHLAS_ROUTE_AUTO, BATCHLAS_ROUTE_OWN,
 
 /* Both ends of each of the kernels' size buckets. */
 static const int64_t orders[] = {1,  2,  3,  4,  5,  6,  7,  8,  9,   12,  13,  16,  17,  24,  25,  32, 33,
-                                 48, 49, 64, 65, 72, 80, 96, 97, 128, 129, 160, 200, 256, 257, 384, 512};
+                                 48, 49, 64, 65, 72, 80, 96, 97, 128, 129, 160, 194, 256, 257, 384, 512};
 
-static const int64_t long_shapes[][2] = {{1000, 3},   {5, 3000},   {4096, 24},
-                                         {40, 20000}, {20000, 40}, {4096, 256}};
+static const int64_t long_shapes[][2] = {{1000, 3},   {5, 3000},   {4096, 24}, {40, 20000},
+                                         {20000, 40}, {4096, 256}, {17000, 9}};
 
 static bool is_long(void) {
     const char *form = getenv("BATCHLAS_CENSUS");

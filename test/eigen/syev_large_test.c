@@ -33,6 +33,18 @@ DEVICE_TEST(syev_passes_from_groups_to_blocks) {
     }
 }
 
+/* The first item just fits the registers, and the second has one step by strips. */
+DEVICE_TEST(syev_where_the_triangle_outgrows_the_registers) {
+    static const int32_t largest[] = {257, 193, 193, 129};
+    for (int turn = 0; turn < by_place(0, 16, 1); turn++) {
+        const batchlas_type type = type_for(turn + 3);
+        const int32_t n = largest[type - BATCHLAS_F32], orders[] = {n, n + 1, 0, 1, 2, 17};
+        eigenproblem e = random_eigenproblem(type, n + 1, COUNT(orders));
+        e.orders = orders;
+        eigenproblem_test(queue, e);
+    }
+}
+
 /* The last strips of the triangle leave shared memory first. The smaller item has none of them. */
 DEVICE_TEST(syev_where_the_triangle_outgrows_shared_memory) {
     static const int32_t least[] = {322, 226, 226, 158};
@@ -80,7 +92,7 @@ DEVICE_TEST(smoke_test_of_syev_on_wide_items) {
     }
 }
 
-/* Fewer warps share an item, and fewer lanes an eigenvalue, as the batch grows. */
+/* Fewer lanes share an eigenvalue as the batch grows. */
 DEVICE_TEST(syev_by_blocks_on_batches_that_fill_the_card) {
     FOR_EACH_TYPE(type) {
         eigenproblem e = {.routine = SYEVX, .type = type, .batch = by_place(0, 700, 140), .sample = 50};

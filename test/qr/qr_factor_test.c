@@ -85,18 +85,26 @@ ROUTE_TEST(geqrf_of_every_kind) {
                     queue, (qr_problem){type, shapes[i].m, shapes[i].n, QR_KIND_COUNT, .kinds = QR_KIND_COUNT});
 }
 
-/* The second column is (1, 3e, 4e), and the squares of what the first reflector leaves of it underflow. */
+/* The second column is (1, 3e, 0, ..., 4e), and the squares of what the first reflector leaves of it underflow.
+ * The later ones are random. */
 ROUTE_TEST(geqrf_keeps_a_faint_remainder) {
-    FOR_EACH_TYPE(type) {
+    static const qr_shape sizes[] = {{3, 2}, {11, 11}, {16, 16}, {22, 22}, {31, 31}};
+    for (int i = 0; i < 4 * COUNT(sizes); i++) {
+        const batchlas_type type = type_for(i);
+        const int64_t m = sizes[i / 4].m, n = sizes[i / 4].n;
         const double e = type_is_single(type) ? 0x1p-100 : 0x1p-900;
-        double given[] = {1, 0, 0, 1, 3 * e, 4 * e};
-        const batchlas_view matrix = batchlas_view_packed(BATCHLAS_PTR(given), 3, 2, batchlas_batch(1));
-        qr_problem p = {.type = type, .m = 3, .n = 2, .batch = 1, .given = &matrix};
+        double *given = test_memory((size_t)(m * n), sizeof *given);
+        given[0] = given[m] = 1, given[m + 1] = 3 * e, given[2 * m - 1] = 4 * e;
+        for (int64_t k = 2 * m; k < m * n; k++)
+            given[k] = random_real();
+        const batchlas_view matrix = batchlas_view_packed(BATCHLAS_PTR(given), m, n, batchlas_batch(1));
+        qr_problem p = {.type = type, .m = m, .n = n, .batch = 1, .given = &matrix};
         qr_prepare(queue, &p);
         assert_ok(qr_factor(queue, &p));
         qr_check_factors(&p, -1);
         if (!is_vendor(route))
             expect_near(p.a, 1, 1, 0, -5 * e, 20 * e * type_epsilon(type));
+        test_release();
     }
 }
 

@@ -43,13 +43,6 @@ DEVICE_TEST(gesvd_through_the_gram_matrix_of_close_values) {
     }
 }
 
-/* Several blocks share the copies of such an item. */
-DEVICE_TEST(gesvd_of_one_very_long_item) {
-    const int64_t length = by_place(0, 300000, 45000), width = by_place(0, 13, 3);
-    svd_test(queue, (svd_problem){BATCHLAS_F64, length, width, .batch = 1, .kind = SVD_HUGE});
-    svd_test(queue, (svd_problem){BATCHLAS_F32, width, length, .batch = 1, .kind = SVD_GRADED_COLUMNS});
-}
-
 /* Above 64, the Gram matrix of a single-precision item is in double. */
 DEVICE_TEST(gesvd_through_a_promoted_gram_matrix) {
     static const svd_kind kinds[] = {SVD_RANDOM, SVD_HUGE, SVD_SUBNORMAL, SVD_HALF_RANK};

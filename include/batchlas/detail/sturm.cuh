@@ -21,6 +21,9 @@ template <class R> struct Minors {
         signs = __funnelshift_l(unsigned(leading_bits(next)), signs, 1);
     }
 
+    // For a row that belongs to another matrix.
+    BATCHLAS_DEVICE_FUNCTION void skip() { signs = __funnelshift_l(unsigned(leading_bits(last)), signs, 1); }
+
     // Among the latest rows, of which there are fewer than 32.
     BATCHLAS_DEVICE_FUNCTION int sign_changes(int rows) const {
         return __popc((signs ^ signs >> 1) & ((1U << rows) - 1));

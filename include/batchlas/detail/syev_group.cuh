@@ -19,6 +19,26 @@ template <class R, int N> struct Tridiagonal {
     alignas(16) R vectors[N * ld]; // not reserved where only values are wanted
 };
 
+// The rows of one of T's unreduced blocks, which has the eigenpairs of the same numbers.
+struct UnreducedBlock {
+    int begin, end;
+
+    // Of T's n rows. Unless T is `Split`, its couplings are not looked at.
+    template <bool Split, class R>
+    BATCHLAS_DEVICE_FUNCTION static UnreducedBlock around(int row, const Vec<R, 2> *rows, int n) {
+        if (!Split || row >= n)
+            return {0, n};
+        UnreducedBlock block = {row, row + 1};
+        while (block.begin && rows[block.begin - 1].at[1] != 0)
+            block.begin--;
+        while (block.end < n && rows[block.end - 1].at[1] != 0)
+            block.end++;
+        return block;
+    }
+
+    BATCHLAS_DEVICE_FUNCTION bool has(int row) const { return unsigned(row - begin) < unsigned(end - begin); }
+};
+
 // Where value j of n belongs in ascending order. Equal values keep their order.
 template <class R> BATCHLAS_DEVICE_FUNCTION int ascending_place(const R *values, int n, int j, R value) {
     int place = 0;

@@ -1,10 +1,12 @@
 // The eigenvalues of a tridiagonal, with a thread for each one or few. Sturm counts keep a
 // bracket around the value. Once it is alone there, secants of the determinant close the bracket, which takes a
-// dozen evaluations in either precision.
+// dozen evaluations in either precision. Where T splits, each value is sought in its own block, in which it is
+// simple.
 #pragma once
 
 #include <batchlas/detail/gershgorin.cuh>
 #include <batchlas/detail/sturm.cuh>
+#include <batchlas/detail/syev_group.cuh>
 
 namespace batchlas::detail {
 
@@ -44,11 +46,10 @@ template <class R> struct Search {
     }
 };
 
-template <class ItemGroup> struct RootFinder {
+template <class ItemGroup, bool Split> struct RootFinder {
     using R = typename ItemGroup::R;
     static constexpr int per_thread = ItemGroup::per_thread;
-    static constexpr int run = 4;      // rows between rescalings
-    static constexpr int stretch = 16; // rows between counts of the signs
+    static constexpr int run = 4; // rows between rescalings
 
     // What a run may leave, if underflow within it is to be harmless.
     static constexpr int least_exponent = is_single<R> ? 36 : 100;
@@ -59,6 +60,7 @@ template <class ItemGroup> struct RootFinder {
     const int padded = round_up(n, run);
     Vec<R, 2> *const rows = group.storage->t.spare;
     int least = largest_int;
+    UnreducedBlock blocks[per_thread] = {};
 
     // The padding comes first, and lies above the spectrum.
     BATCHLAS_DEVICE_FUNCTION void square_couplings() const {
@@ -73,6 +75,11 @@ template <class ItemGroup> struct RootFinder {
 
     BATCHLAS_DEVICE_FUNCTION void evaluate(Sample<R> (&samples)[per_thread]) {
         Minors<R> minors[per_thread];
+        UnreducedBlock places[per_thread]; // the first block has the padding too
+#pragma unroll
+        for (int h = 0; h < per_thread; h++)
+            places[h] = {blocks[h].begin ? blocks[h].begin + padded - n : 0, blocks[h].end + padded - n};
+        constexpr int stretch = Split ? run : 16; // rows between counts of the signs
 #pragma unroll 1
         for (int first = 0; first < padded; first += stretch) {
             const int count = min_of(stretch, padded - first);
@@ -85,7 +92,10 @@ template <class ItemGroup> struct RootFinder {
                 for (int h = 0; h < per_thread; h++) {
 #pragma unroll
                     for (int k = 0; k < run; k++)
-                        minors[h].advance(four.at[k], samples[h].x);
+                        if (!Split || places[h].has(first + i + k))
+                            minors[h].advance(four.at[k], samples[h].x);
+                        else
+                            minors[h].skip();
                     least = min_of(least, minors[h].rescale());
                 }
             }
@@ -100,23 +110,26 @@ template <class ItemGroup> struct RootFinder {
         }
     }
 
-    // The points from 0 to n - 1 cut the bounds evenly.
-    BATCHLAS_DEVICE_FUNCTION R point(int j) const {
-        return j < n ? multiply_add(R(j + 1), (bounds.high - bounds.low) * reciprocal(R(n + 1)), bounds.low)
-                     : bounds.high;
+    // The points of a block's rows cut the bounds evenly.
+    BATCHLAS_DEVICE_FUNCTION R point(int j, UnreducedBlock block) const {
+        return j < block.end
+                   ? multiply_add(R(j - block.begin + 1),
+                                  (bounds.high - bounds.low) * reciprocal(R(block.end - block.begin + 1)),
+                                  bounds.low)
+                   : bounds.high;
     }
 
-    BATCHLAS_DEVICE_FUNCTION Search<R> first_bracket(int index) const {
-        int left = -1, right = n, below_left = 0, below_right = n;
-        while (index < n && right - left > 1) {
+    BATCHLAS_DEVICE_FUNCTION Search<R> first_bracket(int pair, UnreducedBlock block) const {
+        int left = block.begin - 1, right = block.end, below_left = 0, below_right = block.end - block.begin;
+        while (pair < n && right - left > 1) {
             const int middle = (left + right) / 2, below = group.storage->t.indices[middle];
-            if (below <= index)
+            if (below <= pair - block.begin)
                 left = middle, below_left = below;
             else
                 right = middle, below_right = below;
         }
-        const R from = point(left), to = point(right);
-        return {from, to, below_left, below_right, R(0.5) * (from + to), index >= n};
+        const R from = point(left, block), to = point(right, block);
+        return {from, to, below_left, below_right, R(0.5) * (from + to), pair >= n};
     }
 
     // Returns false in a thread whose minors have underflowed.
@@ -125,8 +138,10 @@ template <class ItemGroup> struct RootFinder {
         group.sync();
         Sample<R> samples[per_thread];
 #pragma unroll
-        for (int h = 0; h < per_thread; h++)
-            samples[h] = {point(group.pair(h)), 0, 0, 0};
+        for (int h = 0; h < per_thread; h++) {
+            blocks[h] = UnreducedBlock::around<Split>(group.pair(h), group.storage->t.rows, n);
+            samples[h] = {point(group.pair(h), blocks[h]), 0, 0, 0};
+        }
         evaluate(samples);
 #pragma unroll
         for (int h = 0; h < per_thread; h++)
@@ -136,7 +151,7 @@ template <class ItemGroup> struct RootFinder {
         Search<R> searches[per_thread] = {};
 #pragma unroll
         for (int h = 0; h < per_thread; h++)
-            searches[h] = first_bracket(group.pair(h));
+            searches[h] = first_bracket(group.pair(h), blocks[h]);
         const R floor = R(0.5) * epsilon<R> * bounds.norm();
         for (bool busy = group.rank < n; busy;) {
 #pragma unroll
@@ -147,7 +162,7 @@ template <class ItemGroup> struct RootFinder {
 #pragma unroll
             for (int h = 0; h < per_thread; h++) {
                 if (!searches[h].done)
-                    searches[h].see(samples[h], group.pair(h), floor);
+                    searches[h].see(samples[h], group.pair(h) - blocks[h].begin, floor);
                 busy |= !searches[h].done;
             }
         }

@@ -1,6 +1,6 @@
 // The eigenpairs of the tridiagonal that a group has in shared memory. Roots and twisted factorisations take
-// O(n^2) and keep every lane busy, but need values that are distinct to a few units of rounding. They check
-// that, and an item that fails takes QL instead.
+// O(n^2) and keep every lane busy, but need the values of each unreduced block to be distinct to a few units of
+// rounding. They check that, and an item that fails takes QL instead.
 #pragma once
 
 #include <batchlas/detail/syev_ql.cuh>
@@ -21,40 +21,72 @@ template <class ItemGroup> struct TridiagonalSolver {
     const ItemGroup &group;
     const int n;
 
-    // A multiple eigenvalue makes T split, and the more it splits, the less QL has to do.
-    BATCHLAS_DEVICE_FUNCTION bool suits_roots(R norm) const {
-        int splits = 0;
-        for (int i = group.rank % lanes; i < n - 1; i += lanes)
-            splits += int(fabs(group.storage->t.rows[i].at[1]) <= epsilon<R> * norm);
-        return group_sum<lanes>(splits, group.mask) < min_of(n - 1, 2);
+    enum class Form { whole, split, suits_ql };
+
+    // On smaller items, QL costs less than a second root finder.
+    static constexpr bool splits = ItemGroup::order > 16;
+
+    // The largest coupling that is dropped to split T.
+    BATCHLAS_DEVICE_FUNCTION R negligible(R norm) const { return R(0.5) * R(n) * epsilon<R> * norm; }
+
+    // A multiple eigenvalue makes T split. The more it splits, the less QL has to do; and a coupling that is
+    // nearly negligible is apt to leave a block with two equal values.
+    BATCHLAS_DEVICE_FUNCTION Form form_of(R norm) const {
+        constexpr int unsure = 1 << 8, dropped = 1 << 16; // three counts in one word
+        int counts = 0;
+        for (int i = group.rank % lanes; i < n - 1; i += lanes) {
+            const R coupling = fabs(group.storage->t.rows[i].at[1]);
+            counts += int(coupling <= epsilon<R> * norm);
+            if constexpr (splits)
+                counts += coupling <= negligible(norm)        ? dropped
+                          : coupling <= 16 * negligible(norm) ? unsure
+                                                              : 0;
+        }
+        counts = group_sum<lanes>(counts, group.mask);
+        if (splits && counts % dropped < unsure && counts >= dropped && 4 * (counts / dropped) <= n)
+            return Form::split;
+        return counts % unsure < min_of(n - 1, 2) ? Form::whole : Form::suits_ql;
     }
 
-    // Returns whether the item is solved.
-    BATCHLAS_DEVICE_FUNCTION bool solve_by_roots(const Bounds<R> &bounds) const {
+    BATCHLAS_DEVICE_FUNCTION void split(R norm) const {
+        for (int i = group.rank; i < n - 1; i += ItemGroup::size)
+            if (R &coupling = group.storage->t.rows[i].at[1]; fabs(coupling) <= negligible(norm))
+                coupling = 0;
+    }
+
+    // Returns whether the item is solved. One that is not `suited` only keeps in step with the others.
+    template <bool Split>
+    BATCHLAS_DEVICE_FUNCTION bool solve_by_roots(const Bounds<R> &bounds, bool suited) const {
         const R norm = bounds.norm();
-        const bool suited = suits_roots(norm);
-        const bool rooted = RootFinder<ItemGroup>{group, suited ? n : 0, bounds}.find();
+        const bool rooted = RootFinder<ItemGroup, Split>{group, suited ? n : 0, bounds}.find();
         const bool has_values = !group.any(!rooted) && suited;
         if (!group.vectors)
             return has_values;
-        const TwistedFactorisation<ItemGroup> twisted = {group, has_values ? n : 0, norm};
+        const TwistedFactorisation<ItemGroup, Split> twisted = {group, has_values ? n : 0, norm};
         if (has_values)
             twisted.solve();
         group.sync();
         const bool solved = !group.any(!twisted.are_sound()) && has_values;
-        TwistedFactorisation<ItemGroup>{group, solved ? n : 0, norm}.orthogonalise();
+        TwistedFactorisation<ItemGroup, Split>{group, solved ? n : 0, norm}.orthogonalise();
         return solved;
     }
 
     BATCHLAS_DEVICE_FUNCTION Outcome solve() const {
         const auto bounds = Bounds<R>::template of<lanes>(group.storage->t.rows, n, group.mask);
-        const bool solved = solve_by_roots(bounds);
+        const Form form = form_of(bounds.norm());
+        bool solved = solve_by_roots<false>(bounds, form == Form::whole);
+        if (splits && group.any_in_block(form == Form::split)) {
+            if (form == Form::split)
+                split(bounds.norm());
+            group.sync();
+            solved |= solve_by_roots<splits>(bounds, form == Form::split);
+        }
         int unconverged = 0;
         if (group.any_in_block(!solved && n)) {
             unconverged = Ql<ItemGroup>{group, solved ? 0 : n, epsilon<R> * bounds.norm()}.run();
             group.sync();
         }
-        return {unconverged, solved && group.vectors};
+        return {unconverged, solved && group.vectors && form == Form::whole};
     }
 };
 

@@ -7,10 +7,12 @@
 
 #include <batchlas/detail/bits.cuh>
 #include <batchlas/detail/precision.cuh>
+#include <batchlas/detail/syev_group.cuh>
 
 namespace batchlas::detail {
 
-template <class ItemGroup> struct TwistedFactorisation {
+// If T is `Split`, a vector is 0 outside its own block, and so orthogonal to those of the others.
+template <class ItemGroup, bool Split> struct TwistedFactorisation {
     using R = typename ItemGroup::R;
     using Row = Vec<R, 2>;
     using Bits = typename ItemGroup::Bits;
@@ -50,6 +52,7 @@ template <class ItemGroup> struct TwistedFactorisation {
         R *z;
         bool exists;
         R value;
+        UnreducedBlock block;
         R twist = infinity<R>();
         int middle = 0;
         R squares = 0, weighted = 0; // the sums of z^2, and of that times the squared couplings
@@ -92,8 +95,9 @@ template <class ItemGroup> struct TwistedFactorisation {
                 Vector &v = vectors[h];
                 const R pivot = from_top[h].pivot(row.at[0], v.value);
                 const R twist = fabs(multiply_add(-row.at[1], i < n - 1 ? v.load(i + 1) : 0, pivot));
-                v.middle = twist < v.twist ? i : v.middle;
-                v.twist = min_of(v.twist, twist);
+                const bool better = twist < v.twist && (!Split || v.block.has(i));
+                v.middle = better ? i : v.middle;
+                v.twist = !Split || better ? min_of(v.twist, twist) : v.twist;
                 from_top[h] = {ratio(row.at[1], pivot), row.at[1]};
             }
         }
@@ -140,7 +144,8 @@ template <class ItemGroup> struct TwistedFactorisation {
 #pragma unroll
         for (int h = 0; h < per_thread; h++) {
             const int j = min_of(group.pair(h), n - 1);
-            vectors[h] = {column(j), group.pair(h) < n, group.pair(h) < n ? group.storage->t.values[j] : 0};
+            vectors[h] = {column(j), group.pair(h) < n, group.pair(h) < n ? group.storage->t.values[j] : 0,
+                          UnreducedBlock::around<Split>(j, rows, n)};
         }
         factor_upwards(vectors);
         choose_middle(vectors);
@@ -160,7 +165,8 @@ template <class ItemGroup> struct TwistedFactorisation {
     BATCHLAS_DEVICE_FUNCTION bool are_sound() const {
         bool sound = true;
         for (int j = group.rank; j < n; j += ItemGroup::size) {
-            const Row own = found[j], lower = j ? found[j - 1] : Row{-infinity<R>(), 0};
+            const Row own = found[j],
+                      lower = j && !(Split && rows[j - 1].at[1] == 0) ? found[j - 1] : Row{-infinity<R>(), 0};
             sound &= own.at[1] <= R(8 + 0.5F * float(n)) * epsilon<R> * norm &&
                      own.at[0] - lower.at[0] > least_gap * (own.at[1] + lower.at[1]);
         }
@@ -177,7 +183,8 @@ template <class ItemGroup> struct TwistedFactorisation {
             const Row other = found[i];
             near = near << 1 | Bits{multiply_add(slope, other.at[0], other.at[1]) > threshold};
         }
-        return near;
+        const int begin = UnreducedBlock::around<Split>(j, rows, n).begin;
+        return near >> begin << begin;
     }
 
     BATCHLAS_DEVICE_FUNCTION void project_out(int i, int j) const {

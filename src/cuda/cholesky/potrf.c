@@ -35,14 +35,26 @@ static plan plan_for(batchlas_queue *queue, const batchlas_cholesky_task *t) {
     return p;
 }
 
+static bool takes_two_rows(batchlas_queue *queue, const batchlas_potrf_step *step) {
+    const batchlas_cholesky_task *t = step->task;
+    const bool plain =
+        !queue->in_size_class && !batchlas_view_is_indirect(&t->a) && !batchlas_view_is_indirect(&t->b);
+    return plain && !t->upper && !step->fused &&
+           t->a.rows > batchlas_tuning_of(queue, t->a.type).potrf.two_rows_above &&
+           t->a.rows <= BATCHLAS_POTRF_TWO_ROWS(batchlas_type_size(t->a.type));
+}
+
 static batchlas_status in_one_launch(batchlas_queue *queue, batchlas_potrf_step step) {
     static batchlas_potrf_kernel *const small[] = {BATCHLAS_EACH_TYPE(batchlas_potrf_in_registers)};
     static batchlas_potrf_kernel *const large[] = {BATCHLAS_EACH_TYPE(batchlas_potrf_by_panels)};
+    static batchlas_potrf_kernel *const two_rows[] = {BATCHLAS_EACH_TYPE(batchlas_potrf_two_rows)};
     const batchlas_view *a = &step.task->a;
     step.on_chip =
         is_few(queue, a) || a->rows <= batchlas_tuning_of(queue, a->type).potrf.on_chip_to[step.task->upper];
-    return (a->rows <= BATCHLAS_POTRF_REGISTERS ? small : large)[batchlas_type_index(a->type)](
-        batchlas_gpu_of(queue), &step);
+    return (takes_two_rows(queue, &step) ? two_rows
+            : a->rows <= BATCHLAS_POTRF_REGISTERS
+                ? small
+                : large)[batchlas_type_index(a->type)](batchlas_gpu_of(queue), &step);
 }
 
 /* The stored block for these rows and columns of L. */

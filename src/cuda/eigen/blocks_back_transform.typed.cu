@@ -20,7 +20,7 @@ template <bool Wide> struct Transformer {
 
     const Stage<T> &stage;
     const int64_t item;
-    const int n, k, lanes = stage.work.lanes, step = stage.work.phase_step;
+    const int n, k, lanes = stage.work.lanes, step = batchlas_phase_step(&stage.work);
     const int lane = int(threadIdx.x) & (lanes - 1);
     const int first_col = int(blockIdx.x % stage.blocks_per_item * blockDim.x + threadIdx.x) / lanes * cols;
     T *const taus = shared_memory<T>(), *const buffers = taus + round_up(stage.work.n, 4);

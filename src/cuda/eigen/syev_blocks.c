@@ -4,27 +4,13 @@
 
 enum { ARRAYS = 4 };
 
-/* A multiprocessor runs at most this many blocks, and sets these bytes of shared memory aside for each. */
-enum { MOST_BLOCKS = 32, BLOCK_OVERHEAD = 1024 };
+/* That a multiprocessor runs. */
+enum { MOST_BLOCKS = 32 };
 
-/* In a block of `tridiagonalise`. */
-enum { MOST_WARPS = 16 };
-
-static void plan_reduction(const batchlas_gpu *gpu, batchlas_type type, batchlas_blocks_work *work) {
-    const int scalar = (int)batchlas_type_size(type), width = batchlas_strip_width((size_t)scalar);
-    const int strips = (work->n + width - 1) / width, entries = batchlas_strip_start(width, strips);
+static void plan_strips(const batchlas_gpu *gpu, int scalar, batchlas_blocks_work *work) {
+    const int width = batchlas_strip_width((size_t)scalar), strips = (work->n + width - 1) / width;
     const int capacity = gpu->card.shared_per_block / scalar;
-    const int64_t blocks =
-        batchlas_min(work->items_per_sm,
-                     capacity / (entries + batchlas_reduction_extras(work->n, 4) + BLOCK_OVERHEAD / scalar));
-    /* A warp that streams complex doubles takes twice the registers. */
-    const int most =
-        type == BATCHLAS_C128 && entries + batchlas_reduction_extras(work->n, MOST_WARPS) > capacity
-            ? MOST_WARPS / 2
-            : MOST_WARPS;
-    work->warps = (int)batchlas_min(
-        batchlas_min(most, (strips + 1) / 2),
-        batchlas_max(1, batchlas_tuning_for(&gpu->card, type).syev.busy_warps / batchlas_max(blocks, 1)));
+    work->warps = BATCHLAS_STRIP_MOST_WARPS(scalar);
     while (batchlas_reduction_extras(work->n, work->warps) > capacity)
         work->warps /= 2;
     work->resident_strips = work->blocks > 1 ? 0 : strips;
@@ -32,15 +18,15 @@ static void plan_reduction(const batchlas_gpu *gpu, batchlas_type type, batchlas
                batchlas_reduction_extras(work->n, work->warps) >
            capacity)
         work->resident_strips--;
-    work->spilled_entries = entries - batchlas_strip_start(width, work->resident_strips) +
-                            (work->blocks > 1 ? 2 * batchlas_exchange_entries(work) : 0);
+    work->spilled_entries =
+        batchlas_strip_start(width, strips) + (work->blocks > 1 ? 2 * batchlas_exchange_entries(work) : 0);
 }
 
 static void plan_form(const batchlas_syevx_task *task, batchlas_blocks_work *work) {
     const int rows = BATCHLAS_BLOCKS_ROWS * (work->wide ? 2 : 1);
     for (work->lanes = 2; work->lanes * rows < work->n;)
         work->lanes *= 2;
-    work->phase_step = work->lanes * rows / BATCHLAS_BLOCKS_PHASES;
+    work->phase_bits = __builtin_ctz((unsigned)(work->lanes * rows / BATCHLAS_BLOCKS_PHASES));
     work->reflector_entries = task->tridiagonal ? 0 : batchlas_reflector_start(work, work->n - 1);
     while (BATCHLAS_BLOCKS_LEAF << work->levels < work->n)
         work->levels++;
@@ -69,11 +55,14 @@ static bool plan_vectors(const batchlas_gpu *gpu, const batchlas_syevx_task *tas
 }
 
 static void plan_runs(const batchlas_gpu *gpu, const batchlas_syevx_task *task, batchlas_blocks_work *work) {
-    work->by_runs = task->a.type == BATCHLAS_F64 && !task->tridiagonal &&
-                    batchlas_run_bytes(work->n, BATCHLAS_RUN_MOST_WARPS) <= gpu->card.shared_per_block;
+    const batchlas_type type = task->a.type;
+    const bool in_doubles = type == BATCHLAS_F64 ||
+                            (type == BATCHLAS_F32 && batchlas_tuning_for(&gpu->card, type).syev.promotes_runs);
+    work->by_runs = in_doubles && !task->tridiagonal &&
+                    batchlas_run_bytes(work->n, (int)batchlas_type_size(type), BATCHLAS_RUN_MOST_WARPS) <=
+                        gpu->card.shared_per_block;
     if (work->by_runs)
-        work->reflector_entries +=
-            (int)batchlas_round_up(work->n, BATCHLAS_TRANSFORM_RUN) * BATCHLAS_TRANSFORM_RUN;
+        work->reflector_entries += (int)batchlas_ceil_div(work->n, BATCHLAS_RUN_LENGTH) * BATCHLAS_RUN_TRIANGLE;
 }
 
 /* The reduction makes do with any card's shared memory: it takes fewer warps, and keeps the rest of the
@@ -133,12 +122,14 @@ static batchlas_status multiply(batchlas_queue *queue, const batchlas_syevx_task
 
 static batchlas_status run_stages(batchlas_queue *queue, const batchlas_syevx_task *task,
                                   const batchlas_blocks_work *work) {
-    static batchlas_blocks_stage *const tridiagonalise[] = {BATCHLAS_EACH_TYPE(batchlas_syev_tridiagonalise)};
+    static batchlas_blocks_stage *const strips[] = {BATCHLAS_EACH_TYPE(batchlas_syev_reduce_strips)};
+    static batchlas_blocks_stage *const tiles[] = {BATCHLAS_EACH_TYPE(batchlas_syev_reduce_tiles)};
     static batchlas_blocks_stage *const transform[] = {BATCHLAS_EACH_TYPE(batchlas_syev_transform)};
     batchlas_gpu *gpu = batchlas_gpu_of(queue);
     const int type = batchlas_type_index(task->a.type);
-    batchlas_status status =
-        (task->tridiagonal ? batchlas_syev_load_tridiagonal : tridiagonalise[type])(gpu, task, work);
+    batchlas_status status = work->warps ? strips[type](gpu, task, work) : BATCHLAS_OK;
+    if (!status)
+        status = (task->tridiagonal ? batchlas_syev_load_tridiagonal : tiles[type])(gpu, task, work);
     if (status)
         return status;
     if (!task->vectors || !task->w.cols)
@@ -167,8 +158,9 @@ batchlas_status batchlas_syev_by_blocks(batchlas_queue *queue, const batchlas_sy
         .n = (int)task->a.cols,
         .blocks = blocks_for(queue, task, batch),
         .items_per_sm = (int)batchlas_min(batchlas_ceil_div(batch, gpu->card.multiprocessors), MOST_BLOCKS)};
-    if (!task->tridiagonal)
-        plan_reduction(gpu, task->a.type, &work);
+    const int scalar = (int)batchlas_type_size(task->a.type);
+    if (!task->tridiagonal && work.n - 1 > BATCHLAS_TILED_ORDER(scalar))
+        plan_strips(gpu, scalar, &work);
     if (task->vectors) {
         plan_vectors(gpu, task, &work);
         plan_runs(gpu, task, &work);

@@ -1,6 +1,7 @@
 /* Our eigensolver with a block of threads for each item, which suits large items:
  *
- * - tridiagonalise: A = Q T Q^H, with as much of A's triangle in shared memory as fits. stev loads T instead.
+ * - reduce: A = Q T Q^H, by strips in memory until the triangle fits the registers, and then by tiles there.
+ *   stev loads T instead.
  * - bisect: T's eigenvalues, where no vectors are wanted. The other stages are for vectors.
  * - divide: divide and conquer, for T's eigenvalues and the factors whose product is its eigenvectors Z.
  * - gemm: that product, once for each level of the tree.
@@ -31,16 +32,16 @@ typedef struct batchlas_blocks_work {
     batchlas_syev_item *items;
     void *tridiagonal; /* [item][n] pairs of a diagonal entry and the one below it */
 
-    int blocks, warps;   /* that reduce an item, and in each of those */
+    int blocks, warps; /* that reduce an item's strips, and in each of those; no warps if it needs no strips */
     int resident_strips; /* of its triangle, in shared memory */
-    int spilled_entries; /* of the other strips, and then of the blocks' two buffers for sums */
+    int spilled_entries; /* of all the strips, and then of the blocks' two buffers for sums */
     void *spilled;       /* [item][spilled_entries] */
 
     /* The rest is for vectors. */
     bool wide;      /* those forms are slower, but also need less shared memory */
     bool by_runs;   /* `transform` takes the reflectors in runs, on the tensor cores */
     int lanes;      /* that share a column in `transform` */
-    int phase_step; /* see below; a power of two */
+    int phase_bits; /* see below */
     int reflector_entries;
     void *reflectors;   /* [item][reflector_entries], or NULL for stev */
     int padded, levels; /* T is padded to the order leaf * 2^levels */
@@ -48,10 +49,12 @@ typedef struct batchlas_blocks_work {
     void *tree;         /* see below; it takes the place of `spilled` */
 } batchlas_blocks_work;
 
+BATCHLAS_INLINE int batchlas_phase_step(const batchlas_blocks_work *work) { return 1 << work->phase_bits; }
+
 /* The reflectors I - tau v v^H: first each tau, and then each v, whose last entry is at its pivot. They come in
- * phases of `phase_step` pivots, and are padded with zeros to the end of their phase. */
+ * phases of so many pivots, and are padded with zeros to the end of their phase. */
 BATCHLAS_INLINE int batchlas_reflector_start(const batchlas_blocks_work *work, int pivot) {
-    const int step = work->phase_step, phase = pivot / step;
+    const int step = batchlas_phase_step(work), phase = pivot >> work->phase_bits;
     return (work->n + 3) / 4 * 4 + step * (phase + 1) * (pivot - step * phase / 2);
 }
 
@@ -73,8 +76,20 @@ BATCHLAS_INLINE int batchlas_strip_start(int width, int strips) {
     return width * width * strips * (strips + 1) / 2;
 }
 
-/* The entries of shared memory that `tridiagonalise` needs beside the strips. */
-BATCHLAS_INLINE int batchlas_reduction_extras(int n, int warps) { return (n + 7) / 8 * 8 * (4 + warps) + 48; }
+/* A warp that streams complex doubles takes twice the registers. */
+#define BATCHLAS_STRIP_MOST_WARPS(scalar_bytes) ((scalar_bytes) > 8 ? 8 : 16)
+
+/* The order of the triangle that fits the registers. One more column fits beside it. */
+enum { BATCHLAS_TILE_SIDE = 16 };
+#define BATCHLAS_TILED_ORDER(scalar_bytes) (BATCHLAS_TILE_SIDE * BATCHLAS_SYEV_MOST_TILES(scalar_bytes))
+
+/* The entries of shared memory that `reduce` needs beside the triangle: a few scalars, four vectors, and
+ * `more`. */
+enum { BATCHLAS_REDUCTION_SCALARS = 48 };
+
+BATCHLAS_INLINE int batchlas_reduction_extras(int n, int more) {
+    return (n + 7) / 8 * 8 * (4 + more) + BATCHLAS_REDUCTION_SCALARS;
+}
 
 /* The entries of a buffer through which an item's blocks exchange their sums. */
 BATCHLAS_INLINE int batchlas_exchange_entries(const batchlas_blocks_work *work) {
@@ -100,24 +115,35 @@ static inline int64_t batchlas_divide_bytes(const batchlas_blocks_work *work, in
 enum { BATCHLAS_TRANSFORM_RUN = 8 };
 
 static inline int64_t batchlas_transform_entries(const batchlas_blocks_work *work) {
-    return batchlas_round_up(work->n, 4) +
-           batchlas_round_up(work->n, work->phase_step) * (work->wide ? 1 : 2) * BATCHLAS_TRANSFORM_RUN;
+    return batchlas_round_up(work->n, 4) + batchlas_round_up(work->n, batchlas_phase_step(work)) *
+                                               (work->wide ? 1 : 2) * BATCHLAS_TRANSFORM_RUN;
 }
 
-/* The same by runs, where a warp holds so many rows of so many columns: the bytes of two buffers, and of
- * each thread's 4 sums. Each run has a square factor, which follows the reflectors in the workspace. */
-enum { BATCHLAS_RUN_TILE_ROWS = 128, BATCHLAS_RUN_TILE_COLS = 16, BATCHLAS_RUN_MOST_WARPS = 12 };
+/* The same by runs. */
+enum {
+    BATCHLAS_RUN_LENGTH = 16,
+    BATCHLAS_RUN_TRIANGLE =
+        192, /* the entries of a run's factor, which follows the reflectors in the workspace */
+    BATCHLAS_RUN_TILE_ROWS = 128, /* that a warp holds */
+    BATCHLAS_RUN_TILE_COLS = 16,
+    BATCHLAS_RUN_SUMS = 320, /* the doubles for a warp's product with a run, with padding */
+    BATCHLAS_RUN_MOST_WARPS = 12
+};
 
-BATCHLAS_INLINE int batchlas_run_ld(int n) { return (n + 15) / 16 * 16 + 4; }
+#define BATCHLAS_RUN_LD(real_bytes) (BATCHLAS_RUN_TILE_ROWS + 32 / (real_bytes))
 
-static inline int64_t batchlas_run_bytes(int n, int warps) {
-    return (int64_t)sizeof(double) * (2 * BATCHLAS_TRANSFORM_RUN * batchlas_run_ld(n) + 4 * 32 * warps);
+static inline int batchlas_run_bytes(int n, int real_bytes, int warps) {
+    const int tiles = (int)batchlas_ceil_div(n, BATCHLAS_RUN_TILE_ROWS);
+    return 2 * real_bytes *
+               (BATCHLAS_RUN_TRIANGLE + tiles * BATCHLAS_RUN_LENGTH * BATCHLAS_RUN_LD(real_bytes)) +
+           warps * BATCHLAS_RUN_SUMS * (int)sizeof(double);
 }
 
 typedef batchlas_status batchlas_blocks_stage(batchlas_gpu *, const batchlas_syevx_task *,
                                               const batchlas_blocks_work *);
 
-batchlas_blocks_stage BATCHLAS_EACH_TYPE(batchlas_syev_tridiagonalise), batchlas_syev_load_tridiagonal;
+batchlas_blocks_stage BATCHLAS_EACH_TYPE(batchlas_syev_reduce_strips),
+    BATCHLAS_EACH_TYPE(batchlas_syev_reduce_tiles), batchlas_syev_load_tridiagonal;
 batchlas_blocks_stage batchlas_syev_bisect, batchlas_syev_divide,
     BATCHLAS_EACH_TYPE(batchlas_syev_transform), batchlas_syev_transform_by_runs;
 

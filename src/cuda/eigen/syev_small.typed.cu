@@ -18,6 +18,10 @@ __device__ __noinline__ batchlas_eigenpairs checked_pairs(const batchlas_eigen_s
     return batchlas_eigenpairs_of(shapes, item);
 }
 
+// The float kernel of order 32 misses the instruction cache less if several warps start together.
+template <int N> constexpr int block_items = (sizeof(T) == 4 && N == 32 ? 4 : 1) * ItemGroup<T, N>::items;
+template <int N> constexpr int block_threads = ItemGroup<T, N>::size *block_items<N>;
+
 template <int N> struct Solver {
     using ItemGroup = ::ItemGroup<T, N>;
     static constexpr int ld = ItemGroup::ld;
@@ -32,7 +36,7 @@ template <int N> struct Solver {
         : problem(problem),
           group(shared_memory() + slot * ItemGroup::storage_bytes(vectors), vectors, all_lanes) {}
 
-    BATCHLAS_DEVICE_FUNCTION int64_t item() const { return int64_t(blockIdx.x) * ItemGroup::items + slot; }
+    BATCHLAS_DEVICE_FUNCTION int64_t item() const { return int64_t(blockIdx.x) * block_items<N> + slot; }
     BATCHLAS_DEVICE_FUNCTION int order() const { return state.info ? 0 : state.order; }
 
     // Copies each stored entry to both of its places in shared memory, and pads the item with zeros. Straight
@@ -123,21 +127,19 @@ template <int N>
 constexpr int registers = ItemGroup<T, N>::words / ItemGroup<T, N>::split + (sizeof(T) == 4 ? 64 : 96);
 
 template <int N>
-__global__ void __launch_bounds__(ItemGroup<T, N>::threads,
-                                  resident_blocks(ItemGroup<T, N>::threads,
-                                                  65536 / (ItemGroup<T, N>::threads * registers<N>)))
+__global__ void __launch_bounds__(block_threads<N>,
+                                  resident_blocks(block_threads<N>, 65536 / (block_threads<N> * registers<N>)))
     syev_small(const __grid_constant__ Plan plan) {
-    if (!plan.problem.vacancy(int64_t(blockIdx.x) * ItemGroup<T, N>::items))
+    if (!plan.problem.vacancy(int64_t(blockIdx.x) * block_items<N>))
         Solver<N>(plan.problem, plan.vectors).run();
 }
 
 template <int N> batchlas_status start(batchlas_gpu *gpu, const batchlas_syevx_task *task) {
-    using Shape = ItemGroup<T, N>;
     if constexpr (N < BATCHLAS_SYEV_LARGEST(sizeof(T)))
         if (task->a.cols > N)
             return start<N + (N < 32 || N == 64 || N == 72 ? 8 : 16)>(gpu, task);
-    return launch(gpu, syev_small<N>, batchlas_ceil_div(task->a.batch, Shape::items), Shape::threads,
-                  Shape::items * Shape::storage_bytes(task->vectors),
+    return launch(gpu, syev_small<N>, batchlas_ceil_div(task->a.batch, block_items<N>), block_threads<N>,
+                  block_items<N> * ItemGroup<T, N>::storage_bytes(task->vectors),
                   Plan{Problem<T>::of(gpu, task), task->vectors});
 }
 

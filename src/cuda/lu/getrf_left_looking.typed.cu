@@ -159,7 +159,8 @@ struct Block {
 
 constexpr int most_threads = sizeof(T) == 16 ? 384 : most_warps * warp_size;
 
-__global__ void __launch_bounds__(most_threads, sizeof(T) == 4 ? 2 : 1)
+// In float, bounds of two slightly larger blocks leave a thread 56 registers, which is the fastest.
+__global__ void __launch_bounds__(sizeof(T) == 4 ? most_threads + 64 : most_threads, sizeof(T) == 4 ? 2 : 1)
     factor(const __grid_constant__ Plan plan) {
     factor_items<Block>(plan);
 }

@@ -4,8 +4,11 @@
 // the earlier reflectors, which pass through shared memory; is factored, for geqrf; and is stored once. A small
 // item is one panel, and the smallest belong to a single thread.
 #include "cuda/qr/column_scaling.cuh"
+#include "cuda/qr/whole_columns.cuh"
+#include "cuda/tuning/tuning.h"
 #include "device/async.cuh"
 #include "device/info.cuh"
+#include "device/lookahead.cuh"
 #include "device/staging.cuh"
 #include "device/vacancy.cuh"
 #include <batchlas/detail/qr.cuh>
@@ -16,6 +19,7 @@ using T = BATCHLAS_SCALAR;
 using R = Real<T>;
 
 constexpr int most_threads = 512, least_threads = 128;
+constexpr int small_threads = 64;         // of a block whose groups have whole columns in each lane
 constexpr int tile_cols = 32 / sizeof(T); // 8 rows of them take 64 registers
 
 struct Plan {
@@ -32,11 +36,13 @@ struct Plan {
     batchlas_magnitudes magnitudes;
     Reporter report;
     Vacancy vacancy;
+    Lookahead lookahead;
     const int32_t *skips; // optional: each block's columns, where one with none has only to report
 };
 
 // A `Down` other than 0 fixes the lanes of a column, which takes most of the address arithmetic out of a step.
-// With one lane, a `GroupSize` other than 0 promises a single panel and so many threads, and unrolls the steps.
+// With one lane, a `GroupSize` other than 0 promises a single panel and so many threads. Four or more factor it
+// by whole_columns.cuh, and fewer unroll the steps.
 template <int Rows, int Cols, bool Factors, int Down, int GroupSize> struct Block {
     static constexpr int steps_unrolled = max_of(GroupSize, 1);
 
@@ -103,6 +109,8 @@ template <int Rows, int Cols, bool Factors, int Down, int GroupSize> struct Bloc
         const bool forms = !Factors && plan.forms;
         if (!forms)
             plan.target.fetch(shared, {first_item, 0, first}, items, {plan.rows, width});
+        if constexpr (GroupSize != 0)
+            plan.lookahead();
         await_copies_in_block();
 #pragma unroll
         for (int c = 0; c < Cols; c++) {
@@ -217,7 +225,11 @@ template <int Rows, int Cols, bool Factors, int Down, int GroupSize> struct Bloc
             const int factored = Factors ? min_of(width, plan.count - earlier) : 0;
             load(first, width);
             apply(earlier);
-            if constexpr (Factors)
+            if constexpr (GroupSize >= 4)
+                WholeColumns<T, Rows, Cols, GroupSize>{tile.a,   rank, active, staged(0), plan.target.shared_ld,
+                                                       tau_at(0)}
+                    .factor_columns(factored, [&](int c) { return unscale(c); });
+            else if constexpr (Factors)
                 factor(earlier, factored);
             store(first, width, factored);
         }
@@ -230,8 +242,16 @@ template <int Rows, int Cols, bool Factors, int Down, int GroupSize> struct Bloc
     }
 };
 
+// Blocks on a multiprocessor, as a limit on the registers of a thread with whole columns.
+template <int Rows, int Cols>
+constexpr int small_blocks = Rows *Cols * sizeof(T) > 320 ? 4
+                             : Rows > 8 && is_complex<T>  ? 6
+                             : Rows > 4                   ? 8
+                                                          : 12;
+
 template <int Rows, int Cols, bool Factors, int Down, int GroupSize>
-__global__ void __launch_bounds__(GroupSize ? least_threads : most_threads, GroupSize ? 4 : 1)
+__global__ void __launch_bounds__(GroupSize ? small_threads : most_threads,
+                                  GroupSize ? small_blocks<Rows, Cols> : 1)
     householder(const __grid_constant__ Plan plan) {
     if (!GroupSize && plan.skips && !plan.skips[blockIdx.x]) {
         if (!threadIdx.x && !plan.quiet)
@@ -264,7 +284,8 @@ batchlas_status start(batchlas_gpu *gpu, const batchlas_qr_task &task, const bat
     // A small batch is spread over the card, in whole warps.
     const int64_t spread = round_up<int64_t>(ceil_div<int64_t>(plan.batch, gpu->card.multiprocessors),
                                              max_of(warp_size / plan.group.value, 1));
-    plan.items = max_of(int(min_of<int64_t>(least_threads / plan.group.value, spread)), 1);
+    plan.items =
+        max_of(int(min_of<int64_t>((GroupSize ? small_threads : least_threads) / plan.group.value, spread)), 1);
     const int width = int(min_of<int64_t>(plan.cols, Cols * plan.across));
     const int capacity = plan.across * tile_cols * max_of(least_threads / (plan.items * plan.group.value), 1);
     plan.depth = Divisor::of(Factors ? width : max_of(min_of(plan.count, capacity), 1));
@@ -289,6 +310,9 @@ batchlas_status start(batchlas_gpu *gpu, const batchlas_qr_task &task, const bat
     plan.magnitudes = step.magnitudes;
     plan.report = Reporter::of(gpu, task.report);
     plan.vacancy = Vacancy::of(gpu, task.a);
+    if (GroupSize)
+        plan.lookahead =
+            Lookahead::of(target, plan.items, batchlas_tuning_for(&gpu->card, target.type).lookahead_bytes);
     if (plan.items == 1 && step.kind != BATCHLAS_QR_APPLY && !step.magnitudes.data)
         plan.skips = plan.vacancy.sizes;
     const int block_threads = round_up(plan.items * plan.group.value, warp_size);
@@ -311,6 +335,12 @@ batchlas_status start_factoring(batchlas_gpu *gpu, const batchlas_qr_task &task,
                             : start_factoring<2 * Down>(gpu, task, step, down);
 }
 
+template <int Order, int GroupSize>
+batchlas_status start_whole_columns(batchlas_gpu *gpu, const batchlas_qr_task &task,
+                                    const batchlas_qr_step &step) {
+    return start<Order, Order / GroupSize, true, 1, GroupSize>(gpu, task, step);
+}
+
 template <class U = T>
 batchlas_status start_factoring(batchlas_gpu *gpu, const batchlas_qr_task &task, const batchlas_qr_step &step) {
     constexpr int few = min_of(tile_cols, 4);
@@ -319,10 +349,20 @@ batchlas_status start_factoring(batchlas_gpu *gpu, const batchlas_qr_task &task,
         return start<4, few, true, 1, 4 / few>(gpu, task, step);
     if (size <= 8)
         return start<8, tile_cols, true, 1, 8 / tile_cols>(gpu, task, step);
-    // Unrolled steps on longer columns, or on complex ones, outgrow the instruction cache.
-    if constexpr (!is_complex<U>)
-        if (size <= 16 && min_of(task.a.rows, task.a.cols) > 8)
-            return start<16, tile_cols / 2, true, 1, 32 / tile_cols>(gpu, task, step);
+    // Whole columns suit items that are not thin. Beyond 16 rows, complex doubles would outgrow the registers.
+    constexpr int bytes = sizeof(U);
+    if (2 * min_of(task.a.rows, task.a.cols) > size) {
+        if constexpr (bytes < 16) {
+            if (size <= 12)
+                return start_whole_columns<12, 4>(gpu, task, step);
+            if (size > 16 && size <= 24)
+                return start_whole_columns<24, 8>(gpu, task, step);
+            if (size > 24 && size <= 32)
+                return start_whole_columns<32, 2 * bytes>(gpu, task, step);
+        }
+        if (size <= 16)
+            return start_whole_columns<16, min_of(bytes, 8)>(gpu, task, step);
+    }
     return start_factoring<2>(gpu, task, step,
                               Group::covering(ceil_div<int64_t>(task.a.rows, 8), most_threads));
 }

@@ -1,8 +1,18 @@
 /* gesvd on the GPU: the choice of route. */
+#include "cuda/eigen/syev_blocks.h"
 #include "cuda/operations.h"
 #include "cuda/runtime/route.h"
 #include "cuda/svd/routes.h"
 #include "cuda/tuning/tuning.h"
+
+/* A card with little shared memory may have no kernel for the Gram matrix's eigenvectors. */
+static bool gram_fits(batchlas_queue *queue, const batchlas_gesvd_task *task) {
+    const batchlas_type promoted = batchlas_is_complex(task->a.type) ? BATCHLAS_C128 : BATCHLAS_F64;
+    const batchlas_syevx_task syev = {.a = {.type = promoted, .cols = task->s.cols},
+                                      .w = {.type = BATCHLAS_F64, .cols = task->s.cols},
+                                      .vectors = true};
+    return batchlas_syev_fits_blocks(batchlas_gpu_of(queue), &syev);
+}
 
 static bool gram_is_faster(batchlas_queue *queue, const batchlas_gesvd_task *task) {
     const struct batchlas_svd_tuning tuning = batchlas_tuning_of(queue, task->a.type).svd;
@@ -17,7 +27,15 @@ static bool gram_is_faster(batchlas_queue *queue, const batchlas_gesvd_task *tas
             ? k >= tuning.gram_from
             : k >= tuning.direct_gram_from && batch * a->rows * a->cols >= tuning.gram_entries_from;
     const bool resolves = !batchlas_is_single(a->type) || k <= tuning.single_gram_to || tuning.promotes_gram;
-    return thin && pays && resolves && !few_and_long;
+    return thin && pays && resolves && !few_and_long && gram_fits(queue, task);
+}
+
+static bool tsqr_is_faster(batchlas_queue *queue, const batchlas_gesvd_task *task) {
+    const struct batchlas_svd_tuning tuning = batchlas_tuning_of(queue, task->a.type).svd;
+    const batchlas_view *a = &task->a;
+    return !task->full && !queue->in_size_class && task->s.cols <= tuning.tsqr_cols_to &&
+           batchlas_max(a->rows, a->cols) / tuning.tsqr_rows_per_item >=
+               batchlas_planned_batch(batchlas_gpu_of(queue), a->batch);
 }
 
 batchlas_status batchlas_cuda_gesvd(batchlas_queue *queue, const batchlas_gesvd_task *task) {
@@ -41,9 +59,10 @@ batchlas_status batchlas_cuda_gesvd(batchlas_queue *queue, const batchlas_gesvd_
                              "cuSOLVER's SVD cannot be captured in a graph; our own kernels can, for min(m, n) "
                              "up to %d",
                              BATCHLAS_SVD_LARGEST);
-    const bool by_gram = !choice.vendor && gram_is_faster(queue, task);
-    const batchlas_status status =
-        by_gram ? batchlas_svd_by_gram(queue, task) : batchlas_svd_by_jacobi(queue, task, choice.vendor);
+    const batchlas_status status = choice.vendor                 ? batchlas_svd_by_jacobi(queue, task, true)
+                                   : gram_is_faster(queue, task) ? batchlas_svd_by_gram(queue, task)
+                                   : tsqr_is_faster(queue, task) ? batchlas_svd_by_tsqr(queue, task)
+                                                                 : batchlas_svd_by_jacobi(queue, task, false);
     queue->last_route = choice.vendor ? "cusolver" : "own";
     return status;
 }

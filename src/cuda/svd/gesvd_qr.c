@@ -11,8 +11,7 @@ enum { MOST_FACTORISATIONS = 2 };
 
 typedef struct request {
     const batchlas_gesvd_task *task;
-    int factorisations; /* QR of the item, and then of its triangle's adjoint */
-    bool vendor;        /* cuSOLVER decomposes what is left, rather than our Jacobi kernel */
+    bool vendor;
 } request;
 
 /* QR preconditioning, after Drmac and Veselic. It shortens the columns, and supplies the further vectors of the
@@ -27,13 +26,6 @@ int batchlas_svd_factorisations(batchlas_queue *queue, const batchlas_gesvd_task
         if (k <= tuning.svd.direct[i].cols_to && length <= tuning.svd.direct[i].rows_to)
             return 0;
     return k <= tuning.svd.one_qr_to ? 1 : MOST_FACTORISATIONS;
-}
-
-/* A wide item goes through its adjoint. */
-static batchlas_svd_problem problem_of(const batchlas_gesvd_task *task, int64_t first, int64_t count) {
-    const bool wide = batchlas_svd_is_wide(task);
-    const batchlas_gesvd_task chunk = batchlas_gesvd_chunk(task, first, count);
-    return (batchlas_svd_problem){chunk, {chunk.a, .adjoint = wide}, .swapped = wide};
 }
 
 static batchlas_status sweep(batchlas_queue *queue, const batchlas_svd_problem *p) {
@@ -101,28 +93,32 @@ static void factor_for_right_vectors(batchlas_call *call, const batchlas_svd_pro
                                           &qr->c, NULL));
 }
 
-static batchlas_status after_qr(batchlas_queue *queue, const void *context, int64_t first, int64_t count) {
-    const request *r = context;
-    batchlas_svd_problem p = problem_of(r->task, first, count);
-    batchlas_call call = {.queue = queue};
+void batchlas_svd_after_qr(batchlas_call *call, batchlas_svd_problem p, bool vendor) {
+    batchlas_queue *queue = call->queue;
+    const int factorisations = vendor ? 1 : batchlas_svd_factorisations(queue, &p.task);
     batchlas_qr_task factors[MOST_FACTORISATIONS];
-    int32_t *magnitudes = batchlas_svd_reserve_integers(queue, count);
-    for (int i = 0; i < r->factorisations; i++)
-        factors[i] = factor(&call, &p, i ? NULL : magnitudes);
-    p.magnitudes = magnitudes;
-    p.triangle_of_two_qrs = r->factorisations == 2;
-    BATCHLAS_STEP(&call, r->vendor ? batchlas_svd_by_vendor(queue, &p) : sweep(queue, &p));
-    if (p.task.vectors && r->factorisations == 2)
-        factor_for_right_vectors(&call, &p, factors);
-    for (int i = r->factorisations - 1; p.task.vectors && i >= 0; i--)
-        BATCHLAS_STEP(&call, batchlas_cuda_ormqr(queue, &factors[i]));
+    int32_t *magnitudes = p.magnitudes ? NULL : batchlas_svd_reserve_integers(queue, p.task.s.batch);
+    for (int i = 0; i < factorisations; i++)
+        factors[i] = factor(call, &p, i ? NULL : magnitudes);
+    p.magnitudes = p.magnitudes ? p.magnitudes : magnitudes;
+    p.triangle_of_two_qrs = factorisations == 2;
+    BATCHLAS_STEP(call, vendor ? batchlas_svd_by_vendor(queue, &p) : sweep(queue, &p));
+    if (p.task.vectors && factorisations == 2)
+        factor_for_right_vectors(call, &p, factors);
+    for (int i = factorisations - 1; p.task.vectors && i >= 0; i--)
+        BATCHLAS_STEP(call, batchlas_cuda_ormqr(queue, &factors[i]));
+}
+
+static batchlas_status run_chunk(batchlas_queue *queue, const void *context, int64_t first, int64_t count) {
+    const request *r = context;
+    batchlas_call call = {.queue = queue};
+    batchlas_svd_after_qr(&call, batchlas_svd_problem_of(r->task, first, count), r->vendor);
     return call.status;
 }
 
 batchlas_status batchlas_svd_by_jacobi(batchlas_queue *queue, const batchlas_gesvd_task *task, bool vendor) {
-    const request r = {task, vendor ? 1 : batchlas_svd_factorisations(queue, task), vendor};
-    if (r.factorisations)
-        return batchlas_in_chunks(queue, task->a.batch, after_qr, &r);
-    const batchlas_svd_problem whole = problem_of(task, 0, task->a.batch);
+    if (vendor || batchlas_svd_factorisations(queue, task))
+        return batchlas_in_chunks(queue, task->a.batch, run_chunk, &(request){task, vendor});
+    const batchlas_svd_problem whole = batchlas_svd_problem_of(task, 0, task->a.batch);
     return sweep(queue, &whole);
 }

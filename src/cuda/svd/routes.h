@@ -11,6 +11,12 @@ int batchlas_svd_factorisations(batchlas_queue *queue, const batchlas_gesvd_task
 /* So many, and then our Jacobi kernel; or with `vendor` one, and then cuSOLVER. */
 batchlas_status batchlas_svd_by_jacobi(batchlas_queue *queue, const batchlas_gesvd_task *task, bool vendor);
 
+/* The same for one chunk that needs a factorisation. */
+void batchlas_svd_after_qr(batchlas_call *call, batchlas_svd_problem problem, bool vendor);
+
+/* Item by item, for the thin form of long items of one size. */
+batchlas_status batchlas_svd_by_tsqr(batchlas_queue *queue, const batchlas_gesvd_task *task);
+
 /* Through the Gram matrix, for the thin form. Jacobi takes the items that this would serve badly. */
 batchlas_status batchlas_svd_by_gram(batchlas_queue *queue, const batchlas_gesvd_task *task);
 
@@ -29,6 +35,14 @@ static inline batchlas_gesvd_task batchlas_gesvd_chunk(const batchlas_gesvd_task
         *views[i] = batchlas_view_chunk(views[i], first, count);
     chunk.report = batchlas_report_from(task->report, first);
     return chunk;
+}
+
+/* A wide item goes through its adjoint. */
+static inline batchlas_svd_problem batchlas_svd_problem_of(const batchlas_gesvd_task *task, int64_t first,
+                                                           int64_t count) {
+    const bool wide = batchlas_svd_is_wide(task);
+    const batchlas_gesvd_task chunk = batchlas_gesvd_chunk(task, first, count);
+    return (batchlas_svd_problem){chunk, {chunk.a, .adjoint = wide}, .swapped = wide};
 }
 
 /* The left and the right vectors of X, which is a, or if that is wide its adjoint. */

@@ -8,6 +8,9 @@ enum { BATCHLAS_TRSM_FEW = 4 };
 /* The largest order that potrf keeps in registers. */
 enum { BATCHLAS_POTRF_REGISTERS = 32 };
 
+/* The same with two rows for each lane, for the lower triangles of plain batches. */
+#define BATCHLAS_POTRF_TWO_ROWS(scalar_bytes) ((scalar_bytes) > 8 ? 8 : (scalar_bytes) > 4 ? 32 : 64)
+
 /* The most rows and columns that LU keeps in registers, for any task and for one that factors real items.
  * Beyond these the unrolled elimination outgrows the instruction cache, and a block for each item is faster. */
 enum { BATCHLAS_LU_REGISTERS = 32 };
@@ -22,3 +25,6 @@ enum { BATCHLAS_SYEV_JACOBI_LARGEST = 4 };
 
 /* The same for a group of threads. Past it, too few items share a multiprocessor. */
 #define BATCHLAS_SYEV_LARGEST(scalar_bytes) ((scalar_bytes) > 8 ? 64 : (scalar_bytes) > 4 ? 80 : 96)
+
+/* The tiles of 16 x 16 along a side of the triangle that a block of syev's reduction keeps in registers. */
+#define BATCHLAS_SYEV_MOST_TILES(scalar_bytes) ((scalar_bytes) > 8 ? 8 : (scalar_bytes) > 4 ? 12 : 16)

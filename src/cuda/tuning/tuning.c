@@ -10,6 +10,7 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
     const int sms = card->multiprocessors;
     return (batchlas_tuning){
         .few_items_below = 256,
+        .lookahead_bytes = 48 * 1024 * sms,
         .classes = {.items_above = sms, .entries_from = 1 << 23},
 
         /* cuBLAS is at its best on whole tiles of 32, so it wins just below each multiple and loses just above,
@@ -79,7 +80,8 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
                   .panel = 128,
                   .cusolver_order = 128,
                   .cusolver_items_below = 16,
-                  .fused_rhs_to = 8},
+                  .fused_rhs_to = 8,
+                  .two_rows_above = 4},
 
         /* An item in shared memory leaves a multiprocessor few blocks, which then wait on every pivot search.
          * Given enough items, the many small blocks of the left-looking kernel do better. */
@@ -126,8 +128,8 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
 
 static void set_spectral_entries(batchlas_tuning *t, const batchlas_card *card, batchlas_type type) {
     t->syev = (struct batchlas_syev_tuning){.vendor_jacobi_to = BY_TYPE(32, 32, 32, -1),
-                                            .busy_warps = 20,
                                             .bisection_threads = 256,
+                                            .promotes_runs = card->cost_of_doubles <= 2,
                                             .shared_reduction_above = 512,
                                             .least_blocks = 3,
                                             .most_blocks = 16,
@@ -143,6 +145,9 @@ static void set_spectral_entries(batchlas_tuning *t, const batchlas_card *card, 
                                           .gram_entries_from = 1 << 20,
                                           .long_rows_above = 4096,
                                           .long_items_below = 16,
+                                          .tsqr_rows_per_item = 16384,
+                                          .tsqr_cols_to = 128,
+                                          .tsqr_rows = 1024,
                                           .slab_entries = 1 << 16,
                                           .rotation_cost = 4,
                                           .short_step_threads = 128};

@@ -13,6 +13,7 @@ extern "C" {
 
 typedef struct batchlas_tuning {
     int few_items_below; /* such a batch leaves the card partly idle, so an item's latency decides */
+    int lookahead_bytes; /* from a block's items to those that it prefetches */
 
     struct {
         int items_above,
@@ -79,6 +80,7 @@ typedef struct batchlas_tuning {
         int panel;                                /* the columns of a step, above that */
         int cusolver_order, cusolver_items_below; /* cuSOLVER takes b items from the order cusolver_order 2^b */
         int fused_rhs_to;                         /* for posv in the kernel that factors */
+        int two_rows_above;                       /* the order for two rows in each lane */
     } potrf;
 
     struct {
@@ -110,8 +112,8 @@ typedef struct batchlas_tuning {
 
     struct batchlas_syev_tuning {
         int vendor_jacobi_to;  /* the order for syevjBatched rather than XsyevBatched */
-        int busy_warps;        /* that the reduction with a block for each item wants on a multiprocessor */
-        int bisection_threads; /* likewise */
+        int bisection_threads; /* that bisection wants on a multiprocessor */
+        bool promotes_runs;    /* floats are transformed back in double, on the tensor cores */
         int shared_reduction_above, least_blocks,
             most_blocks;             /* the order, for several blocks to share an item's */
         int cusolver_alone_above;    /* the order for a batch of one */
@@ -128,6 +130,8 @@ typedef struct batchlas_tuning {
         int single_gram_to; /* beyond it, single precision resolves too few of the Gram matrix's values */
         bool promotes_gram; /* to double precision there, rather than leave the items to Jacobi */
         int long_rows_above, long_items_below; /* such a batch keeps to QR, for which it can have cuSOLVER */
+        int tsqr_rows_per_item;                /* b items go through TSQR from b times this length */
+        int tsqr_cols_to, tsqr_rows;           /* min(m, n), and the most rows of its slabs */
         int slab_entries;                      /* the least that a block copies, where several share an item */
         int rotation_cost;                     /* of working one out, in entries that it is applied to */
         int short_step_threads; /* for an item, and for each multiprocessor, while more lanes still shorten a

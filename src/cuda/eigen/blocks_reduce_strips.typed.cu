@@ -1,30 +1,31 @@
-// The kernels of the reduction to a tridiagonal. Usually a block has an item from start to end. A few large
-// items would leave the card idle, so several blocks share each, with a launch for every step in place of a
-// barrier.
-#include "cuda/eigen/blocks_tridiagonaliser.cuh"
+// The kernels that begin the reduction of large items. Usually a block has an item. A few items would leave the
+// card idle, so several blocks share each, with a launch for every step in place of a barrier.
+#include "cuda/eigen/blocks_strips.cuh"
 
 namespace {
 
-template <bool Spills> constexpr int most_threads = Spills && sizeof(T) == 16 ? 256 : 512;
+constexpr int most_threads = BATCHLAS_STRIP_MOST_WARPS(sizeof(T)) * warp_size,
+              left_over = BATCHLAS_TILED_ORDER(sizeof(T));
 
-template <bool Spills>
-__global__ void __launch_bounds__(most_threads<Spills>) tridiagonalise(const __grid_constant__ Stage<T> stage) {
-    Tridiagonaliser<Spills> own(stage);
+__global__ void __launch_bounds__(most_threads) reduce_strips(const __grid_constant__ Stage<T> stage) {
+    Strips<false> own(stage);
     const batchlas_eigenpairs pairs = stage.problem.pairs(own.item);
-    if (!own.load(pairs) || stage.work.blocks > 1)
+    const int last = int(pairs.n) - 1;
+    if (last <= left_over || !own.load(pairs) || stage.work.blocks > 1)
         return;
-    own.start(int(pairs.n) - 1, own.column(int(pairs.n) - 1), per_vector);
-    for (int pivot = int(pairs.n) - 2; pivot >= 0; pivot--) {
+    own.start_from(last, own.column(last), per_vector);
+    for (int pivot = last - 1;; pivot--) {
         __syncthreads();
         own.pass(pivot + 1, own.down);
         __syncthreads();
-        if (own.warp * warp_size <= pivot)
-            own.reflect(pivot, own.own_sums(pivot));
-        own.pad_reflector(pivot);
+        if (pivot < left_over)
+            return own.hand_over(left_over);
+        own.reflect_from(pivot, {own.heads[pivot % 2], own.column(pivot), per_vector, own.x, own.down,
+                                 own.across, own.totals, own.warps});
     }
 }
 
-using SharingBlock = Tridiagonaliser<true, true>;
+using SharingBlock = Strips<true>;
 
 // Where the blocks of an item leave their sums for a pivot. Two such buffers follow its strips, and take turns.
 struct Exchange {
@@ -58,7 +59,7 @@ BATCHLAS_DEVICE_FUNCTION void publish(const SharingBlock &own, int pivot, const 
     if (threadIdx.x != blockDim.x - 1)
         return;
     Totals total = {};
-    for (int warp = 0; warp < warps_before(pivot / width + 1); warp++)
+    for (int warp = 0; warp < own.warps; warp++)
         total = {total.at[0] + own.totals[warp].at[0], total.at[1] + own.totals[warp].at[1]};
     to.totals[own.block] = total;
 }
@@ -69,7 +70,7 @@ struct Step {
 };
 
 // Every block makes the pivot's reflector for itself, and then takes its share of the next pass.
-__global__ void __launch_bounds__(most_threads<true>) reduce_one_column(const __grid_constant__ Step step) {
+__global__ void __launch_bounds__(most_threads) reduce_one_column(const __grid_constant__ Step step) {
     SharingBlock own(step.stage);
     const int n = step.stage.work.n, pivot = step.pivot;
     if (step.stage.work.items[own.item].info)
@@ -81,33 +82,32 @@ __global__ void __launch_bounds__(most_threads<true>) reduce_one_column(const __
         return;
     }
     if (pivot == n - 1) {
-        own.start(pivot, from.next, 1);
+        own.start_from(pivot, from.next, 1);
     } else {
         if (const int i = pivot + 1 + int(threadIdx.x); i < round_up(pivot, width))
             own.v[i] = own.w[i] = own.x[i] = T{};
-        own.reflect(pivot,
-                    {from.x[pivot], from.next, 1, own.blocks, from.x, from.down, from.across, from.totals});
-        own.pad_reflector(pivot);
+        own.reflect_from(
+            pivot, {from.x[pivot], from.next, 1, from.x, from.down, from.across, from.totals, own.blocks});
     }
-    if (!pivot)
-        return;
     __syncthreads();
     own.pass(pivot, to.down);
     __syncthreads();
-    publish(own, pivot - 1, to);
+    if (pivot > left_over)
+        publish(own, pivot - 1, to);
+    else
+        own.hand_over(left_over);
 }
 
 } // namespace
 
-batchlas_status BATCHLAS_TYPED(batchlas_syev_tridiagonalise)(batchlas_gpu *gpu, const batchlas_syevx_task *task,
-                                                             const batchlas_blocks_work *work) {
+batchlas_status BATCHLAS_TYPED(batchlas_syev_reduce_strips)(batchlas_gpu *gpu, const batchlas_syevx_task *task,
+                                                            const batchlas_blocks_work *work) {
     const int threads = work->warps * warp_size;
     const size_t bytes = sizeof(T) * size_t(batchlas_reduction_extras(work->n, work->warps) +
                                             batchlas_strip_start(width, work->resident_strips));
     Step step = {Stage<T>::of(gpu, task, work, work->blocks), work->n};
-    batchlas_status status = launch(gpu, work->spilled_entries ? tridiagonalise<true> : tridiagonalise<false>,
-                                    work->count, threads, bytes, step.stage);
-    for (; !status && work->blocks > 1 && step.pivot >= 0; step.pivot--)
+    batchlas_status status = launch(gpu, reduce_strips, work->count, threads, bytes, step.stage);
+    for (; !status && work->blocks > 1 && step.pivot >= left_over; step.pivot--)
         status = launch(gpu, reduce_one_column, work->count * work->blocks, threads, bytes, step);
     return status;
 }
