@@ -24,7 +24,7 @@ typedef batchlas_status batchlas_potrf_kernel(batchlas_gpu *, const batchlas_pot
 batchlas_potrf_kernel BATCHLAS_EACH_TYPE(batchlas_potrf_in_registers);
 batchlas_potrf_kernel BATCHLAS_EACH_TYPE(batchlas_potrf_by_panels);
 
-/* For orders up to BATCHLAS_POTRF_TWO_ROWS: the lower triangles of a strided batch, with no solve, and outside
+/* For the orders that capacities.h names: the lower triangles of a strided batch, with no solve, and outside
  * size classes. */
 batchlas_potrf_kernel BATCHLAS_EACH_TYPE(batchlas_potrf_two_rows);
 

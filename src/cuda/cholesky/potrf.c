@@ -39,9 +39,9 @@ static bool takes_two_rows(batchlas_queue *queue, const batchlas_potrf_step *ste
     const batchlas_cholesky_task *t = step->task;
     const bool plain =
         !queue->in_size_class && !batchlas_view_is_indirect(&t->a) && !batchlas_view_is_indirect(&t->b);
-    return plain && !t->upper && !step->fused &&
-           t->a.rows > batchlas_tuning_of(queue, t->a.type).potrf.two_rows_above &&
-           t->a.rows <= BATCHLAS_POTRF_TWO_ROWS(batchlas_type_size(t->a.type));
+    const size_t bytes = batchlas_type_size(t->a.type);
+    return plain && !t->upper && !step->fused && t->a.rows > BATCHLAS_POTRF_TWO_ROWS_ABOVE(bytes) &&
+           t->a.rows <= BATCHLAS_POTRF_TWO_ROWS_TO(bytes);
 }
 
 static batchlas_status in_one_launch(batchlas_queue *queue, batchlas_potrf_step step) {

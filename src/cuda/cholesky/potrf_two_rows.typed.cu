@@ -123,16 +123,20 @@ __global__ void __launch_bounds__(threads, resident_blocks(threads, 65536 / (thr
 }
 
 template <int Half> batchlas_status start(batchlas_gpu *gpu, const Factorisations<T> &f) {
-    if constexpr (2 * Half < BATCHLAS_POTRF_TWO_ROWS(sizeof(T)))
+    if constexpr (2 * Half > BATCHLAS_POTRF_TWO_ROWS_TO(sizeof(T))) {
+        return batchlas_fail(BATCHLAS_INTERNAL_ERROR, "no kernel keeps two rows of this order in a lane");
+    } else {
         if (f.a.shape.rows > 2 * Half)
             return start<Half + (Half < 16 ? 4 : 8)>(gpu, f);
-    constexpr int items = threads / Bucket<Half>::lanes;
-    return launch(gpu, factor_two_rows<Half>, ceil_div<int64_t>(f.a.shape.batch, items), threads,
-                  sizeof(T) * items * Bucket<Half>::entries, f);
+        constexpr int items = threads / Bucket<Half>::lanes;
+        return launch(gpu, factor_two_rows<Half>, ceil_div<int64_t>(f.a.shape.batch, items), threads,
+                      sizeof(T) * items * Bucket<Half>::entries, f);
+    }
 }
 
 } // namespace
 
 batchlas_status BATCHLAS_TYPED(batchlas_potrf_two_rows)(batchlas_gpu *gpu, const batchlas_potrf_step *step) {
-    return start<4>(gpu, Factorisations<T>::of(gpu, *step));
+    return start<round_up(BATCHLAS_POTRF_TWO_ROWS_ABOVE(sizeof(T)) / 2 + 1, 4)>(
+        gpu, Factorisations<T>::of(gpu, *step));
 }

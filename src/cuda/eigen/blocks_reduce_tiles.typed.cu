@@ -191,5 +191,7 @@ batchlas_status start(batchlas_gpu *gpu, const batchlas_syevx_task *task, const 
 batchlas_status BATCHLAS_TYPED(batchlas_syev_reduce_tiles)(batchlas_gpu *gpu, const batchlas_syevx_task *task,
                                                            const batchlas_blocks_work *work) {
     constexpr int few = 8;
-    return (work->n - 1 <= few * side ? start<few> : start<most_tiles>)(gpu, task, work);
+    if (work->n - 1 <= few * side)
+        return start<few>(gpu, task, work);
+    return start<most_tiles>(gpu, task, work);
 }

@@ -8,8 +8,10 @@ enum { BATCHLAS_TRSM_FEW = 4 };
 /* The largest order that potrf keeps in registers. */
 enum { BATCHLAS_POTRF_REGISTERS = 32 };
 
-/* The same with two rows for each lane, for the lower triangles of plain batches. */
-#define BATCHLAS_POTRF_TWO_ROWS(scalar_bytes) ((scalar_bytes) > 8 ? 8 : (scalar_bytes) > 4 ? 32 : 64)
+/* The orders at which it keeps two rows in each lane, for the lower triangles of plain batches. Complex doubles
+ * have none. */
+#define BATCHLAS_POTRF_TWO_ROWS_ABOVE(scalar_bytes) ((scalar_bytes) > 4 ? 16 : 4)
+#define BATCHLAS_POTRF_TWO_ROWS_TO(scalar_bytes) ((scalar_bytes) > 8 ? 0 : (scalar_bytes) > 4 ? 32 : 64)
 
 /* The most rows and columns that LU keeps in registers, for any task and for one that factors real items.
  * Beyond these the unrolled elimination outgrows the instruction cache, and a block for each item is faster. */

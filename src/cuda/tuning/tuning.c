@@ -80,8 +80,7 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
                   .panel = 128,
                   .cusolver_order = 128,
                   .cusolver_items_below = 16,
-                  .fused_rhs_to = 8,
-                  .two_rows_above = 4},
+                  .fused_rhs_to = 8},
 
         /* An item in shared memory leaves a multiprocessor few blocks, which then wait on every pivot search.
          * Given enough items, the many small blocks of the left-looking kernel do better. */

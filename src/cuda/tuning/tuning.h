@@ -80,7 +80,6 @@ typedef struct batchlas_tuning {
         int panel;                                /* the columns of a step, above that */
         int cusolver_order, cusolver_items_below; /* cuSOLVER takes b items from the order cusolver_order 2^b */
         int fused_rhs_to;                         /* for posv in the kernel that factors */
-        int two_rows_above;                       /* the order for two rows in each lane */
     } potrf;
 
     struct {
