@@ -50,3 +50,20 @@ DEVICE_TEST(gesvd_through_a_promoted_gram_matrix) {
         svd_test(queue, (svd_problem){i % 2 ? BATCHLAS_C64 : BATCHLAS_F32, 66 + i % 3, 67, .batch = 1,
                                       .kind = kinds[(i + i / 4) % 4]});
 }
+
+/* With 99 KB of shared memory, syev's own kernels stop short of this order, so Jacobi must take over. */
+DEVICE_TEST(smoke_test_of_planning_the_largest_own_svd) {
+    assert_ok(batchlas_queue_set_route(queue, BATCHLAS_ROUTE_OWN));
+    FOR_EACH_TYPE(type) {
+        const batchlas_view a = batchlas_view_packed(batchlas_ptr_as(NULL, type), OWN_GESVD_LIMIT,
+                                                     OWN_GESVD_LIMIT, batchlas_batch(1));
+        const batchlas_vector_view s = batchlas_vector_view_packed(
+            batchlas_ptr_as(NULL, type_is_single(type) ? BATCHLAS_F32 : BATCHLAS_F64), OWN_GESVD_LIMIT,
+            batchlas_batch(1));
+        size_t bytes = 0;
+        assert_ok(batchlas_queue_begin_sizing(queue));
+        assert_ok(batchlas_gesvd(queue, a, s, a, a, NULL));
+        assert_ok(batchlas_queue_end_sizing(queue, &bytes));
+        assert_true(bytes > 0);
+    }
+}

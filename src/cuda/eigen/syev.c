@@ -1,9 +1,16 @@
 /* syev, syevx and stev on the GPU: the choice of route. */
+#include "cuda/eigen/eigen.h"
 #include "cuda/eigen/syev_blocks.h"
 #include "cuda/eigen/syev_vendor.h"
 #include "cuda/operations.h"
 #include "cuda/runtime/route.h"
 #include "cuda/runtime/size_classes.h"
+
+bool batchlas_own_syev_serves(const batchlas_gpu *gpu, batchlas_type type, int64_t n) {
+    const batchlas_syevx_task task = {
+        .a = {.type = type, .cols = n}, .w = {.type = batchlas_real_type(type), .cols = n}, .vectors = true};
+    return batchlas_syev_fits_blocks(gpu, &task);
+}
 
 static batchlas_status solve(batchlas_queue *queue, const batchlas_syevx_task *task) {
     static batchlas_syev_kernel *const small[] = {BATCHLAS_EACH_TYPE(batchlas_syev_small)};

@@ -1,5 +1,5 @@
 /* gesvd on the GPU: the choice of route. */
-#include "cuda/eigen/syev_blocks.h"
+#include "cuda/eigen/eigen.h"
 #include "cuda/operations.h"
 #include "cuda/runtime/route.h"
 #include "cuda/svd/routes.h"
@@ -8,10 +8,7 @@
 /* A card with little shared memory may have no kernel for the Gram matrix's eigenvectors. */
 static bool gram_fits(batchlas_queue *queue, const batchlas_gesvd_task *task) {
     const batchlas_type promoted = batchlas_is_complex(task->a.type) ? BATCHLAS_C128 : BATCHLAS_F64;
-    const batchlas_syevx_task syev = {.a = {.type = promoted, .cols = task->s.cols},
-                                      .w = {.type = BATCHLAS_F64, .cols = task->s.cols},
-                                      .vectors = true};
-    return batchlas_syev_fits_blocks(batchlas_gpu_of(queue), &syev);
+    return batchlas_own_syev_serves(batchlas_gpu_of(queue), promoted, task->s.cols);
 }
 
 static bool gram_is_faster(batchlas_queue *queue, const batchlas_gesvd_task *task) {
