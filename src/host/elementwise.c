@@ -244,16 +244,59 @@ static inline long double line_norm(batchlas_type type, const char *entry, int64
     return sum;
 }
 
+enum { PARTIAL_SUMS = 16, SQUARES_AT_ONCE = 256 };
+
+/* Of `count` real numbers, a multiple of PARTIAL_SUMS. */
+BATCHLAS_VECTORISED static double sum_of_squares(const char *parts, bool single, int64_t count) {
+    double sums[PARTIAL_SUMS] = {0};
+    // NOLINTBEGIN(clang-analyzer-core.NullDereference): only an empty item has no data
+    for (int64_t k = 0; single && k < count; k += PARTIAL_SUMS)
+        for (int i = 0; i < PARTIAL_SUMS; i++) {
+            const double x = ((const float *)parts)[k + i];
+            sums[i] += x * x;
+        }
+    for (int64_t k = 0; !single && k < count; k += PARTIAL_SUMS)
+        for (int i = 0; i < PARTIAL_SUMS; i++) {
+            const double x = ((const double *)parts)[k + i];
+            sums[i] += x * x;
+        }
+    // NOLINTEND(clang-analyzer-core.NullDereference)
+    for (int half = PARTIAL_SUMS / 2; half; half /= 2)
+        for (int i = 0; i < half; i++)
+            sums[i] += sums[i + half];
+    return sums[0];
+}
+
+/* Long double is slow, so runs of adjacent entries are summed in double unless that nears the ends of its
+ * range. Moves `first` and `count` past the runs that it has taken. */
+static long double take_squares(batchlas_type type, const char **first, int64_t *count) {
+    const int64_t parts = batchlas_is_complex(type) ? 2 : 1;
+    long double total = 0;
+    while (*count * parts >= PARTIAL_SUMS) {
+        const int64_t length = batchlas_min(*count * parts / PARTIAL_SUMS * PARTIAL_SUMS, SQUARES_AT_ONCE);
+        const double sum = sum_of_squares(*first, batchlas_is_single(type), length);
+        if (!(sum > 0x1p-900 && sum < INFINITY))
+            break;
+        total += sum;
+        *first += length / parts * batchlas_entry_bytes(type);
+        *count -= length / parts;
+    }
+    return total;
+}
+
 static long double item_norm(batchlas_entries a, batchlas_norm_kind kind) {
     const bool by_rows = kind == BATCHLAS_NORM_INFINITY;
     const int64_t step = batchlas_entry_bytes(a.type) * (by_rows ? a.ld : 1), count = by_rows ? a.cols : a.rows;
     long double result = 0;
     for (int64_t line = 0; count && line < (by_rows ? a.rows : a.cols); line++) {
         const char *first = batchlas_entry_in(&a, by_rows ? line : 0, by_rows ? 0 : line);
+        int64_t left = count;
+        if (kind == BATCHLAS_NORM_FROBENIUS)
+            result += take_squares(a.type, &first, &left);
         /* The real types get loops of their own. */
-        const long double sum = a.type == BATCHLAS_F32   ? line_norm(BATCHLAS_F32, first, step, count, kind)
-                                : a.type == BATCHLAS_F64 ? line_norm(BATCHLAS_F64, first, step, count, kind)
-                                                         : line_norm(a.type, first, step, count, kind);
+        const long double sum = a.type == BATCHLAS_F32   ? line_norm(BATCHLAS_F32, first, step, left, kind)
+                                : a.type == BATCHLAS_F64 ? line_norm(BATCHLAS_F64, first, step, left, kind)
+                                                         : line_norm(a.type, first, step, left, kind);
         result = kind == BATCHLAS_NORM_FROBENIUS ? result + sum : larger(result, sum);
     }
     return kind == BATCHLAS_NORM_FROBENIUS ? sqrtl(result) : result;

@@ -83,6 +83,16 @@ TEST(norm_at_the_ends_of_the_range) {
     }
 }
 
+/* The sums of the column's first runs are within the range, and those after are not. */
+TEST(norm_of_a_long_column_with_a_late_huge_entry) {
+    FOR_EACH_TYPE(type) {
+        const subject a = subject_new(queue, &(trial){.batch = 2, .layouts = ANY_LAYOUT}, type, 700, 2, true);
+        operand_set(a.o, 600, 0, 0, type_is_single(type) ? 1e30 : 1e300);
+        operand_send(a.o);
+        check_norms(queue, &a, BATCHLAS_NORM_FROBENIUS);
+    }
+}
+
 TEST(norm_overflows_only_when_the_result_does) {
     FOR_EACH_TYPE(type) {
         const double most = type_is_single(type) ? FLT_MAX : DBL_MAX;
