@@ -285,6 +285,7 @@ static long double take_squares(batchlas_type type, const char **first, int64_t 
 }
 
 static long double item_norm(batchlas_entries a, batchlas_norm_kind kind) {
+    a = kind == BATCHLAS_NORM_FROBENIUS ? batchlas_in_fewest_columns(a) : a;
     const bool by_rows = kind == BATCHLAS_NORM_INFINITY;
     const int64_t step = batchlas_entry_bytes(a.type) * (by_rows ? a.ld : 1), count = by_rows ? a.cols : a.rows;
     long double result = 0;

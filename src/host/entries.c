@@ -13,12 +13,6 @@ static inline run run_in(const batchlas_entries *x, int64_t col) {
     return (run){first, (x->triangle == BATCHLAS_UPPER ? batchlas_min(col + 1, x->rows) : x->rows) - first};
 }
 
-static bool is_one_run(const batchlas_entries *x) { return x->ld == x->rows && !x->triangle; }
-
-static batchlas_entries as_one_column(batchlas_entries x) {
-    return batchlas_packed_entries(x.data, x.type, x.rows * x.cols, 1);
-}
-
 static int64_t parts_in(batchlas_type type, int64_t entries) {
     return batchlas_is_complex(type) ? 2 * entries : entries;
 }
@@ -47,7 +41,7 @@ BATCHLAS_VECTORISED static int64_t largest_bits(const batchlas_entries *x) {
 
 double batchlas_largest_part(batchlas_entries x) {
     const bool single = batchlas_is_single(x.type);
-    x = is_one_run(&x) ? as_one_column(x) : x;
+    x = batchlas_in_fewest_columns(x);
     const uint64_t bits = (uint64_t)largest_bits(&x);
     const union {
         uint32_t bits;
@@ -102,7 +96,7 @@ static void copy_run(batchlas_type from_type, void *from, int exponent, batchlas
 void batchlas_copy_entries(batchlas_entries from, int exponent, batchlas_entries to) {
     if (from.data == to.data && from.type == to.type && !exponent)
         return;
-    from = is_one_run(&from) && to.ld == from.rows ? as_one_column(from) : from;
+    from = to.ld == from.rows ? batchlas_in_fewest_columns(from) : from;
     for (int64_t j = 0; j < from.cols; j++) {
         const run r = run_in(&from, j);
         if (r.count)
@@ -145,7 +139,7 @@ void batchlas_transpose_entries(batchlas_entries from, bool conjugates, batchlas
 }
 
 void batchlas_clear_entries(batchlas_entries x) {
-    x = is_one_run(&x) ? as_one_column(x) : x;
+    x = batchlas_in_fewest_columns(x);
     for (int64_t j = 0; j < x.cols; j++) {
         const run r = run_in(&x, j);
         if (r.count)

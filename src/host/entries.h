@@ -47,6 +47,11 @@ static inline batchlas_entries batchlas_triangle_of(batchlas_entries x, bool upp
     return x;
 }
 
+/* The same entries as one column, if no gap lies between their columns. */
+static inline batchlas_entries batchlas_in_fewest_columns(batchlas_entries x) {
+    return x.ld == x.rows && !x.triangle ? batchlas_packed_entries(x.data, x.type, x.rows * x.cols, 1) : x;
+}
+
 /* The largest part of an entry, or Inf if one is not finite. */
 double batchlas_largest_part(batchlas_entries x);
 

@@ -57,13 +57,26 @@ __global__ void __launch_bounds__(threads)
     const batchlas_triangular_system system = f.system(item);
     const int n = int(system.n);
 
-    fetch_tile(tile, ld, f.triangle(item), {n, n, 0}, lane);
-    await_copies_in_warp();
+    // Columns of one memory sector are too short to gain from wide copies.
+    constexpr bool direct = Plain && N == 8 && sizeof(T) == 4;
+    const Matrix<T> a = f.triangle(item);
+    if constexpr (!direct) {
+        fetch_tile(tile, ld, a, {n, n, 0}, lane);
+        await_copies_in_warp();
+    }
     T x[N];
     const int last = lane < n ? lane : -1;
-    const bool finite = load_row(x, last, last, [&](int j) { return tile[j * ld + lane]; });
+    const bool finite =
+        load_row(x, last, last, [&](int j) { return direct ? a(lane, j) : tile[j * ld + lane]; });
     eliminate<lanes>(x, tile, ld, lane);
-    store_tile(tile, ld, f.triangle(item), {n, n, 0}, lane);
+    if constexpr (direct) {
+#pragma unroll
+        for (int j = 0; j < N; j++)
+            if (j <= last)
+                a(lane, j) = x[j];
+    } else {
+        store_tile(tile, ld, f.triangle(item), {n, n, 0}, lane);
+    }
 
     const bool failed = lane < n && !(real_part(tile[lane * (ld + 1)]) > 0);
     int32_t info = f.outcome(!group_merge_info(!finite, lanes), group_merge_info(failed ? lane + 1 : 0, lanes));

@@ -11,7 +11,7 @@ int batchlas_svd_factorisations(batchlas_queue *queue, const batchlas_gesvd_task
 /* So many, and then our Jacobi kernel; or with `vendor` one, and then cuSOLVER. */
 batchlas_status batchlas_svd_by_jacobi(batchlas_queue *queue, const batchlas_gesvd_task *task, bool vendor);
 
-/* The same for one chunk that needs a factorisation. */
+/* The same, with the same `vendor`, for one chunk that needs a factorisation. */
 void batchlas_svd_after_qr(batchlas_call *call, batchlas_svd_problem problem, bool vendor);
 
 /* Item by item, for the thin form of long items of one size. */

@@ -10,7 +10,7 @@ enum { BATCHLAS_POTRF_REGISTERS = 32 };
 
 /* The orders at which it keeps two rows in each lane, for the lower triangles of plain batches. Complex doubles
  * have none. */
-#define BATCHLAS_POTRF_TWO_ROWS_ABOVE(scalar_bytes) ((scalar_bytes) > 4 ? 16 : 4)
+#define BATCHLAS_POTRF_TWO_ROWS_ABOVE(scalar_bytes) ((scalar_bytes) > 4 ? 16 : 8)
 #define BATCHLAS_POTRF_TWO_ROWS_TO(scalar_bytes) ((scalar_bytes) > 8 ? 0 : (scalar_bytes) > 4 ? 32 : 64)
 
 /* The most rows and columns that LU keeps in registers, for any task and for one that factors real items.
