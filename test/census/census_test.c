@@ -248,6 +248,17 @@ GPU_TEST(census_of_lone_large_items) {
     }
 }
 
+/* At this size ormqr goes to cuSOLVER at any batch, and hesv and expm are far beyond shared memory. */
+GPU_TEST(census_of_items_that_fill_the_card) {
+    static const char *const cases[] = {
+        "ormqr F64 auto m=2048 n=2048 k=0 variant=0 batch=8 seed=0 step=1",
+        "ormqr C64 auto m=2050 n=2048 k=0 variant=0 batch=7 seed=8 step=1",
+        "hesv F64 auto m=2048 n=2048 k=2 variant=1 batch=4 seed=0 step=1",
+        "expm F32 auto m=1025 n=1025 k=1 variant=5 batch=8 seed=0 step=1",
+    };
+    run_cases(queue, cases, COUNT(cases));
+}
+
 /* Equal terms round the same way, so long sums of them lose the most. */
 GPU_TEST(census_of_long_sums_of_equal_terms) {
     static const char *const cases[] = {

@@ -165,6 +165,18 @@ DEVICE_TEST(smoke_test_of_ldlt_off_chip) {
     test_kinds(queue, (problem){.type = BATCHLAS_C128, 30, 2, 2, true});
 }
 
+/* There the updates of 8 or 16 steps are applied together. */
+DEVICE_TEST(ldlt_of_every_kind_off_chip) {
+    hold_shared_memory(queue, 4);
+    for (int turn = 0; turn < by_place(0, 32, 4); turn++)
+        test_kinds(queue, (problem){.type = type_for(turn),
+                                    random_int(44, by_place(0, 100, 50)),
+                                    1,
+                                    KINDS,
+                                    random_int(0, 1),
+                                    (turn + turn / 4) % 2});
+}
+
 GPU_TEST(ldlt_of_large_items) {
     for (int turn = 0; turn < 8; turn++)
         test_kinds(queue, (problem){.type = type_for(turn),

@@ -123,6 +123,56 @@ GPU_TEST(expm_of_large_items) {
         test_kinds(queue, (problem){.type = type, random_int(65, 131), 1, type % 2});
 }
 
+/* An item that turns each plane of the axes i and n - 1 - i by an angle has a cosine and a sine in each row of
+ * its exponential. The angles need no squaring, an odd and an even number, and more than gemm's rounds. The
+ * last two items overflow, and are not finite. */
+static void test_turns(batchlas_queue *queue, batchlas_type type, int64_t n, bool in_place) {
+    const double angles[] = {0, type_is_single(type) ? 3e4 : 1e7, 0.01, 3, 6, 200};
+    enum { GOOD = COUNT(angles), BATCH = GOOD + 2 };
+    test_case("%s, n %" PRId64, type_name(type), n);
+    operand *a = operand_new(queue, type, n, n, BATCH, random_layout()),
+            *result = in_place ? a : operand_new(queue, type, n, n, BATCH, random_layout()),
+            *info = operand_new(queue, BATCHLAS_I32, 1, 1, BATCH, PADDED);
+    for (int item = 0; item < GOOD; item++) {
+        const dense d = dense_zeros(n, n);
+        for (int64_t i = 0; i < n; i++)
+            AT(d, i, n - 1 - i) = i < n / 2 ? angles[item] : -angles[item];
+        operand_set_item(a, item, d);
+    }
+    operand_set_item(a, GOOD, dense_shifted(dense_identity(n), 10));
+    operand_send(a);
+    assert_ok(
+        batchlas_expm(queue, a->view, result->view, &(batchlas_expm_options){.info = operand_vector(info)}));
+    assert_canaries(info);
+    assert_canaries(result);
+    for (int item = GOOD; item < BATCH; item++)
+        assert_true(operand_get(info, 0, 0, item) == BATCHLAS_INFO_NOT_FINITE &&
+                    isnan(creal(operand_get(result, n - 1, 0, item))));
+    for (int item = 0; item < GOOD; item++) {
+        const double angle = creal(operand_sent(a, 0, n - 1, item));
+        const dense wanted = dense_zeros(n, n);
+        for (int64_t i = 0; i < n; i++) {
+            AT(wanted, i, i) = cos(angle);
+            AT(wanted, i, n - 1 - i) = sin(i < n / 2 ? angle : -angle);
+        }
+        const double error = dense_norm(dense_difference(dense_of(&result->fetched, item, n, n), wanted));
+        assert_that(operand_get(info, 0, 0, item) == 0 &&
+                        error <= (item ? 30 * fmax(angle, 1) * type_epsilon(type) : 0),
+                    "item %d is off by %g", item, error);
+    }
+    test_release();
+}
+
+DEVICE_TEST(smoke_test_of_expm_by_products) { test_turns(queue, BATCHLAS_C128, 72, true); }
+
+GPU_TEST(expm_by_products) {
+    FOR_EACH_TYPE(type) {
+        test_turns(queue, type, 2 * random_int(72, 150), type % 2);
+        test_kinds(queue, (problem){.type = type, random_int(144, 150), 1, .in_place = type % 2 == 0});
+    }
+    test_kinds(queue, (problem){.type = BATCHLAS_F64, 97, GENERAL_KINDS});
+}
+
 /* Each entry must have the relative `tolerance`, with a stiff neighbour or without. */
 static void test_entries(batchlas_queue *queue, dense a, dense wanted, double tolerance) {
     operand *items = operand_new(queue, BATCHLAS_F64, a.rows, a.rows, 2, PACKED);

@@ -46,10 +46,10 @@ def _split(args: tuple[Any, ...]) -> tuple[list[Array], list[object]]:
 
 
 def _result_maker(result: Any, outputs: Sequence[Array]) -> Callable[[Sequence[Array]], Any] | None:
-    """What builds such a result from other outputs, if it is one of them or a tuple of them."""
+    """What builds such a result from other outputs, if it is one of them or a tuple of several."""
     places = {id(x): k for k, x in enumerate(outputs)}
     parts = result if isinstance(result, tuple) else [result]
-    if not all(id(x) in places for x in parts):
+    if not all(id(x) in places for x in parts) or (parts is result and len(parts) < 2):
         return None
     pick, kind = itemgetter(*(places[id(x)] for x in parts)), type(result)
     return (lambda others: tuple.__new__(kind, pick(others))) if isinstance(result, tuple) else pick

@@ -11,7 +11,8 @@ typedef struct batchlas_gemm_task {
     int64_t k;
     batchlas_report report;
     batchlas_view alphas, betas; /* optional */
-    /* For a step of a size class whose views have no extents: item b is vacant if vacancies[b >> shift] < 0. */
+    /* For views without extents: item b is skipped if vacancies[b >> shift] < 0. Such items must come last, as
+     * a size class's vacant slots do, unless both sides of c are above 32, where no block takes two items. */
     const int32_t *vacancies;
     int shift;
 } batchlas_gemm_task;

@@ -17,7 +17,7 @@ static bool keeps_a_on_chip(batchlas_queue *queue, const batchlas_tuning *tuning
     const bool shared = batchlas_view_is_shared(&t->a) || batchlas_planned_batch(gpu, t->c.batch) == 1;
     return shared && t->trans_b == BATCHLAS_NO_TRANS &&
            t->c.cols * t->c.batch <= BATCHLAS_GEMM_SHARED_COLUMNS && t->c.type == BATCHLAS_F64 &&
-           !has_scalars(t) && t->k <= BATCHLAS_GEMM_SHARED_DEPTH &&
+           !has_scalars(t) && !t->vacancies && t->k <= BATCHLAS_GEMM_SHARED_DEPTH &&
            batchlas_min(t->c.rows, t->k) >= tuning->gemm.shared_sides_from &&
            t->c.cols * batchlas_planned_batch(gpu, t->c.batch) >= tuning->gemm.shared_columns_from &&
            batchlas_gemm_shared_bytes(t) <= gpu->card.shared_per_block;

@@ -2,7 +2,7 @@
 // A lane takes a row of the update.
 #pragma once
 
-#include "device/lockstep.cuh"
+#include "cuda/ldlt/delayed_updates.cuh"
 #include "device/matrix.cuh"
 #include <batchlas/detail/pivot.cuh>
 
@@ -17,8 +17,6 @@ template <class T, bool OnChip> struct LowerTriangle {
         return data[OnChip ? (i * (i + 1) >> 1) + j : i + j * ld];
     }
 };
-
-template <class T> struct alignas(min_of<size_t>(2 * sizeof(T), 16)) TwoEntries { T first, second; };
 
 // Solves with [p above; below q], whose entries off the diagonal dominate its determinant. Dividing by them
 // first keeps the products in range.
@@ -52,14 +50,22 @@ template <class T, bool OnChip> struct BunchKaufman {
     int *partners; // the row that k was exchanged with; its complement in the second row of a 2 x 2 block
     int n;
     bool hermitian;
+    DelayedUpdates<T> delayed; // off chip
 
     BATCHLAS_DEVICE_FUNCTION T mirror(T x) const { return conjugate_if(hermitian, x); }
     BATCHLAS_DEVICE_FUNCTION bool is_second(int k) const { return k < n && partners[k] < 0; }
     BATCHLAS_DEVICE_FUNCTION int partner(int k) const { return partners[k] < 0 ? ~partners[k] : partners[k]; }
 
+    // Must come before a step reads or moves the row and the column `line`.
+    BATCHLAS_DEVICE_FUNCTION void update_line(int k, int line) const {
+        if constexpr (!OnChip)
+            delayed.apply_to_line(group, a, k, n, line);
+    }
+
     // Chooses the pivot at k. Returns the row that must take the place of the block's last.
     BATCHLAS_DEVICE_FUNCTION int choose_block(int k, bool &two) {
         constexpr R alpha = R(0.6403882032022076); // (1 + sqrt(17)) / 8
+        update_line(k, k);
         auto best = PivotCandidate<T>::of(T{}, k, 0, false);
         group.each(k + 1, n, [&](int i) { best = best.against(PivotCandidate<T>::of(a(i, k), i, 0, true)); });
         const int row = group.reduced(best, [](auto x, auto y) { return x.against(y); }).position();
@@ -68,6 +74,7 @@ template <class T, bool OnChip> struct BunchKaufman {
         two = false;
         if (!group.any(doubtful))
             return k;
+        update_line(k, row);
         R in_row = 0;
         group.each(k, doubtful ? n : 0, [&](int j) {
             in_row = max_of(in_row, j == row ? 0 : weight_of(a(max_of(j, row), min_of(j, row))));
@@ -77,6 +84,8 @@ template <class T, bool OnChip> struct BunchKaufman {
             (diagonal > 0 && diagonal >= alpha * in_column * PivotDivider<R>::of(in_row)(in_column)))
             return k;
         two = weight_of(a(row, row)) < alpha * in_row;
+        if (two && row > k + 1)
+            update_line(k, k + 1);
         return row;
     }
 
@@ -95,7 +104,7 @@ template <class T, bool OnChip> struct BunchKaufman {
     }
 
     // `columns` is scratch for n entries.
-    BATCHLAS_DEVICE_FUNCTION void eliminate(int k, bool two, TwoEntries<T> *columns) const {
+    BATCHLAS_DEVICE_FUNCTION void eliminate(int k, bool two, TwoEntries<T> *columns) {
         const int next = k + 1 + two;
         if (next < n) {
             const auto divide =
@@ -103,13 +112,26 @@ template <class T, bool OnChip> struct BunchKaufman {
                     : BlockDivider<T>::of(a(k, k));
             group.each(next, n, [&](int i) {
                 const TwoEntries<T> old = {a(i, k), two ? a(i, k + 1) : T{}}, multipliers = divide(old, two);
-                columns[i] = {-mirror(old.first), -mirror(old.second)};
+                const TwoEntries<T> column = {-mirror(old.first), -mirror(old.second)};
+                if constexpr (OnChip)
+                    columns[i] = column;
+                else
+                    delayed.record(i, multipliers, column);
                 a(i, k) = multipliers.first;
                 if (two)
                     a(i, k + 1) = multipliers.second;
             });
         }
         group.sync();
+        if constexpr (OnChip)
+            update(k, two, columns);
+        else
+            delayed.end_step(group, a, next, n, two);
+        group.sync();
+    }
+
+    BATCHLAS_DEVICE_FUNCTION void update(int k, bool two, const TwoEntries<T> *columns) const {
+        const int next = k + 1 + two;
         group.each(next, n, [&](int i) {
             const T first = a(i, k), second = two ? a(i, k + 1) : T{};
             update_range(
@@ -122,7 +144,6 @@ template <class T, bool OnChip> struct BunchKaufman {
             if (is_complex<T> && hermitian)
                 a(i, i) = number<T>(real_part(a(i, i)));
         });
-        group.sync();
     }
 
     BATCHLAS_DEVICE_FUNCTION void factor(TwoEntries<T> *columns) {

@@ -142,10 +142,18 @@ BATCHLAS_DEVICE_FUNCTION void solve_item(const Plan<T> &plan, const LockstepGrou
     int *const partners = reinterpret_cast<int *>(scratch + plan.scratch_cols * plan.capacity),
                *const order = partners + plan.capacity;
     const int n = slot.item < plan.layout.batch ? int(plan.a.sound_rows(slot.item)) : -1;
-    Item<T, OnChip> item = {
-        plan,
-        {group, {reinterpret_cast<T *>(slot.cold), plan.capacity}, partners, max_of(n, 0), plan.hermitian},
-        slot.item};
+    T *const cold = reinterpret_cast<T *>(slot.cold), *const triangle =
+                                                          cold +
+                                                          (OnChip ? 0
+                                                                  : DelayedUpdates<T>::entries(plan.capacity));
+    Item<T, OnChip> item = {plan,
+                            {group,
+                             {triangle, plan.capacity},
+                             partners,
+                             max_of(n, 0),
+                             plan.hermitian,
+                             {cold, plan.capacity, plan.hermitian}},
+                            slot.item};
     item.load();
     bool valid = true;
     if (plan.factors)
@@ -172,7 +180,7 @@ BATCHLAS_DEVICE_FUNCTION void solve_item(const Plan<T> &plan, const LockstepGrou
 }
 
 template <class T, bool OnChip>
-__global__ void __launch_bounds__(LockstepLayout::most_lanes, sizeof(T) > 8 ? 2 : 3)
+__global__ void __launch_bounds__(LockstepLayout::most_lanes, sizeof(T) > 8 || !OnChip ? 2 : 3)
     solve(const __grid_constant__ Plan<T> plan) {
     plan.layout.template each_slot<OnChip>(
         [&](const LockstepGroup &group, Slot slot) { solve_item<T, OnChip>(plan, group, slot); });
@@ -188,8 +196,8 @@ template <class T> batchlas_status start(batchlas_queue *queue, const batchlas_l
         gpu, t.a, Group::covering(ceil_div(n, tuning.ldlt_rows_per_lane), LockstepLayout::most_lanes), hot,
         n * (n + 1) / 2 * size, unit);
     if (!layout.on_chip)
-        layout = LockstepLayout::of(gpu, t.a, Group::covering(n, LockstepLayout::most_lanes), hot, n * n * size,
-                                    unit);
+        layout = LockstepLayout::of(gpu, t.a, Group::covering(n, LockstepLayout::most_lanes), hot,
+                                    (DelayedUpdates<T>::entries(n) + n * n) * size, unit);
     const Plan<T> plan = {layout,
                           Batch<T>::of(t.a),
                           Batch<T>::of(t.b),

@@ -1,5 +1,5 @@
 // expm in one kernel. A group of device/lockstep.cuh owns an item, with a lane for each register tile up to
-// n = 64. Larger items lie in the workspace, and a lane goes through many tiles.
+// n = 64. Larger items lie in the workspace, and a lane goes through many tiles. See also expm_by_products.c.
 #include "cuda/nonsymmetric/expm_algorithm.cuh"
 #include "cuda/nonsymmetric/kernels.h"
 #include "cuda/tuning/tuning.h"

@@ -1,5 +1,6 @@
 /* geev, gees and expm on the GPU: the choice of route, and geev through cuSOLVER. */
 #include "core/chunks.h"
+#include "cuda/nonsymmetric/expm_by_products.h"
 #include "cuda/nonsymmetric/kernels.h"
 #include "cuda/operations.h"
 #include "cuda/runtime/route.h"
@@ -117,5 +118,7 @@ batchlas_status batchlas_cuda_gees(batchlas_queue *queue, const batchlas_gees_ta
 
 batchlas_status batchlas_cuda_expm(batchlas_queue *queue, const batchlas_expm_task *t) {
     const batchlas_status status = batchlas_choose_lockstep(queue, &t->a);
-    return status ? status : batchlas_expm_kernel(queue, t);
+    const bool by_products = !queue->in_size_class && !t->phi1.type &&
+                             t->a.rows >= batchlas_tuning_of(queue, t->a.type).lockstep.expm_by_products_from;
+    return status ? status : (by_products ? batchlas_expm_by_products : batchlas_expm_kernel)(queue, t);
 }

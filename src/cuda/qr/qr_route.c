@@ -43,9 +43,11 @@ bool batchlas_cusolver_applies_faster(const batchlas_gpu *gpu, const batchlas_qr
                        !(t->conjugated && batchlas_is_complex(t->a.type));
     /* It counts its workspace in an int. */
     const bool fits = batchlas_max(t->a.ld * t->a.cols, target->ld * target->cols) < 1 << 28;
-    return gpu->base.route == BATCHLAS_ROUTE_AUTO && plain && fits &&
-           target->batch <= batchlas_min(t->tau.cols / tuning.qr.cusolver_reflectors_per_item,
-                                         tuning.qr.cusolver_applies_to);
+    const bool few = target->batch <= batchlas_min(t->tau.cols / tuning.qr.cusolver_reflectors_per_item,
+                                                   tuning.qr.cusolver_applies_to);
+    const bool fills_card =
+        batchlas_min(t->tau.cols, batchlas_min(t->c.rows, t->c.cols)) >= tuning.qr.cusolver_ormqr_from;
+    return gpu->base.route == BATCHLAS_ROUTE_AUTO && plain && fits && (few || fills_card);
 }
 
 int64_t batchlas_qr_block_width(const batchlas_gpu *gpu, const batchlas_view *a) {

@@ -108,6 +108,7 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
                .cusolver_rows_per_item = 32768,
                .cusolver_reflectors_per_item = 256,
                .cusolver_applies_to = 6,
+               .cusolver_ormqr_from = 2048,
                .on_chip_cols_to = 32,
                .on_chip_bytes_to = 1 << 18,
                .panel = 32,
@@ -204,6 +205,7 @@ batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type typ
     tuning.lockstep = (struct batchlas_lockstep_tuning){.geev_bytes_per_lane = 640,
                                                         .geev_least_items = BY_TYPE(4, 4, 4, 7),
                                                         .ldlt_rows_per_lane = 3,
+                                                        .expm_by_products_from = BY_TYPE(144, 96, 112, 72),
                                                         .blocks_off_chip = 2 * card->multiprocessors,
                                                         .geev_vendor_above = 128,
                                                         .geev_vendor_rows_per_item = 48};

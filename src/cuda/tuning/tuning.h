@@ -101,6 +101,7 @@ typedef struct batchlas_tuning {
             cusolver_rows_per_item; /* for taller ones: so many, and one more for so many rows */
         int cusolver_reflectors_per_item,
             cusolver_applies_to;               /* for orgqr and ormqr; the latter counts items */
+        int cusolver_ormqr_from;               /* reflectors and vectors, at any batch */
         int on_chip_cols_to, on_chip_bytes_to; /* either is enough */
         int panel, wide_panel, wide_panel_rows_to, wide_panel_items_from;
         int one_warp_rows_to, one_warp_thin_rows_to, one_warp_thin_cols_to;
@@ -189,6 +190,7 @@ typedef struct batchlas_tuning {
         int geev_bytes_per_lane; /* of an item's memory, which so decides how many warps a multiprocessor has */
         int geev_least_items;    /* on a multiprocessor, below which their vectors go to the workspace */
         int ldlt_rows_per_lane;
+        int expm_by_products_from;                        /* the order from which gemm takes expm's products */
         int blocks_off_chip;                              /* for items that shared memory cannot hold */
         int geev_vendor_above, geev_vendor_rows_per_item; /* cuSOLVER takes b items from b times so many rows */
     } lockstep;
