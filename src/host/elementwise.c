@@ -272,7 +272,7 @@ BATCHLAS_VECTORISED static double sum_of_squares(const char *parts, bool single,
 static long double take_squares(batchlas_type type, const char **first, int64_t *count) {
     const int64_t parts = batchlas_is_complex(type) ? 2 : 1;
     long double total = 0;
-    while (*count * parts >= PARTIAL_SUMS) {
+    while (*count * parts > PARTIAL_SUMS) {
         const int64_t length = batchlas_min(*count * parts / PARTIAL_SUMS * PARTIAL_SUMS, SQUARES_AT_ONCE);
         const double sum = sum_of_squares(*first, batchlas_is_single(type), length);
         if (!(sum > 0x1p-900 && sum < INFINITY))
