@@ -18,9 +18,9 @@ static batchlas_status solve(batchlas_queue *queue, const batchlas_syevx_task *t
     const int64_t n = task->a.cols;
     const bool fits_group = n <= BATCHLAS_SYEV_LARGEST(batchlas_type_size(task->a.type));
     const bool served = fits_group || batchlas_syev_fits_blocks(gpu, task);
-    const batchlas_tuning tuning = batchlas_tuning_of(queue, task->a.type);
     /* cuSOLVER gives a lone item the whole card. */
-    const bool alone = task->a.batch == 1 && n > tuning.syev.cusolver_alone_above && !task->tridiagonal &&
+    const bool alone = task->a.batch == 1 && !task->tridiagonal &&
+                       n > batchlas_tuning_of(queue, task->a.type).syev.cusolver_alone_above &&
                        !queue->backend->capturing(queue);
     const batchlas_choice choice = batchlas_choose_route(
         queue,
@@ -28,10 +28,12 @@ static batchlas_status solve(batchlas_queue *queue, const batchlas_syevx_task *t
                           .vendor_is_faster = alone});
     if (choice.status)
         return choice.status;
-    if (choice.vendor)
+    if (choice.vendor) {
+        const batchlas_tuning tuning = batchlas_tuning_of(queue, task->a.type);
         return batchlas_syev_by_vendor(queue, task, n <= tuning.syev.vendor_jacobi_to,
                                        !choice.forced &&
                                            task->a.batch <= n / tuning.syev.cusolver_order_per_item);
+    }
     if (n <= BATCHLAS_SYEV_JACOBI_LARGEST)
         return batchlas_syev_jacobi(gpu, task);
     if (fits_group)

@@ -152,7 +152,8 @@ template <class T> struct Block {
         clear_padding(k, h);
         const ItemScaling<R> scaling = load();
         R *const squares = reinterpret_cast<R *>(&h(0, k));
-        Lengths<R> lengths = {k, squares, reinterpret_cast<int *>(squares + k)};
+        // The compiler reads the squares 16 bytes at a time, which must not reach the places.
+        Lengths<R> lengths = {k, squares, reinterpret_cast<int *>(squares + round_up(k, per_16_bytes<R>))};
         multiply<false>(b, v, b, m, 1, false);
 #pragma unroll 1
         for (int count = 1;; count++) {

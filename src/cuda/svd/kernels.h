@@ -93,7 +93,7 @@ static inline int64_t batchlas_svd_on_chip_bytes(const batchlas_view *a) {
     const int k = (int)batchlas_min(a->rows, a->cols), length = (int)batchlas_max(a->rows, a->cols);
     return (int64_t)batchlas_type_size(a->type) * k *
                (batchlas_svd_on_chip_ld(length) + 2 * batchlas_svd_on_chip_ld(k) + 2) +
-           64;
+           80;
 }
 
 /* The first writes -X^H X to v's upper triangle. Below it, it writes a matrix of order k - 1 that is positive
