@@ -166,7 +166,8 @@ def python_table(path: Path, mode: str) -> str:
     text = table_line(names) + "|---" * len(names) + "|\n"
     for name, rows in functions.items():
         eager = (python_cell(rows[n]) if n in rows else "" for n in orders)
-        text += table_line([name, *eager, *(jit_cell(rows[n]) if rows[n]["jit_ms"] else "" for n in jitted)])
+        under_jit = (jit_cell(rows[n]) if n in rows and rows[n]["jit_ms"] else "" for n in jitted)
+        text += table_line([name, *eager, *under_jit])
     return text
 
 
