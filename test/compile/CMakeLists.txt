@@ -30,11 +30,14 @@ foreach(language c cxx)
 endforeach()
 
 if(BATCHLAS_WITH_CUDA)
-  # The front end alone, for the device and for the host.
+  # The front end alone, for the device and for the host. It is slow, so it takes the header that includes all the
+  # others, and those that have functions for kernels.
+  set(cuda_units ${units})
+  list(FILTER cuda_units INCLUDE REGEX "/(batchlas|kernel_view|slice|tags)[.]c$")
   file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/cuda)
   add_test(NAME compile_cuda_headers_alone WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/cuda
            COMMAND ${CMAKE_CUDA_COMPILER} -std=c++17 -x cu --cuda --Werror=all-warnings
-                   -I${PROJECT_SOURCE_DIR}/include ${units})
+                   -I${PROJECT_SOURCE_DIR}/include ${cuda_units})
 endif()
 
 foreach(tag batch ld stride inc nnz)

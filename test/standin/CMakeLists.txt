@@ -8,7 +8,8 @@ set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 add_library(standin STATIC block.cpp fibre.cpp memory.cpp runtime.cpp streams.cpp)
 target_include_directories(standin BEFORE PUBLIC include)
 target_compile_options(standin PRIVATE -O2 -g1 -fcf-protection=none -fno-semantic-interposition)
-target_compile_options(standin INTERFACE -O1 -g1 ${sanitizers} -fno-strict-aliasing -Wno-unknown-pragmas
+# -Og compiles the kernels in half the time of -O1, and they run only a little slower.
+target_compile_options(standin INTERFACE -Og -g1 ${sanitizers} -fno-strict-aliasing -Wno-unknown-pragmas
                                          -ffp-contract=off $<$<COMPILE_LANGUAGE:CXX>:-mfma>)
 target_compile_definitions(standin INTERFACE BATCHLAS_STANDIN)
 target_link_options(standin INTERFACE ${sanitizers})
