@@ -1,4 +1,4 @@
-/* Each item is checked before the BLAS sees it. */
+/* LU and its solves, an item at a time. */
 #include "host/getrf.h"
 #include "host/unblocked.h"
 
@@ -56,11 +56,10 @@ static bool has_reciprocals(const batchlas_entries *a) {
     return true;
 }
 
+/* An entry that is not finite stays so through the elimination, so one look at the factors finds it. */
 static int32_t factor(const operands *c, bool no_pivoting) {
-    for (int k = 0; k < c->a.rows && k < c->a.cols; k++)
+    for (int k = 0; no_pivoting && k < c->a.rows && k < c->a.cols; k++)
         c->pivots[k] = k + 1;
-    if (!batchlas_all_finite(c->a))
-        return BATCHLAS_INFO_NOT_FINITE;
     const int info = no_pivoting ? factor_in_order(&c->a) : batchlas_host_getrf(c->a, c->pivots);
     return batchlas_all_finite(c->a) ? info : BATCHLAS_INFO_NOT_FINITE;
 }
@@ -179,7 +178,37 @@ static int32_t run_item(const batchlas_lu_task *t, int64_t item, batchlas_lu_siz
     return info;
 }
 
+/* Whether the BLAS and our loops can take every item of getrf or gesv where it lies. */
+static bool works_in_place(const batchlas_lu_task *t) {
+    return t->factors && !t->inverts && !t->row_major && !batchlas_lu_is_mixed(t) &&
+           !batchlas_lu_is_listed(t) && t->a.rows && t->a.cols && t->pivots.ld == 1 &&
+           batchlas_max(t->a.ld, t->b.ld) <= INT32_MAX && t->b.cols <= rhs_at_once(t->a.rows, t->b.cols);
+}
+
+/* On tiny items, run_item's choices would take as long as the arithmetic. */
+static void run_in_place(batchlas_queue *queue, const batchlas_lu_task *t) {
+    const bool solves = t->solves && t->b.cols;
+    operands c = {.a = batchlas_entries_of(&t->a, 0), .x = batchlas_entries_of(&t->b, 0)};
+    for (int64_t item = 0; item < t->a.batch; item++) {
+        c.a.data = batchlas_entry(&t->a, 0, 0, item);
+        c.x.data = batchlas_entry(&t->b, 0, 0, item);
+        c.pivots = batchlas_entry(&t->pivots, 0, 0, item);
+        int32_t info = factor(&c, t->no_pivoting);
+        if (solves && !info) {
+            solve_columns(&c, t->trans);
+            info = batchlas_all_finite(c.x) ? 0 : BATCHLAS_INFO_NOT_FINITE;
+        }
+        if (solves && info)
+            batchlas_fill_with_nan(c.x);
+        batchlas_host_report(queue, &t->report, item, info);
+    }
+}
+
 batchlas_status batchlas_host_lu(batchlas_queue *queue, const batchlas_lu_task *t) {
+    if (works_in_place(t)) {
+        run_in_place(queue, t);
+        return BATCHLAS_OK;
+    }
     const batchlas_lu_shapes shapes = batchlas_lu_shapes_of(t);
     const int64_t copied = t->inverts || t->a.ld > INT32_MAX ? t->a.cols : 0;
     const size_t cols =
@@ -196,48 +225,4 @@ batchlas_status batchlas_host_lu(batchlas_queue *queue, const batchlas_lu_task *
     }
     batchlas_block_free(&scratch);
     return status;
-}
-
-static int32_t logdet_item(const batchlas_logdet_task *t, int64_t item, int64_t n) {
-    long double log_modulus = 0, product = 1; /* whose range holds several more factors after each check */
-    long double complex phase = 1;            /* of the entries that are not real */
-    int sign = 1;
-    int32_t info = 0;
-    for (int64_t k = 0; k < n; k++) {
-        const double complex u = batchlas_host_get(&t->factors, k, k, item);
-        const int32_t pivot = *(const int32_t *)batchlas_entry(&t->pivots, 0, k, item);
-        if (pivot < 1 || pivot > n)
-            info = BATCHLAS_INFO_SHAPES_DISAGREE;
-        else if (!info && !batchlas_host_is_finite(u))
-            info = BATCHLAS_INFO_NOT_FINITE;
-        const long double re = creal(u), im = cimag(u),
-                          modulus = im == 0 ? fabsl(re) : sqrtl(re * re + im * im);
-        if (im == 0)
-            sign *= (pivot == k + 1 ? 1 : -1) * ((creal(u) > 0) - (creal(u) < 0));
-        else
-            phase *= (pivot == k + 1 ? u : -u) / modulus;
-        product *= modulus;
-        if (k == n - 1 || !(product > 0x1p-8000L && product < 0x1p8000L)) {
-            log_modulus += product > DBL_MIN && product < DBL_MAX ? log((double)product) : logl(product);
-            product = 1;
-        }
-    }
-    batchlas_host_set(&t->log_modulus, 0, 0, item, info ? NAN : (double)log_modulus);
-    batchlas_host_set(&t->sign, 0, 0, item,
-                      info ? batchlas_host_value(batchlas_complex(NAN, NAN)) : sign * (double complex)phase);
-    return info;
-}
-
-batchlas_status batchlas_host_logdet(batchlas_queue *queue, const batchlas_logdet_task *t) {
-    const batchlas_shape factors = batchlas_shape_of(&t->factors), pivots = batchlas_shape_of(&t->pivots),
-                         log_modulus = batchlas_shape_of(&t->log_modulus), sign = batchlas_shape_of(&t->sign);
-    const bool uniform = !batchlas_view_is_irregular(&t->factors) && !batchlas_view_is_irregular(&t->pivots) &&
-                         !batchlas_view_is_irregular(&t->log_modulus) && !batchlas_view_is_irregular(&t->sign);
-    for (int64_t item = 0; item < factors.batch; item++) {
-        const int64_t n =
-            uniform ? factors.rows : batchlas_logdet_order(&factors, &pivots, &log_modulus, &sign, item);
-        batchlas_host_report(queue, &t->report, item,
-                             n < 0 ? BATCHLAS_INFO_SHAPES_DISAGREE : logdet_item(t, item, n));
-    }
-    return BATCHLAS_OK;
 }
