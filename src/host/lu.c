@@ -155,9 +155,10 @@ static int32_t run_item(const batchlas_lu_task *t, int64_t item, batchlas_lu_siz
                            own_pivots = t->inverts && t->factors
                                             ? (batchlas_entries){0}
                                             : batchlas_leading_entries(&t->pivots, item, 1, steps);
-    operands c = {.x = batchlas_packed_entries(batchlas_advance(scratch, a.type, size.m), a.type, size.m,
-                                               rhs_at_once(size.m, size.rhs_count)),
-                  .pivots = scratch};
+    void *const after_pivots = (char *)scratch + size.m * batchlas_entry_bytes(a.type);
+    operands c = {
+        .x = batchlas_packed_entries(after_pivots, a.type, size.m, rhs_at_once(size.m, size.rhs_count)),
+        .pivots = scratch};
     c.a = t->inverts || a.ld > INT32_MAX ? batchlas_entries_at(c.x, 0, c.x.cols, size.m, size.n) : a;
     const batchlas_entries pivots = batchlas_packed_entries(c.pivots, BATCHLAS_I32, 1, steps);
     if (t->row_major)
