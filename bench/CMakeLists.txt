@@ -6,7 +6,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c ops/*.c)
 add_executable(batchlas_bench ${sources} ${PROJECT_SOURCE_DIR}/test/support/ratios.c)
 target_include_directories(batchlas_bench PRIVATE . ${PROJECT_SOURCE_DIR}/test ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(batchlas_bench PRIVATE BENCH_CUDA=$<BOOL:${BATCHLAS_WITH_CUDA}>)
-target_link_libraries(batchlas_bench PRIVATE batchlas ${BATCHLAS_LAPACKE_LIBRARY} m)
+target_link_libraries(batchlas_bench PRIVATE batchlas ${BATCHLAS_LAPACKE_LIBRARY} ${BATCHLAS_CBLAS_LIBRARY} m)
 
 if(BATCHLAS_WITH_CUDA)
   file(GLOB vendor_sources CONFIGURE_DEPENDS cuda/*.c cuda/*.cu)

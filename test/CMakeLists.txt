@@ -13,7 +13,7 @@ function(batchlas_test_program name library with_cuda)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/test ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(${name} PRIVATE TEST_WITH_CUDA=$<BOOL:${with_cuda}>)
   target_link_libraries(${name} PRIVATE ${library} ${BATCHLAS_CMOCKA_LIBRARY} ${BATCHLAS_LAPACKE_LIBRARY}
-                                        Threads::Threads m)
+                                        ${BATCHLAS_CBLAS_LIBRARY} Threads::Threads m)
 endfunction()
 
 # Further arguments are settings of the environment.
