@@ -1,6 +1,6 @@
 """PyTorch's tensors, as far as they lie in memory. torch.py adds derivatives, transforms and operators."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ class TensorItemError(ItemError, torch.linalg.LinAlgError):
 
 _PLAIN_TYPES = (torch.Tensor, torch.nn.Parameter)
 _state, _PRE_DISPATCH = torch._C, torch._C.DispatchKey.PreDispatch
+_guards: Any = torch._C._dynamo.guards
 
 
 def _is_recording() -> bool:
@@ -34,12 +35,27 @@ def _is_recording() -> bool:
     )
 
 
+def is_transformed() -> bool:
+    """Whether torch.compile, torch.func or forward mode is at work."""
+    return is_dynamo_compiling() or _state._are_functorch_transforms_active() or forward_ad._current_level >= 0
+
+
 def are_in_memory(tensors: Sequence[Array]) -> bool:
     """Whether the tensors have entries at an address, and nothing is recording what is done with them."""
     for x in tensors:
         if type(x) not in _PLAIN_TYPES or not _state._has_storage(x) or x.is_meta or x._is_zerotensor():
             return False
     return not _is_recording()
+
+
+def _allocator(device: int) -> Callable[..., Array]:
+    """A function of the shape, the strides and the dtype. Those that compiled programs use take a third of the
+    time of torch.empty_strided, but serve only the host and the current device."""
+    if device == HOST:
+        return _guards._empty_strided_cpu
+    if device == _state._cuda_getDevice():
+        return _guards._empty_strided_cuda
+    return lambda shape, strides, dtype: torch.empty_strided(shape, strides, dtype=dtype, device=device)
 
 
 class Tensors(Library):
@@ -73,6 +89,9 @@ class Tensors(Library):
     def conj(self, x: Array) -> Array:
         return x.conj().resolve_conj() if x.is_complex() else x
 
+    def adjoint(self, x: Array) -> Array:
+        return x.mH.resolve_conj() if x.is_complex() else x.mT
+
     def move_to_front(self, x: Array, axis: int) -> Array:
         return x.movedim(axis, 0)  # vmap has no rule for its synonym moveaxis
 
@@ -100,9 +119,7 @@ class Tensors(Library):
         return x.shape, x.stride(), x.dtype, x.get_device()
 
     def plain_layouts(self, arguments: Sequence[Any]) -> list[object] | None:
-        if is_dynamo_compiling() or _state._are_functorch_transforms_active() or forward_ad._current_level >= 0:
-            return None
-        if not are_in_memory(arguments):
+        if is_transformed() or not are_in_memory(arguments):
             return None
         layouts: list[object] = []
         for x in arguments:
@@ -115,13 +132,13 @@ class Tensors(Library):
         return x.expand(shape).contiguous()
 
     def allocate_scratch(self, device: int, size: int) -> tuple[object, int]:
-        block = torch.empty(size, dtype=torch.uint8, device=device)
+        block = _allocator(device)((size,), (1,), torch.uint8)
         return block, block.data_ptr()
 
     def launch(self, plan: Plan, device: int, operands: Sequence[Array]) -> tuple[list[Array], bool]:
-        outputs, addresses = [], [*map(torch.Tensor.data_ptr, operands)]
+        allocate, outputs = _allocator(device), []
         for shape, strides, char, _ in plan.outputs:
-            outputs.append(operands[0].new_empty_strided(shape, strides, dtype=self.dtypes[char]))
-            addresses.append(outputs[-1].data_ptr())
+            outputs.append(allocate(shape, strides, self.dtypes[char]))
         stream = 0 if device == HOST else _state._cuda_getCurrentRawStream(device)
+        addresses = map(torch.Tensor.data_ptr, (*operands, *outputs))
         return outputs, native.run(plan.request, device, stream, self.allocate_scratch, *addresses)

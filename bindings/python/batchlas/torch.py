@@ -16,7 +16,7 @@ from ._gradients import pull_back
 from ._libraries import Array, Options
 from ._plans import info_output, outputs_of
 from ._routines import EIGVALS, ROUTINES, Routine
-from ._torch_library import Tensors, are_in_memory
+from ._torch_library import Tensors, are_in_memory, is_transformed
 
 __all__: list[str] = []
 
@@ -48,7 +48,21 @@ class _Torch(Tensors):
         return (*outputs[: len(routine.outputs)], *outputs[len(chosen.outputs) :])
 
 
-_TORCH = _Torch()
+class _Plain(Tensors):
+    """For a backward pass that nothing differentiates or records, and whose tensors lie in memory."""
+
+    def run(self, routine: Routine, *operands: Array, options: Options = ()) -> Sequence[Array]:
+        if routine.formula:
+            return routine.formula(self, *operands, *options)  # type: ignore[no-any-return]
+        return self.execute(routine, _resolved(operands), options, None)[: len(routine.outputs)]
+
+
+_TORCH, _PLAIN = _Torch(), _Plain()
+
+
+def _resolved(tensors: Sequence[Array]) -> list[Array]:
+    """With their lazy conjugation and negation carried out."""
+    return [x.resolve_conj().resolve_neg() if x.is_conj() or x.is_neg() else x for x in tensors]
 
 
 def _compute(
@@ -57,8 +71,7 @@ def _compute(
     if routine.formula:
         return routine.formula(_TORCH, *operands, *options)  # type: ignore[no-any-return]
     if are_in_memory(operands):
-        resolved = [x.resolve_conj().resolve_neg() if x.is_conj() or x.is_neg() else x for x in operands]
-        return _TORCH.execute(routine, resolved, options, function)
+        return _TORCH.execute(routine, _resolved(operands), options, function)
     outputs = getattr(torch.ops.batchlas, routine.name).default(*operands, *options)
     outputs = outputs if isinstance(outputs, tuple) else (outputs,)
     return outputs if function is None else outputs[: len(routine.outputs)]
@@ -70,7 +83,8 @@ def _remember(
     ctx.routine, ctx.options = routine, options
     ctx.set_materialize_grads(False)
     ctx.save_for_backward(*inputs, *outputs)
-    ctx.save_for_forward(*inputs, *outputs)
+    if is_transformed():
+        ctx.save_for_forward(*inputs, *outputs)
 
 
 def _saved(ctx: Any) -> tuple[Sequence[Array], Sequence[Array]]:
@@ -86,7 +100,10 @@ def _backward(ctx: Any, gradients: Sequence[Array], needs: Sequence[bool]) -> li
         routine = routine.with_vectors
         outputs = _TORCH.run(routine, *inputs, options=ctx.options)
         gradients = [*gradients, *[None] * (len(outputs) - len(gradients))]
-    return pull_back(_TORCH, routine, ctx.options, inputs, outputs[: len(gradients)], gradients, needs)
+    watched = torch.is_grad_enabled() or is_transformed()
+    plain = not watched and are_in_memory([*inputs, *(g for g in gradients if g is not None)])
+    library = _PLAIN if plain else _TORCH
+    return pull_back(library, routine, ctx.options, inputs, outputs[: len(gradients)], gradients, needs)
 
 
 class _Differentiable(torch.autograd.Function):

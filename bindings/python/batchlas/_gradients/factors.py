@@ -11,8 +11,8 @@ from .step import Algebra, Gradients, Step, rule, total
 
 def _mirror_lower(s: Algebra, x: Array) -> Array:
     """The Hermitian matrix that has x's lower triangle."""
-    half = s.xp.tril(x) * (1 - s.identity(x) / 2)
-    return half + s.adjoint(half)
+    mirrored = s.xp.tril(x) + s.adjoint(s.xp.tril(x, -1))
+    return s.hermitian_part(mirrored) if s.library.is_complex(x) else mirrored
 
 
 @rule(routines.CHOLESKY)
@@ -85,9 +85,10 @@ def _lu_solve(s: Step, adjoint: bool) -> Gradients:
 def leading_columns(s: Algebra, q: Array, g: Array, k: int) -> tuple[Array, Array]:
     """The first k columns of a unitary q, and their gradient. The others turn no more than they must to stay
     orthogonal, which is right for any loss that does not depend on their choice."""
-    if g is None or q.shape[-1] == k:
-        return q[..., :k], g
-    return q[..., :k], g[..., :k] - s.product(q[..., k:], s.inner(g[..., k:], q[..., :k]))
+    if q.shape[-1] == k:
+        return q, g
+    first, others = q[..., :k], q[..., k:]
+    return first, None if g is None else g[..., :k] - s.product(others, s.inner(g[..., k:], first))
 
 
 @rule(routines.QR)

@@ -108,9 +108,9 @@ def _lstsq(s: Step, cutoff: float) -> Gradients:
 
 @rule(routines.NORM)
 def _norm(s: Step, column_sums: bool) -> Gradients:
-    (a,), norm, g = s.inputs, s.outputs[0][..., None, None], s.gradients[0][..., None, None]
+    (a,), (norm,), (g,) = s.inputs, s.outputs, s.gradients
     if not column_sums:
-        return [a * (g * s.reciprocal(norm, norm == 0))]
+        return [a * (g / (norm + (norm == 0)))[..., None, None]]  # a matrix of zeros is divided by 1
     sums = abs(a).sum(-2)[..., None, :]
     largest = sums == s.xp.amax(sums, -1)[..., None]  # ties share the gradient
-    return [s.xp.where(largest, a * s.reciprocal(abs(a), a == 0), 0) * (g / largest.sum(-1)[..., None])]
+    return [s.xp.where(largest, a * s.reciprocal(abs(a), a == 0), 0) * (g[..., None] / largest.sum(-1))[..., None]]

@@ -18,7 +18,7 @@ def _of_hermitian(s: Step, all_values: Array, all_vectors: Array) -> Array:
     left = None if gw is None else v * gw[..., None, :]
     if gv is None:
         return s.outer(left, v)
-    turns = s.inner(all_vectors, gv) * s.over_gaps(differences(all_values, w), all_values)
+    turns = s.inner(all_vectors, gv) * s.over_gaps(differences(all_values, w), s.noise(all_values))
     return s.hermitian_part(s.outer(total(left, s.product(all_vectors, turns)), v))
 
 
@@ -53,7 +53,7 @@ def _eigh_generalized(s: Step, upper: bool) -> Gradients:
     (w, v), (gw, gv) = s.outputs, s.gradients
     of_a, lengths = None if gw is None else s.identity(v) * gw[..., None, :], None
     if gv is not None:
-        k, over_gaps = s.inner(v, gv), s.over_gaps(differences(w, w), w)
+        k, over_gaps = s.inner(v, gv), s.over_gaps(differences(w, w), s.noise(w))
         of_a, lengths = total(of_a, k * over_gaps), s.xp.where(over_gaps == 0, k * 0.5, 0)
     terms = of_a, -total(of_a * w[..., None, :], lengths)
     return [
@@ -68,7 +68,8 @@ def _eig(s: Step) -> Gradients:
     right = None if gw is None else gw[..., None] * vh
     if gv is not None:
         across = gv - v * (s.conj(v) * gv).sum(-2).real[..., None, :]  # the vectors keep their length
-        right = total(right, s.product(s.product(vh, across) * s.conj(s.over_gaps(differences(w, w), w)), vh))
+        over_gaps = s.over_gaps(differences(w, w), s.noise(w))
+        right = total(right, s.product(s.product(vh, across) * s.conj(over_gaps), vh))
     return [s.run(routines.SOLVE, vh, right)]
 
 
@@ -78,20 +79,21 @@ def _svd(s: Step, full: bool) -> Gradients:
     k = values.shape[-1]
     u, gu = leading_columns(s, u, gu, k)
     v, gv = leading_columns(s, s.adjoint(vh), None if gvh is None else s.adjoint(gvh), k)
+    row = values[..., None, :]
     left = None if of_values is None else u * of_values[..., None, :]
     if gu is None and gv is None:
         return [s.outer(left, v)]
     p, q = (None if g is None else s.inner(x, g) for x, g in ((u, gu), (v, gv)))
-    alike, opposite = total(p, q), total(p, None if q is None else -q)
-    over_gaps = s.over_gaps(differences(values, values), values)
-    over_sums = s.over_gaps(differences(-values, values), values)
-    middle = (alike - s.adjoint(alike)) * (over_gaps / 2) + (opposite - s.adjoint(opposite)) * (over_sums / 2)
-    left, over_values = total(left, s.product(u, middle)), s.over_gaps(values[..., None, :], values)
+    noise, column = s.noise(values), row.mT
+    over_gaps, over_sums = s.over_gaps(row - column, noise), s.over_gaps(row + column, noise)
+    of_u = None if p is None else (p - s.adjoint(p)) * (over_gaps + over_sums)
+    of_v = None if q is None else (q - s.adjoint(q)) * (over_gaps - over_sums)
+    left = total(left, s.product(u, total(of_u, of_v) * 0.5))
     if gu is not None and u.shape[-2] > k:
-        left = left + (gu - s.product(u, p)) * over_values
+        left = left + (gu - s.product(u, p)) * s.over_gaps(row, noise)
     ga = s.outer(left, v)
     if gv is not None and v.shape[-2] > k:
-        ga = ga + s.outer(u * over_values, gv - s.product(v, q))
+        ga = ga + s.outer(u * s.over_gaps(row, noise), gv - s.product(v, q))
     return [ga]
 
 
@@ -99,7 +101,7 @@ def _solve_lyapunov(library: Library, p: Array, c: Array) -> list[Array]:
     """The x of p x + x p = c, for a Hermitian p."""
     s = Algebra(library)
     w, v = library.run(routines.EIGH, p, options=(False,))
-    return [s.from_basis(v, s.to_basis(v, c) * s.over_gaps(differences(-w, w), w))]
+    return [s.from_basis(v, s.to_basis(v, c) * s.over_gaps(differences(-w, w), s.noise(w)))]
 
 
 # Its own rule keeps polar's second derivatives right where singular values are equal, as in a material at rest.

@@ -1,6 +1,7 @@
 """What a rule is given, and the algebra that rules share."""
 
 import functools
+import math
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypeVar
@@ -43,12 +44,14 @@ class Algebra:
         """The first output."""
         return self.library.run(routine, *operands, options=options)[0]
 
-    def product(self, *factors: Array) -> Array:
-        return functools.reduce(lambda a, b: self.run(routines.MATMUL, a, b), factors)
+    def product(self, result: Array, *factors: Array) -> Array:
+        for factor in factors:
+            (result,) = self.library.run(routines.MATMUL, result, factor)
+        return result
 
     def outer(self, x: Array, y: Array) -> Array:
         """x y^H"""
-        return x * self.conj(y).swapaxes(-1, -2) if x.shape[-1] == 1 else self.product(x, self.adjoint(y))
+        return x * self.adjoint(y) if x.shape[-1] == 1 else self.product(x, self.adjoint(y))
 
     def inner(self, x: Array, y: Array) -> Array:
         """x^H y"""
@@ -85,17 +88,19 @@ class Algebra:
 
     def reciprocal(self, x: Array, vanishes: Array) -> Array:
         """1 / x, or 0 where it `vanishes`. Its derivative is finite there too."""
-        return self.xp.where(vanishes, 0, 1 / self.xp.where(vanishes, 1, x))
+        if self.library.is_complex(x):
+            return self.xp.where(vanishes, 0, 1 / self.xp.where(vanishes, 1, x))
+        return self.xp.reciprocal(self.xp.where(vanishes, math.inf, x))
 
     def noise(self, values: Array) -> Array:
         """How far apart rounding can put equal eigenvalues or singular values, in the shape (..., 1, 1)."""
         largest = self.xp.amax(abs(values), -1)[..., None, None]
         return largest * (4 * values.shape[-1] ** 0.5 * self.library.epsilon(values))
 
-    def over_gaps(self, gaps: Array, values: Array) -> Array:
+    def over_gaps(self, gaps: Array, noise: Array) -> Array:
         """1 / gaps, but 0 for those that are only noise. A loss that has a derivative at a multiple value does
         not depend on the choice of its vectors."""
-        return self.reciprocal(gaps, abs(gaps) <= self.noise(values))
+        return self.reciprocal(gaps, abs(gaps) <= noise)
 
 
 class Step(Algebra):
