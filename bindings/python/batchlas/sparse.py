@@ -100,8 +100,9 @@ def _solve(
         x0 is not None,
     )
     x, steps = call.run(routine, values, *a._pattern, *vectors, options=options)
-    where, info, counts = call.library.xp.where, call.info, (steps + restart - 1) // restart
-    info = where(info == 1, where(counts > 0, counts, 1), where(info == _FAILED_SET_UP, -1, info))
+    where, info = call.library.xp.where, call.info
+    counts = steps if restart == 1 else (steps + (restart - 1)) // restart
+    info = where(info == 1, counts.clip(1), where(info == _FAILED_SET_UP, -1, info))
     return x, call.library.present(call.library.convert(info, "i"))
 
 

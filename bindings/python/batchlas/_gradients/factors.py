@@ -120,7 +120,7 @@ def _conjugate_cofactors(library: Library, a: Array) -> list[Array]:
     lu, pivots = library.run(routines.LU_FACTOR, a)
     epsilon, identity = library.epsilon(a), s.identity(a)
     least = epsilon * xp.amax(abs(lu), (-2, -1))[..., None] + epsilon**4
-    lu = lu + identity * xp.where(s.diagonal(lu) == 0, least, 0)[..., None, :]
+    lu = lu + identity * ((s.diagonal(lu) == 0) * least)[..., None, :]
     diagonal = s.diagonal(lu)
     det = xp.where(pivots == library.arange(a.shape[-1], a), diagonal, -diagonal).prod(-1)
     return [s.conj(det)[..., None, None] * s.run(routines.LU_SOLVE, lu, pivots, identity, options=(True,))]

@@ -63,33 +63,34 @@ class _Function(Algebra):
         if self.routine is routines.HERMITIAN_LOG:
             return (-1) ** (order - 1) / x**order if order else self.xp.log(x)
         factor = math.prod(self.exponent - k for k in range(order))
-        return factor * x ** (self.exponent - order if factor else 0)
+        power = x ** (self.exponent - order if factor else 0)
+        return power if factor == 1 else factor * power
 
-    def are_close(self, x: Array, y: Array, w: Array, root: int) -> Array:
-        """Whether two of the eigenvalues w lie within that root of the machine epsilon, on the scale on which
-        the function changes. That shrinks towards 0, unless the function is smooth there."""
-        scale = abs(x + y) / 2 + max(self.floor, 0)
+    def is_small(self, gap: Array, middle: Array, w: Array, root: int) -> Array:
+        """Whether the gap between two of the eigenvalues w is within that root of the machine epsilon, on the
+        scale on which the function changes. That shrinks towards 0, unless the function is smooth there."""
+        tolerance = self.library.epsilon(w) ** (1 / root)
+        if self.routine is routines.HERMITIAN_EXP:
+            return abs(gap) <= tolerance
         if self.routine is routines.HERMITIAN_POWER and self.exponent >= 0 and self.exponent % 1 == 0:
-            scale = self.xp.amax(abs(w), -1)[(..., *[None] * (x.ndim - w.ndim + 1))]
-        scale = 1 if self.routine is routines.HERMITIAN_EXP else scale / (1 + abs(self.exponent))
-        return abs(x - y) <= scale * self.library.epsilon(x) ** (1 / root)
+            scale = self.xp.amax(abs(w), -1)[(..., *[None] * (gap.ndim - w.ndim + 1))]
+        else:
+            scale = abs(middle) + self.floor if self.floor > 0 else abs(middle)
+        return abs(gap) <= scale * (tolerance / (1 + abs(self.exponent)))
 
     def first_differences(self, w: Array) -> Array:
         """Between close values the quotient would cancel, so Simpson's rule averages the derivative."""
         raised = self.xp.where(w < self.floor, self.floor, w) if self.floor > 0 else w
-        x, y, slopes, values = (
-            raised[..., :, None],
-            raised[..., None, :],
-            self.derivative(raised, 1),
-            self.derivative(raised, 0),
-        )
-        close = self.are_close(x, y, w, 5)
-        mean = (slopes[..., :, None] + 4 * self.derivative((x + y) / 2, 1) + slopes[..., None, :]) / 6
-        quotients = self.xp.where(close, mean, differences(values, values) / self.xp.where(close, 1, y - x))
+        slopes, values = self.derivative(raised, 1), self.derivative(raised, 0)
+        x, y = raised[..., :, None], raised[..., None, :]
+        width, middle = y - x, (x + y) / 2
+        close = self.is_small(width, middle, w, 5)
+        mean = (slopes[..., :, None] + 4 * self.derivative(middle, 1) + slopes[..., None, :]) / 6
+        quotients = self.xp.where(close, mean, differences(values, values) / self.xp.where(close, 1, width))
         if self.floor <= 0:
             return quotients
         gaps, above = differences(w, w), (w >= self.floor)[..., None]
-        return quotients * self.xp.where(gaps == 0, above, (y - x) / self.xp.where(gaps == 0, 1, gaps))
+        return quotients * self.xp.where(gaps == 0, above, width / self.xp.where(gaps == 0, 1, gaps))
 
     def second_differences(self, w: Array) -> Array:
         """f[w_i, w_j, w_k] along the last three axes. It is symmetric, so any pair that is apart gives it."""
@@ -100,7 +101,7 @@ class _Function(Algebra):
         floored = middle < (self.floor if self.floor > 0 else -math.inf)
         result = where(floored, 0, self.derivative(where(floored, 1, middle), 2) / 2)
         for x, y, rise in ((i, k, ij - jk), (i, j, ik - jk)):
-            close = self.are_close(x, y, w, 3)
+            close = self.is_small(x - y, (x + y) / 2, w, 3)
             result = where(close, result, rise / where(close, 1, x - y))
         return result
 
