@@ -111,8 +111,8 @@ typedef struct batchlas_krylov_options {
 typedef batchlas_krylov_options batchlas_cg_options, batchlas_bicgstab_options, batchlas_gmres_options;
 
 /* x = A^-1 b, where both are n x r. CG needs A and its preconditioner to be Hermitian positive definite; the
- * other two take any A, and are preconditioned on the right. Items of 32,768 rows or more are spread over the
- * card, and the call then waits between rounds of steps, except during graph capture. */
+ * other two take any A, and are preconditioned on the right. Items of 32,768 rows or more, or a few from 8,192,
+ * are spread over the card, and the call then waits between rounds of steps, except during graph capture. */
 batchlas_status batchlas_cg(batchlas_queue *queue, batchlas_operator a, batchlas_view b, batchlas_view x,
                             const batchlas_krylov_options *options);
 batchlas_status batchlas_bicgstab(batchlas_queue *queue, batchlas_operator a, batchlas_view b, batchlas_view x,

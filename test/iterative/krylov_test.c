@@ -25,7 +25,8 @@ TEST(krylov_solvers_on_any_pattern) {
     }
 }
 
-/* From vectors in shared memory, through vectors in the workspace, to one system on several blocks. */
+/* From vectors in shared memory, through vectors in the workspace, to one system on several blocks. The
+ * automatic route also spreads a few systems of the second order, and the own route does not. */
 TEST(krylov_solvers_on_large_items) {
     static const int64_t orders[] = {3000, 15000, 33000, 1000000};
     FOR_EACH_METHOD(method) {
@@ -41,8 +42,12 @@ TEST(krylov_solvers_on_large_items) {
                                 .links = 1,
                                 .long_row = !brief,
                                 .dominance = brief ? 40 : 0};
-            krylov_test(queue, &p,
-                        (batchlas_krylov_options){.relative_tolerance = brief ? 1e-3 : 0, .jacobi = true});
+            const batchlas_krylov_options options = {.relative_tolerance = brief ? 1e-3 : 0, .jacobi = true};
+            assert_ok(batchlas_queue_set_route(queue, i == 1 ? BATCHLAS_ROUTE_OWN : BATCHLAS_ROUTE_AUTO));
+            krylov_test(queue, &p, options);
+            assert_ok(batchlas_queue_set_route(queue, BATCHLAS_ROUTE_AUTO));
+            if (i == 1 && test_place() == ON_GPU)
+                krylov_test(queue, &p, options);
             test_release();
         }
     }

@@ -118,11 +118,30 @@ ROUTE_TEST(trsm_reaches_the_last_of_524281_right_hand_sides) {
                        (triangular_problem){TRSM, BATCHLAS_F32, 2, count, 1, .right = right, .alpha = 2});
 }
 
+/* In these batches a warp takes one right-hand side, or four. Any of them can find that the item has failed. */
+DEVICE_TEST(solves_that_spread_a_few_items_over_the_card) {
+    static const int shapes[][3] = {{19, 18, 2}, {17, 19, 57}, {130, 35, 3}, {131, 34, 32}};
+    for (int round = 0; round < by_place(0, 32, 2); round++) {
+        const int *shape = shapes[round % COUNT(shapes)];
+        triangular_problem p =
+            triangular_draw(round >= 16 ? POTRS : TRSM, type_for(round / 4), shape[0], shape[1], shape[2]);
+        p.mixed = p.shared_a = false;
+        p.alpha = 2;
+        triangular_prepare(queue, &p);
+        triangular_solve(queue, &p);
+        triangular_set(&p, 16, 7, 1, NAN);
+        p.wanted[1] = BATCHLAS_INFO_NOT_FINITE;
+        p.without_info = false;
+        triangular_solve(queue, &p);
+        test_release();
+    }
+}
+
 /* In the real types, cuBLAS's routine for one matrix takes it. */
 DEVICE_TEST(solves_of_one_large_item) {
     for (int round = 0; round < by_place(0, 32, 4); round++) {
         triangular_problem p =
-            triangular_draw(round / 2 % 2 ? POTRS : TRSM, type_for(round % 2), 259, round % 3 ? 1 : 40, 1);
+            triangular_draw(round / 2 % 2 ? POTRS : TRSM, type_for(round % 2), 259, round % 3 ? 1 : 12, 1);
         p.mixed = false;
         p.unit = p.routine == TRSM;
         p.alpha = 2;

@@ -172,7 +172,7 @@ batchlas_status start(batchlas_gpu *gpu, Plan<T> plan) {
     // runs.
     constexpr int vec_bytes = sizeof(typename Own::Vec16), most_rounds = 8;
     const int64_t run = (Dots ? 1 : plan.groups) * vec_bytes,
-                  resident = batchlas_tuning_for(&gpu->card, type_of<T>).gemv.resident_threads;
+                  resident = batchlas_tuning_for(&gpu->card, type_of<T>).resident_threads;
     const int long_run = vec_bytes < 16 ? 32 : Dots && !plan.mixed ? 512 : 128;
     const int64_t shared_out = (vec_bytes < 16 && vecs < 8 ? 0
                                 : plan.mixed && Dots       ? ceil_div<int64_t>(vecs, 2)

@@ -31,25 +31,40 @@ static int threads_for(const batchlas_tuning *tuning, const batchlas_krylov_task
     return (int)batchlas_min(batchlas_round_up(batchlas_max(wanted, 1), 32), BATCHLAS_KRYLOV_THREADS);
 }
 
+/* A few systems whose vectors outgrow shared memory would wait on each entry, with most of the card idle. While
+ * multiprocessors are left over, a thread takes as little as one row. */
+static int blocks_for(batchlas_queue *queue, const batchlas_tuning *tuning, const batchlas_krylov_task *t,
+                      bool fits_on_chip) {
+    const batchlas_gpu *gpu = batchlas_gpu_of(queue);
+    const int64_t n = t->b.rows, systems = batchlas_max(batchlas_planned_batch(gpu, t->b.batch) * t->b.cols, 1);
+    const bool few = !fits_on_chip && n >= tuning->krylov.few_systems_rows_from &&
+                     systems <= tuning->krylov.few_systems_to && !t->m.lower.count &&
+                     !queue->backend->capturing(queue);
+    if (!few && n < tuning->krylov.several_blocks_from)
+        return 1;
+    const int64_t idle = batchlas_min(n / BATCHLAS_KRYLOV_THREADS, gpu->card.multiprocessors / systems);
+    return (int)batchlas_min(batchlas_max(n / tuning->krylov.rows_per_block, idle), tuning->krylov.most_blocks);
+}
+
 /* A graph cannot wait to learn whether more launches are needed, so under capture a system has one block. */
 static batchlas_krylov_plan plan_general(batchlas_queue *queue, const batchlas_tuning *tuning,
                                          const batchlas_krylov_task *t) {
     const int64_t n = t->b.rows, size = (int64_t)batchlas_type_size(t->b.type), restart = t->limits.restart;
-    const bool gmres = t->method == BATCHLAS_BY_GMRES, several = n >= tuning->krylov.several_blocks_from;
+    const bool gmres = t->method == BATCHLAS_BY_GMRES, diagonal = batchlas_is_diagonal(&t->m);
     const int64_t vectors = gmres ? restart + 2 : t->method == BATCHLAS_BY_CG ? 4 : 6;
-    const bool diagonal = batchlas_is_diagonal(&t->m);
     batchlas_krylov_plan p = {
         .threads = threads_for(tuning, t),
-        .blocks =
-            several ? (int)batchlas_min(n / tuning->krylov.rows_per_block, tuning->krylov.most_blocks) : 1,
         .pitch = batchlas_round_up(n, 4),
         .scalar_entries = gmres ? batchlas_round_up((restart + 9) * restart / 2 + BATCHLAS_KRYLOV_SUMS, 4) : 0};
     p.operand_entries = (diagonal ? 1 : 2) * p.pitch;
     p.vector_entries = (vectors + diagonal) * p.pitch + p.scalar_entries;
-    const int64_t room =
-        several ? 0 : (batchlas_gpu_of(queue)->card.shared_per_block - BATCHLAS_KRYLOV_EXCHANGE_BYTES) / size;
+    const int64_t all = p.operand_entries + p.vector_entries,
+                  on_chip =
+                      (batchlas_gpu_of(queue)->card.shared_per_block - BATCHLAS_KRYLOV_EXCHANGE_BYTES) / size;
+    p.blocks = blocks_for(queue, tuning, t, all <= on_chip);
+    const bool several = p.blocks > 1;
+    const int64_t room = several ? 0 : on_chip;
     p.operand_on_chip = p.operand_entries <= room;
-    const int64_t all = p.operand_entries + p.vector_entries;
     p.vectors_on_chip =
         all <= room &&
         (!t->m.lower.count || all * size <= (int64_t)p.threads * tuning->krylov.factors_on_chip_bytes_to);

@@ -7,6 +7,7 @@
 namespace {
 
 constexpr int threads = 128, exchanged_columns = 16, together = 4;
+constexpr int least_inspected = 256, most_inspected = 4096; // entries, by a warp
 
 template <class T> struct Exchange {
     Batch<T> a;
@@ -99,10 +100,16 @@ template <class T> __global__ void inspect(Inspection<T> s) {
                   rows = s.a.sound_rows(item);
     const Matrix<T> a = s.a.columns(item);
     FiniteCheck<T> check;
-    for (int64_t i = lane; i < rows; i += warp_size)
+    if (end - begin == 1) {
 #pragma unroll 8
-        for (int64_t j = begin; j < end; j++)
-            check.see(a(i, j));
+        for (int64_t i = lane; i < rows; i += warp_size)
+            check.see(a(i, begin));
+    } else {
+        for (int64_t i = lane; i < rows; i += warp_size)
+#pragma unroll 8
+            for (int64_t j = begin; j < end; j++)
+                check.see(a(i, j));
+    }
     int32_t info = !check.failed()                          ? 0
                    : s.subject == BATCHLAS_LU_SOUND_FACTORS ? int32_t(BATCHLAS_INFO_NOT_FINITE)
                                                             : BATCHLAS_LU_REDO;
@@ -127,7 +134,10 @@ batchlas_status batchlas_lu_exchange(batchlas_gpu *gpu, const batchlas_view *a, 
 
 batchlas_status batchlas_lu_inspect(batchlas_gpu *gpu, const batchlas_lu_inspection *inspection) {
     const batchlas_view &a = inspection->a;
-    const int64_t span = ceil_div<int64_t>(4096, max_of<int64_t>(a.rows, warp_size));
+    const int warps = batchlas_tuning_for(&gpu->card, a.type).resident_threads / warp_size;
+    const int64_t entries =
+        min_of<int64_t>(max_of<int64_t>(a.batch * a.rows * a.cols / warps, least_inspected), most_inspected);
+    const int64_t span = ceil_div<int64_t>(entries, max_of<int64_t>(a.rows, warp_size));
     return with_type(a.type, [&](auto zero) {
         using T = decltype(zero);
         const Inspection<T> s = {inspection->subject,

@@ -1,9 +1,11 @@
-// A group of up to a warp walks down one stored column, so that a few large items still fill the card.
+// A group of up to a block walks down one stored column, so that a few large items still fill the card.
 #include "cuda/triangular/triangular.h"
+#include "cuda/tuning/tuning.h"
 #include "device/batch.cuh"
 #include "device/info.cuh"
 #include "device/launch.cuh"
 #include "device/tile_copy.cuh"
+#include <batchlas/detail/group.cuh>
 #include <batchlas/detail/scaling.cuh>
 
 namespace {
@@ -89,9 +91,10 @@ batchlas_status batchlas_sweep_triangles(batchlas_queue *queue, const batchlas_s
                                          const batchlas_info_sink *sink) {
     batchlas_gpu *gpu = batchlas_gpu_of(queue);
     const batchlas_view &a = sweep->a;
-    int lanes = 1;
-    while (lanes < warp_size && 2 * lanes < a.rows)
-        lanes *= 2;
+    const int64_t to_spare =
+        batchlas_tuning_of(queue, a.type).resident_threads / max_of<int64_t>(a.batch * a.cols, 1);
+    const int lanes =
+        Group::covering(ceil_div<int64_t>(a.rows, 2), min_of<int>(max_of<int>(to_spare, warp_size), threads));
     return with_type(a.type, [&](auto zero) {
         using T = decltype(zero);
         return launch(gpu, sweep_columns<T>, ceil_div<int64_t>(a.batch * a.cols, threads / lanes), threads, 0,

@@ -10,8 +10,35 @@
 /* Halves begin on multiples of the kernel's tiles. */
 enum { TILE = 32 };
 
+/* The right-hand sides of a group in which a lane holds one of them. */
+enum { MOST_COLUMNS = 16 };
+
 static bool has_work(const batchlas_trsm_task *t) {
     return !batchlas_view_is_empty(&t->b) && !batchlas_is_zero(t->alpha);
+}
+
+static int64_t rhs_in_batch(batchlas_queue *queue, const batchlas_trsm_task *t) {
+    return batchlas_trsm_count(t) * batchlas_planned_batch(batchlas_gpu_of(queue), t->b.batch);
+}
+
+/* Whether to give an item's many right-hand sides to many warps, since the batch would leave the card idle. */
+static bool spreads_rhs(batchlas_queue *queue, const batchlas_trsm_task *t) {
+    return batchlas_min(batchlas_trsm_count(t), t->a.rows) > MOST_COLUMNS &&
+           rhs_in_batch(queue, t) <= batchlas_tuning_of(queue, t->b.type).trsm.spread_rhs_to;
+}
+
+static batchlas_trsm_plan plan_for(batchlas_queue *queue, const batchlas_trsm_task *t) {
+    const int64_t count = batchlas_trsm_count(t);
+    const bool spreads = spreads_rhs(queue, t);
+    const bool one_each =
+        count <= 1 ||
+        (spreads && rhs_in_batch(queue, t) <= batchlas_tuning_of(queue, t->b.type).trsm.one_rhs_a_warp_to);
+    batchlas_trsm_plan p = {.by_rows = spreads || count <= BATCHLAS_TRSM_FEW, .lanes = 4};
+    while (p.lanes < (p.by_rows ? TILE : MOST_COLUMNS) && p.lanes < t->a.rows)
+        p.lanes *= 2;
+    p.width = one_each ? 1 : p.by_rows ? BATCHLAS_TRSM_FEW : p.lanes;
+    p.groups = batchlas_max(1, batchlas_ceil_div(count, p.width));
+    return p;
 }
 
 /* Whether to halve the triangle, with a gemm between the halves, rather than solve in one launch. A few
@@ -23,7 +50,8 @@ static bool takes_halves(batchlas_queue *queue, const batchlas_trsm_task *t) {
         return false;
     const batchlas_tuning tuning = batchlas_tuning_of(queue, t->b.type);
     if (batchlas_trsm_count(t) > BATCHLAS_TRSM_FEW)
-        return t->a.rows > tuning.trsm.halves_above;
+        return t->a.rows >
+               (spreads_rhs(queue, t) ? tuning.trsm.few_rhs_halves_above : tuning.trsm.halves_above);
     return t->a.rows > tuning.trsm.few_rhs_halves_above &&
            batchlas_planned_batch(batchlas_gpu_of(queue), t->a.batch) < tuning.few_items_below;
 }
@@ -63,7 +91,8 @@ batchlas_status batchlas_trsm_by_own(batchlas_queue *queue, const batchlas_trsm_
                                      batchlas_info_sink sink) {
     static batchlas_trsm_kernel *const own[] = {BATCHLAS_EACH_TYPE(batchlas_trsm_own)};
     if (!takes_halves(queue, t))
-        return own[batchlas_type_index(t->b.type)](batchlas_gpu_of(queue), t, and_adjoint, &sink);
+        return own[batchlas_type_index(t->b.type)](batchlas_gpu_of(queue), t, plan_for(queue, t), and_adjoint,
+                                                   &sink);
     const batchlas_status status = by_halves(queue, t, sink);
     const batchlas_trsm_task adjoint = batchlas_trsm_adjoint(*t);
     return status || !and_adjoint ? status : by_halves(queue, &adjoint, sink);
@@ -72,7 +101,7 @@ batchlas_status batchlas_trsm_by_own(batchlas_queue *queue, const batchlas_trsm_
 /* cuBLAS gives a lone item the whole card. Its complex division is not trusted at the ends of the range. */
 static bool singly_is_faster(batchlas_queue *queue, const batchlas_trsm_task *t) {
     return t->b.batch == 1 && queue->route == BATCHLAS_ROUTE_AUTO && has_work(t) &&
-           !batchlas_is_complex(t->b.type) &&
+           !batchlas_is_complex(t->b.type) && !spreads_rhs(queue, t) &&
            t->a.rows >= batchlas_tuning_of(queue, t->b.type).trsm.singly_from &&
            !batchlas_view_is_indirect(&t->a) && !batchlas_view_is_indirect(&t->b) &&
            !batchlas_dense_obstacle(&t->a, &t->b, &t->b) && !queue->backend->capturing(queue);
@@ -144,7 +173,7 @@ static batchlas_status solve(batchlas_queue *queue, const void *argument) {
     const solves s = {t, and_adjoint, choice.vendor || singly, singly};
     if (!s.vendor && shares_triangle(queue, t))
         return solve_shared(queue, t, and_adjoint);
-    if (!s.vendor && !takes_halves(queue, t) && batchlas_trsm_groups(t) == 1)
+    if (!s.vendor && !takes_halves(queue, t) && plan_for(queue, t).groups == 1)
         return batchlas_trsm_by_own(queue, t, and_adjoint, (batchlas_info_sink){.report = &t->report});
     queue->last_route = singly ? "cublas" : s.vendor ? "cublas_pointers" : "own";
     return batchlas_with_info_buffer(

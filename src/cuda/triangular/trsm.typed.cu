@@ -231,7 +231,8 @@ template <class Method> batchlas_status start(batchlas_gpu *gpu, const Solves &s
 } // namespace
 
 batchlas_status BATCHLAS_TYPED(batchlas_trsm_own)(batchlas_gpu *gpu, const batchlas_trsm_task *task,
-                                                  bool and_adjoint, const batchlas_info_sink *sink) {
+                                                  batchlas_trsm_plan plan, bool and_adjoint,
+                                                  const batchlas_info_sink *sink) {
     const bool clears = batchlas_is_zero(task->alpha);
     const Solves s = {Batch<T>::of(task->a),
                       Batch<T>::of(task->b),
@@ -243,13 +244,12 @@ batchlas_status BATCHLAS_TYPED(batchlas_trsm_own)(batchlas_gpu *gpu, const batch
                       task->trans == BATCHLAS_CONJ_TRANS,
                       clears,
                       clears ? 0 : 1 + and_adjoint,
-                      batchlas_trsm_lanes(task),
-                      batchlas_trsm_groups(task),
+                      plan.lanes,
+                      plan.groups,
                       InfoSink::of(gpu, *sink),
                       Vacancy::of(gpu, task->a)};
-    const int64_t count = batchlas_trsm_count(task);
-    if (count <= BATCHLAS_TRSM_FEW)
-        return count <= 1 ? start<ByRows<1>>(gpu, s) : start<ByRows<BATCHLAS_TRSM_FEW>>(gpu, s);
+    if (plan.by_rows)
+        return plan.width == 1 ? start<ByRows<1>>(gpu, s) : start<ByRows<BATCHLAS_TRSM_FEW>>(gpu, s);
     return s.lanes == 4   ? start<ByColumns<4>>(gpu, s)
            : s.lanes == 8 ? start<ByColumns<8>>(gpu, s)
                           : start<ByColumns<16>>(gpu, s);

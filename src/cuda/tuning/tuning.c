@@ -10,6 +10,7 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
     const int sms = card->multiprocessors;
     return (batchlas_tuning){
         .few_items_below = 256,
+        .resident_threads = 2048 * sms,
         .lookahead_bytes = 48 * 1024 * sms,
         .classes = {.items_above = sms, .entries_from = 1 << 23},
 
@@ -54,8 +55,7 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
         .gemv = {.vendor_cols_from = 64,
                  .vendor_rows_from = BY_TYPE(320, 160, 160, 80),
                  .long_sum_from = 1024,
-                 .few_sums_below = 4096,
-                 .resident_threads = 2048 * sms},
+                 .few_sums_below = 4096},
 
         .structured_own_to = {BY_TYPE(64, 64, 52, 40), BY_TYPE(64, 64, 52, 40), BY_TYPE(96, 48, 56, 44),
                               BY_TYPE(64, 64, 64, 32)},
@@ -68,6 +68,8 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
         /* trsmBatched and potrfBatched are slower than these routes, and run only when forced. */
         .trsm = {.halves_above = 64,
                  .few_rhs_halves_above = 128,
+                 .spread_rhs_to = 64 * sms,
+                 .one_rhs_a_warp_to = 8 * sms,
                  .singly_from = 256,
                  .on_chip_to = 256,
                  .entries_per_thread = 16,
@@ -91,7 +93,7 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
                .on_chip_items_from = sms,
                .trsm_rhs_above = 16,
                .small_trsm_rhs_above = 64,
-               .trsm_order_above = 384,
+               .trsm_order_above = 255,
                .one_warp_to = 44,
                .one_warp_items_from = 16 * sms,
                .left_looking_rows_from = BY_TYPE(45, 52, 58, 45),
@@ -182,7 +184,9 @@ static void set_solver_entries(batchlas_tuning *t, const batchlas_card *card, ba
                                                 .several_blocks_from = 32768,
                                                 .rows_per_block = 1024,
                                                 .most_blocks = 256,
-                                                .launches_per_wait = 96};
+                                                .few_systems_to = card->multiprocessors / 8,
+                                                .few_systems_rows_from = 8192,
+                                                .launches_per_wait = 32};
 
     t->ortho = (struct batchlas_ortho_tuning){.rows_from = BY_TYPE(1024, 256, 1024, 256),
                                               .rows_per_column = 4,
@@ -205,7 +209,7 @@ batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type typ
     tuning.lockstep = (struct batchlas_lockstep_tuning){.geev_bytes_per_lane = 640,
                                                         .geev_least_items = BY_TYPE(4, 4, 4, 7),
                                                         .ldlt_rows_per_lane = 3,
-                                                        .expm_by_products_from = BY_TYPE(144, 96, 112, 72),
+                                                        .expm_by_products_from = BY_TYPE(136, 80, 88, 65),
                                                         .blocks_off_chip = 2 * card->multiprocessors,
                                                         .geev_vendor_above = 128,
                                                         .geev_vendor_rows_per_item = 48};

@@ -12,8 +12,9 @@ extern "C" {
 #endif
 
 typedef struct batchlas_tuning {
-    int few_items_below; /* such a batch leaves the card partly idle, so an item's latency decides */
-    int lookahead_bytes; /* from a block's items to those that it prefetches */
+    int few_items_below;  /* such a batch leaves the card partly idle, so an item's latency decides */
+    int resident_threads; /* that fill the card */
+    int lookahead_bytes;  /* from a block's items to those that it prefetches */
 
     struct {
         int items_above,
@@ -55,7 +56,6 @@ typedef struct batchlas_tuning {
     struct {
         int vendor_cols_from, vendor_rows_from; /* of an a that is not transposed */
         int long_sum_from, few_sums_below;      /* a few long sums go to cuBLAS too */
-        int resident_threads;                   /* that fill the card */
     } gemv;
 
     int structured_own_to[4]; /* the order of the square operand: trmm, symm, syrk, syr2k */
@@ -66,10 +66,11 @@ typedef struct batchlas_tuning {
     } structured_singly;
 
     struct {
-        int halves_above;         /* the order for halving the triangle, with a gemm in between */
-        int few_rhs_halves_above; /* the same for few right-hand sides and few items */
-        int singly_from;          /* the order for cuBLAS's trsm on a batch of one */
-        int on_chip_to;           /* the order for a block that keeps its right-hand sides in shared memory */
+        int halves_above;                     /* the order for halving the triangle, with a gemm in between */
+        int few_rhs_halves_above;             /* the same where a batch has few right-hand sides */
+        int spread_rhs_to, one_rhs_a_warp_to; /* in a batch, for a warp to take only a few of them, or one */
+        int singly_from;                      /* the order for cuBLAS's trsm on a batch of one */
+        int on_chip_to; /* the order for a block that keeps its right-hand sides in shared memory */
         int entries_per_thread, most_threads; /* of such a block; the former is doubled where sizes are mixed */
         int rhs_bytes, most_rhs;              /* that such a block takes at a time */
     } trsm;
@@ -167,6 +168,7 @@ typedef struct batchlas_tuning {
         int threads_per_level_row;    /* for incomplete factors, by their mean level */
         int factors_on_chip_bytes_to; /* of their vectors, for each thread */
         int several_blocks_from, rows_per_block, most_blocks; /* for one system */
+        int few_systems_to, few_systems_rows_from;            /* so few take several blocks from fewer rows */
         int launches_per_wait;
     } krylov;
 
