@@ -1,6 +1,6 @@
 """PyTorch's tensors, as far as they lie in memory. torch.py adds derivatives, transforms and operators."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -37,7 +37,9 @@ def _is_recording() -> bool:
 
 def is_transformed() -> bool:
     """Whether torch.compile, torch.func or forward mode is at work."""
-    return is_dynamo_compiling() or _state._are_functorch_transforms_active() or forward_ad._current_level >= 0
+    if is_dynamo_compiling() or _state._are_functorch_transforms_active():
+        return True
+    return bool(forward_ad._current_level >= 0)
 
 
 def are_in_memory(tensors: Sequence[Array]) -> bool:
@@ -48,7 +50,7 @@ def are_in_memory(tensors: Sequence[Array]) -> bool:
     return not _is_recording()
 
 
-def _allocator(device: int) -> Callable[..., Array]:
+def _allocator(device: int) -> Any:
     """A function of the shape, the strides and the dtype. Those that compiled programs use take a third of the
     time of torch.empty_strided, but serve only the host and the current device."""
     if device == HOST:

@@ -113,4 +113,5 @@ def _norm(s: Step, column_sums: bool) -> Gradients:
         return [a * (g / (norm + (norm == 0)))[..., None, None]]  # a matrix of zeros is divided by 1
     sums = abs(a).sum(-2)[..., None, :]
     largest = sums == s.xp.amax(sums, -1)[..., None]  # ties share the gradient
-    return [s.xp.where(largest, a * s.reciprocal(abs(a), a == 0), 0) * (g[..., None] / largest.sum(-1))[..., None]]
+    share = g[..., None] / largest.sum(-1)
+    return [s.xp.where(largest, a * s.reciprocal(abs(a), a == 0), 0) * share[..., None]]
