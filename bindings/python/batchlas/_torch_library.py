@@ -51,7 +51,7 @@ def are_in_memory(tensors: Sequence[Array]) -> bool:
 
 
 def _allocator(device: int) -> Any:
-    """A function of the shape, the strides and the dtype. Those that compiled programs use take a third of the
+    """A function of the shape, the strides and the dtype. Those that compiled programs use take half the
     time of torch.empty_strided, but serve only the host and the current device."""
     if device == HOST:
         return _guards._empty_strided_cpu

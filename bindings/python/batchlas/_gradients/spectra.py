@@ -79,12 +79,11 @@ def _svd(s: Step, full: bool) -> Gradients:
     k = values.shape[-1]
     u, gu = leading_columns(s, u, gu, k)
     v, gv = leading_columns(s, s.adjoint(vh), None if gvh is None else s.adjoint(gvh), k)
-    row = values[..., None, :]
     left = None if of_values is None else u * of_values[..., None, :]
     if gu is None and gv is None:
         return [s.outer(left, v)]
     p, q = (None if g is None else s.inner(x, g) for x, g in ((u, gu), (v, gv)))
-    noise, column = s.noise(values), row.mT
+    noise, row, column = s.noise(values), values[..., None, :], values[..., None]
     over_gaps, over_sums = s.over_gaps(row - column, noise), s.over_gaps(row + column, noise)
     of_u = None if p is None else (p - s.adjoint(p)) * (over_gaps + over_sums)
     of_v = None if q is None else (q - s.adjoint(q)) * (over_gaps - over_sums)
