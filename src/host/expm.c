@@ -1,8 +1,7 @@
 /* expm in double precision, by scaling and squaring. Taylor's series gives phi1(X), and exp(X) = I + X phi1(X).
  */
+#include "host/blas.h"
 #include "host/wide_item.h"
-
-#include <cblas.h>
 
 enum { X, SQUARE, CUBE, SIXTH, PHI, SPARE, ITEMS };
 
@@ -11,11 +10,8 @@ static void multiply(const batchlas_view *v, double alpha, int left, int right, 
     const int n = (int)v->rows;
     const void *a = batchlas_entry(v, 0, 0, left), *b = batchlas_entry(v, 0, 0, right);
     void *c = batchlas_entry(v, 0, 0, to);
-    if (v->type == BATCHLAS_F64)
-        cblas_dgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, n, n, n, alpha, a, n, b, n, 0, c, n);
-    else
-        cblas_zgemm(CblasColMajor, CblasNoTrans, CblasNoTrans, n, n, n, (const double[]){alpha, 0}, a, n, b, n,
-                    (const double[]){0, 0}, c, n);
+    const batchlas_cblas_factor factor = {.doubles = {alpha}}, zero = {.doubles = {0}};
+    batchlas_cblas_gemm(v->type, CblasNoTrans, CblasNoTrans, n, n, n, factor, a, n, b, n, zero, c, n);
 }
 
 /* to = from + I */

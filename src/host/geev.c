@@ -1,7 +1,7 @@
 /* geev and gees by LAPACK, in double precision, on a checked and scaled copy of each item. */
+#include "host/blas.h"
 #include "host/wide_item.h"
 
-#include <cblas.h>
 #include <lapacke.h>
 
 /* The scratch items. The last three are used as vectors. */
@@ -87,12 +87,9 @@ static double modulus(double complex x) { return sqrt(creal(x) * creal(x) + cima
 static bool has_large_residual(const solver *s, int side, batchlas_type type) {
     const int n = s->n;
     const enum CBLAS_TRANSPOSE trans = side == LEFT ? CblasConjTrans : CblasNoTrans;
-    if (is_real(s))
-        cblas_dgemm(CblasColMajor, trans, CblasNoTrans, n, n, n, 1, array(s, COPY), n, array(s, side), n, 0,
-                    array(s, IMAGES), n);
-    else
-        cblas_zgemm(CblasColMajor, trans, CblasNoTrans, n, n, n, (const double[]){1, 0}, array(s, COPY), n,
-                    array(s, side), n, (const double[]){0, 0}, array(s, IMAGES), n);
+    const batchlas_cblas_factor one = {.doubles = {1}}, zero = {.doubles = {0}};
+    batchlas_cblas_gemm(s->items.type, trans, CblasNoTrans, n, n, n, one, array(s, COPY), n, array(s, side), n,
+                        zero, array(s, IMAGES), n);
     double norm = 0, worst = 0;
     for (int k = 0; k < n; k++) {
         const double complex value = side == LEFT ? conj(eigenvalue(s, k)) : eigenvalue(s, k);

@@ -28,11 +28,9 @@ typedef struct wide_product {
 static void multiply(wide_product p, const double *a, const double *b, void *c) {
     const enum CBLAS_TRANSPOSE op = p.adjoint ? CblasConjTrans : CblasNoTrans;
     const int lda = p.adjoint ? p.k : p.m;
-    if (p.is_complex)
-        cblas_zgemm(CblasColMajor, op, CblasNoTrans, p.m, p.n, p.k, (double[]){p.alpha, 0}, a, lda, b, p.k,
-                    (double[]){p.beta, 0}, c, p.ldc);
-    else
-        cblas_dgemm(CblasColMajor, op, CblasNoTrans, p.m, p.n, p.k, p.alpha, a, lda, b, p.k, p.beta, c, p.ldc);
+    const batchlas_cblas_factor alpha = {.doubles = {p.alpha}}, beta = {.doubles = {p.beta}};
+    batchlas_cblas_gemm(p.is_complex ? BATCHLAS_C128 : BATCHLAS_F64, op, CblasNoTrans, p.m, p.n, p.k, alpha, a,
+                        lda, b, p.k, beta, c, p.ldc);
 }
 
 static void mirror_squares(const batchlas_view *g, int64_t item) {
