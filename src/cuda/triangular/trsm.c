@@ -22,17 +22,16 @@ static int64_t rhs_in_batch(batchlas_queue *queue, const batchlas_trsm_task *t) 
 }
 
 /* Whether to give an item's many right-hand sides to many warps, since the batch would leave the card idle. */
-static bool spreads_rhs(batchlas_queue *queue, const batchlas_trsm_task *t) {
+static bool spreads_rhs(batchlas_queue *queue, const batchlas_tuning *tuning, const batchlas_trsm_task *t) {
     return batchlas_min(batchlas_trsm_count(t), t->a.rows) > MOST_COLUMNS &&
-           rhs_in_batch(queue, t) <= batchlas_tuning_of(queue, t->b.type).trsm.spread_rhs_to;
+           rhs_in_batch(queue, t) <= tuning->trsm.spread_rhs_to;
 }
 
-static batchlas_trsm_plan plan_for(batchlas_queue *queue, const batchlas_trsm_task *t) {
+static batchlas_trsm_plan plan_for(batchlas_queue *queue, const batchlas_tuning *tuning,
+                                   const batchlas_trsm_task *t) {
     const int64_t count = batchlas_trsm_count(t);
-    const bool spreads = spreads_rhs(queue, t);
-    const bool one_each =
-        count <= 1 ||
-        (spreads && rhs_in_batch(queue, t) <= batchlas_tuning_of(queue, t->b.type).trsm.one_rhs_a_warp_to);
+    const bool spreads = spreads_rhs(queue, tuning, t);
+    const bool one_each = count <= 1 || (spreads && rhs_in_batch(queue, t) <= tuning->trsm.one_rhs_a_warp_to);
     batchlas_trsm_plan p = {.by_rows = spreads || count <= BATCHLAS_TRSM_FEW, .lanes = 4};
     while (p.lanes < (p.by_rows ? TILE : MOST_COLUMNS) && p.lanes < t->a.rows)
         p.lanes *= 2;
@@ -43,17 +42,16 @@ static batchlas_trsm_plan plan_for(batchlas_queue *queue, const batchlas_trsm_ta
 
 /* Whether to halve the triangle, with a gemm between the halves, rather than solve in one launch. A few
  * right-hand sides are bound by reading the triangle, which a warp for each item does well. */
-static bool takes_halves(batchlas_queue *queue, const batchlas_trsm_task *t) {
+static bool takes_halves(batchlas_queue *queue, const batchlas_tuning *tuning, const batchlas_trsm_task *t) {
     const bool unchecked =
         !queue->in_size_class && (batchlas_view_is_irregular(&t->a) || batchlas_view_is_irregular(&t->b));
     if (!has_work(t) || unchecked)
         return false;
-    const batchlas_tuning tuning = batchlas_tuning_of(queue, t->b.type);
     if (batchlas_trsm_count(t) > BATCHLAS_TRSM_FEW)
         return t->a.rows >
-               (spreads_rhs(queue, t) ? tuning.trsm.few_rhs_halves_above : tuning.trsm.halves_above);
-    return t->a.rows > tuning.trsm.few_rhs_halves_above &&
-           batchlas_planned_batch(batchlas_gpu_of(queue), t->a.batch) < tuning.few_items_below;
+               (spreads_rhs(queue, tuning, t) ? tuning->trsm.few_rhs_halves_above : tuning->trsm.halves_above);
+    return t->a.rows > tuning->trsm.few_rhs_halves_above &&
+           batchlas_planned_batch(batchlas_gpu_of(queue), t->a.batch) < tuning->few_items_below;
 }
 
 static batchlas_trsm_task diagonal_block(batchlas_trsm_task t, batchlas_slice range) {
@@ -90,9 +88,10 @@ static batchlas_status by_halves(batchlas_queue *queue, const batchlas_trsm_task
 batchlas_status batchlas_trsm_by_own(batchlas_queue *queue, const batchlas_trsm_task *t, bool and_adjoint,
                                      batchlas_info_sink sink) {
     static batchlas_trsm_kernel *const own[] = {BATCHLAS_EACH_TYPE(batchlas_trsm_own)};
-    if (!takes_halves(queue, t))
-        return own[batchlas_type_index(t->b.type)](batchlas_gpu_of(queue), t, plan_for(queue, t), and_adjoint,
-                                                   &sink);
+    const batchlas_tuning tuning = batchlas_tuning_of(queue, t->b.type);
+    if (!takes_halves(queue, &tuning, t))
+        return own[batchlas_type_index(t->b.type)](batchlas_gpu_of(queue), t, plan_for(queue, &tuning, t),
+                                                   and_adjoint, &sink);
     const batchlas_status status = by_halves(queue, t, sink);
     const batchlas_trsm_task adjoint = batchlas_trsm_adjoint(*t);
     return status || !and_adjoint ? status : by_halves(queue, &adjoint, sink);
@@ -100,9 +99,11 @@ batchlas_status batchlas_trsm_by_own(batchlas_queue *queue, const batchlas_trsm_
 
 /* cuBLAS gives a lone item the whole card. Its complex division is not trusted at the ends of the range. */
 static bool singly_is_faster(batchlas_queue *queue, const batchlas_trsm_task *t) {
-    return t->b.batch == 1 && queue->route == BATCHLAS_ROUTE_AUTO && has_work(t) &&
-           !batchlas_is_complex(t->b.type) && !spreads_rhs(queue, t) &&
-           t->a.rows >= batchlas_tuning_of(queue, t->b.type).trsm.singly_from &&
+    if (t->b.batch != 1 || queue->route != BATCHLAS_ROUTE_AUTO || !has_work(t) ||
+        batchlas_is_complex(t->b.type))
+        return false;
+    const batchlas_tuning tuning = batchlas_tuning_of(queue, t->b.type);
+    return t->a.rows >= tuning.trsm.singly_from && !spreads_rhs(queue, &tuning, t) &&
            !batchlas_view_is_indirect(&t->a) && !batchlas_view_is_indirect(&t->b) &&
            !batchlas_dense_obstacle(&t->a, &t->b, &t->b) && !queue->backend->capturing(queue);
 }
@@ -139,10 +140,9 @@ batchlas_status batchlas_solve_on_chip(batchlas_queue *queue, const batchlas_on_
 }
 
 /* Whether a block can solve for several items with one reading of their triangle. */
-static bool shares_triangle(batchlas_queue *queue, const batchlas_trsm_task *t) {
+static bool shares_triangle(batchlas_queue *queue, const batchlas_tuning *tuning, const batchlas_trsm_task *t) {
     return has_work(t) && batchlas_view_is_shared(&t->a) && !batchlas_view_is_irregular(&t->b) &&
-           batchlas_trsm_count(t) <= batchlas_tuning_of(queue, t->a.type).trsm.most_rhs &&
-           batchlas_fits_on_chip_solve(queue, &t->a);
+           batchlas_trsm_count(t) <= tuning->trsm.most_rhs && batchlas_fits_on_chip_solve(queue, &t->a);
 }
 
 static batchlas_status solve_shared(batchlas_queue *queue, const batchlas_trsm_task *t, bool and_adjoint) {
@@ -171,9 +171,10 @@ static batchlas_status solve(batchlas_queue *queue, const void *argument) {
     /* cuBLAS need not divide by a subnormal. No Cholesky factor has one on its diagonal. */
     const bool singly = (and_adjoint || t->unit) && singly_is_faster(queue, t);
     const solves s = {t, and_adjoint, choice.vendor || singly, singly};
-    if (!s.vendor && shares_triangle(queue, t))
+    const batchlas_tuning tuning = batchlas_tuning_of(queue, t->b.type);
+    if (!s.vendor && shares_triangle(queue, &tuning, t))
         return solve_shared(queue, t, and_adjoint);
-    if (!s.vendor && !takes_halves(queue, t) && plan_for(queue, t).groups == 1)
+    if (!s.vendor && !takes_halves(queue, &tuning, t) && plan_for(queue, &tuning, t).groups == 1)
         return batchlas_trsm_by_own(queue, t, and_adjoint, (batchlas_info_sink){.report = &t->report});
     queue->last_route = singly ? "cublas" : s.vendor ? "cublas_pointers" : "own";
     return batchlas_with_info_buffer(
