@@ -57,7 +57,7 @@ static bool plan_vectors(const batchlas_gpu *gpu, const batchlas_syevx_task *tas
 static void plan_runs(const batchlas_gpu *gpu, const batchlas_syevx_task *task, batchlas_blocks_work *work) {
     const batchlas_type type = task->a.type;
     const bool in_doubles = type == BATCHLAS_F64 ||
-                            (type == BATCHLAS_F32 && batchlas_tuning_for(&gpu->card, type).syev.promotes_runs);
+                            (type == BATCHLAS_F32 && batchlas_tuning_for(&gpu->card, type).doubles_are_fast);
     work->by_runs = in_doubles && !task->tridiagonal &&
                     batchlas_run_bytes(work->n, (int)batchlas_type_size(type), BATCHLAS_RUN_MOST_WARPS) <=
                         gpu->card.shared_per_block;

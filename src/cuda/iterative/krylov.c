@@ -42,8 +42,9 @@ static int blocks_for(batchlas_queue *queue, const batchlas_tuning *tuning, cons
                      !queue->backend->capturing(queue);
     if (!few && n < tuning->krylov.several_blocks_from)
         return 1;
-    const int64_t idle = batchlas_min(n / BATCHLAS_KRYLOV_THREADS, gpu->card.multiprocessors / systems);
-    return (int)batchlas_min(batchlas_max(n / tuning->krylov.rows_per_block, idle), tuning->krylov.most_blocks);
+    const int64_t to_fill_card = batchlas_min(n / BATCHLAS_KRYLOV_THREADS, gpu->card.multiprocessors / systems);
+    return (int)batchlas_min(batchlas_max(n / tuning->krylov.rows_per_block, to_fill_card),
+                             tuning->krylov.most_blocks);
 }
 
 /* A graph cannot wait to learn whether more launches are needed, so under capture a system has one block. */

@@ -11,9 +11,9 @@ namespace {
 
 constexpr int most_rhs = 4; // at a time
 
-// For an item off chip that has a multiprocessor to itself, and so waits on its loads.
-constexpr int most_lanes_alone = 2 * LockstepLayout::most_lanes;
-static_assert(sizeof(PivotCandidate<Complex<double>>) * most_lanes_alone / warp_size <=
+// An item off chip waits on its loads, so it takes these where it has a multiprocessor to itself.
+constexpr int most_lanes_off_chip = 2 * LockstepLayout::most_lanes;
+static_assert(sizeof(PivotCandidate<Complex<double>>) * most_lanes_off_chip / warp_size <=
                   LockstepLayout::exchange,
               "the largest reduction must fit");
 
@@ -188,7 +188,7 @@ BATCHLAS_DEVICE_FUNCTION void solve_item(const Plan<T> &plan, const LockstepGrou
 template <class T> constexpr int blocks_on_chip = sizeof(T) > 8 ? 2 : 3;
 
 template <class T, bool OnChip>
-__global__ void __launch_bounds__(OnChip ? LockstepLayout::most_lanes : most_lanes_alone,
+__global__ void __launch_bounds__(OnChip ? LockstepLayout::most_lanes : most_lanes_off_chip,
                                   OnChip ? blocks_on_chip<T> : 1) solve(const __grid_constant__ Plan<T> plan) {
     plan.layout.template each_slot<OnChip>(
         [&](const LockstepGroup &group, Slot slot) { solve_item<T, OnChip>(plan, group, slot); });
@@ -204,7 +204,7 @@ template <class T> batchlas_status start(batchlas_queue *queue, const batchlas_l
         gpu, t.a, Group::covering(ceil_div(n, tuning.ldlt_rows_per_lane), LockstepLayout::most_lanes), hot,
         n * (n + 1) / 2 * size, unit);
     const int off_chip_lanes =
-        t.a.batch <= gpu->card.multiprocessors ? most_lanes_alone : LockstepLayout::most_lanes;
+        t.a.batch <= gpu->card.multiprocessors ? most_lanes_off_chip : LockstepLayout::most_lanes;
     if (!layout.on_chip)
         layout = LockstepLayout::of(gpu, t.a, Group::covering(n, off_chip_lanes), hot,
                                     (DelayedUpdates<T>::entries(n) + n * n) * size, unit);

@@ -7,7 +7,6 @@
 namespace {
 
 constexpr int threads = 128, exchanged_columns = 16, together = 4;
-constexpr int least_inspected = 256, most_inspected = 4096; // entries, by a warp
 
 template <class T> struct Exchange {
     Batch<T> a;
@@ -134,9 +133,11 @@ batchlas_status batchlas_lu_exchange(batchlas_gpu *gpu, const batchlas_view *a, 
 
 batchlas_status batchlas_lu_inspect(batchlas_gpu *gpu, const batchlas_lu_inspection *inspection) {
     const batchlas_view &a = inspection->a;
-    const int warps = batchlas_tuning_for(&gpu->card, a.type).resident_threads / warp_size;
+    const batchlas_tuning tuning = batchlas_tuning_for(&gpu->card, a.type);
+    const int warps = tuning.resident_threads / warp_size;
     const int64_t entries =
-        min_of<int64_t>(max_of<int64_t>(a.batch * a.rows * a.cols / warps, least_inspected), most_inspected);
+        min_of<int64_t>(max_of<int64_t>(a.batch * a.rows * a.cols / warps, tuning.lu.least_inspected),
+                        tuning.lu.most_inspected);
     const int64_t span = ceil_div<int64_t>(entries, max_of<int64_t>(a.rows, warp_size));
     return with_type(a.type, [&](auto zero) {
         using T = decltype(zero);

@@ -12,18 +12,19 @@ static bool gram_fits(batchlas_queue *queue, const batchlas_gesvd_task *task) {
 }
 
 static bool gram_is_faster(batchlas_queue *queue, const batchlas_gesvd_task *task) {
-    const struct batchlas_svd_tuning tuning = batchlas_tuning_of(queue, task->a.type).svd;
+    const batchlas_tuning tuning = batchlas_tuning_of(queue, task->a.type);
     const batchlas_view *a = &task->a;
     const int64_t batch = batchlas_planned_batch(batchlas_gpu_of(queue), a->batch);
     const bool thin = !task->full || (a->rows == a->cols && !batchlas_view_is_mixed(a));
     const bool few_and_long =
-        batchlas_max(a->rows, a->cols) > tuning.long_rows_above && batch < tuning.long_items_below;
+        batchlas_max(a->rows, a->cols) > tuning.svd.long_rows_above && batch < tuning.svd.long_items_below;
     const int64_t k = task->s.cols;
     const bool pays =
         batchlas_svd_factorisations(queue, task)
-            ? k >= tuning.gram_from
-            : k >= tuning.direct_gram_from && batch * a->rows * a->cols >= tuning.gram_entries_from;
-    const bool resolves = !batchlas_is_single(a->type) || k <= tuning.single_gram_to || tuning.promotes_gram;
+            ? k >= tuning.svd.gram_from
+            : k >= tuning.svd.direct_gram_from && batch * a->rows * a->cols >= tuning.svd.gram_entries_from;
+    const bool resolves =
+        !batchlas_is_single(a->type) || k <= tuning.svd.single_gram_to || tuning.doubles_are_fast;
     return thin && pays && resolves && !few_and_long && gram_fits(queue, task);
 }
 

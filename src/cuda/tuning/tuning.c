@@ -12,6 +12,7 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
         .few_items_below = 256,
         .resident_threads = 2048 * sms,
         .lookahead_bytes = 48 * 1024 * sms,
+        .doubles_are_fast = card->cost_of_doubles <= 2,
         .classes = {.items_above = sms, .entries_from = 1 << 23},
 
         /* cuBLAS is at its best on whole tiles of 32, so it wins just below each multiple and loses just above,
@@ -100,7 +101,9 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
                .left_looking_cols_per_row = 2,
                .left_looking_items_above = sms,
                .two_warps_bytes_to = 24 * 1024,
-               .four_warps_bytes_to = 75 * 1024},
+               .four_warps_bytes_to = 75 * 1024,
+               .least_inspected = 256,
+               .most_inspected = 4096},
 
         /* Our panels give an item one multiprocessor, and cuSOLVER gives it the card. Finding a reflector keeps
          * only one column's threads busy, so small groups win while the items fill the card. */
@@ -131,7 +134,6 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
 static void set_spectral_entries(batchlas_tuning *t, const batchlas_card *card, batchlas_type type) {
     t->syev = (struct batchlas_syev_tuning){.vendor_jacobi_to = BY_TYPE(32, 32, 32, -1),
                                             .bisection_threads = 256,
-                                            .promotes_runs = card->cost_of_doubles <= 2,
                                             .shared_reduction_above = 512,
                                             .least_blocks = 3,
                                             .most_blocks = 16,
@@ -143,7 +145,6 @@ static void set_spectral_entries(batchlas_tuning *t, const batchlas_card *card, 
                                           .gram_from = 12,
                                           .direct_gram_from = BY_TYPE(INT_MAX, 20, 20, 16),
                                           .single_gram_to = 64,
-                                          .promotes_gram = card->cost_of_doubles <= 2,
                                           .gram_entries_from = 1 << 20,
                                           .long_rows_above = 4096,
                                           .long_items_below = 16,

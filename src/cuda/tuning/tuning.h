@@ -12,9 +12,10 @@ extern "C" {
 #endif
 
 typedef struct batchlas_tuning {
-    int few_items_below;  /* such a batch leaves the card partly idle, so an item's latency decides */
-    int resident_threads; /* that fill the card */
-    int lookahead_bytes;  /* from a block's items to those that it prefetches */
+    int few_items_below;   /* such a batch leaves the card partly idle, so an item's latency decides */
+    int resident_threads;  /* that fill the card */
+    int lookahead_bytes;   /* from a block's items to those that it prefetches */
+    bool doubles_are_fast; /* so a step on floats may work in double, for its accuracy or its tensor cores */
 
     struct {
         int items_above,
@@ -94,6 +95,7 @@ typedef struct batchlas_tuning {
         int one_warp_to, one_warp_items_from;
         int left_looking_rows_from, left_looking_cols_per_row, left_looking_items_above;
         int two_warps_bytes_to, four_warps_bytes_to;
+        int least_inspected, most_inspected; /* entries that a warp checks for values that are not finite */
     } lu;
 
     struct {
@@ -114,7 +116,6 @@ typedef struct batchlas_tuning {
     struct batchlas_syev_tuning {
         int vendor_jacobi_to;  /* the order for syevjBatched rather than XsyevBatched */
         int bisection_threads; /* that bisection wants on a multiprocessor */
-        bool promotes_runs;    /* floats are transformed back in double, on the tensor cores */
         int shared_reduction_above, least_blocks,
             most_blocks;             /* the order, for several blocks to share an item's */
         int cusolver_alone_above;    /* the order for a batch of one */
@@ -129,7 +130,6 @@ typedef struct batchlas_tuning {
         int gram_from;                           /* min(m, n), for the route through the Gram matrix */
         int direct_gram_from, gram_entries_from; /* the same for those shapes, and the batch's entries */
         int single_gram_to; /* beyond it, single precision resolves too few of the Gram matrix's values */
-        bool promotes_gram; /* to double precision there, rather than leave the items to Jacobi */
         int long_rows_above, long_items_below; /* such a batch keeps to QR, for which it can have cuSOLVER */
         int tsqr_rows_per_item;                /* b items go through TSQR from b times this length */
         int tsqr_cols_to, tsqr_rows;           /* min(m, n), and the most rows of its slabs */
