@@ -48,7 +48,7 @@ class _Torch(Tensors):
         return (*outputs[: len(routine.outputs)], *outputs[len(chosen.outputs) :])
 
 
-class _Plain(Tensors):
+class _Untracked(Tensors):
     """For a backward pass that nothing differentiates or records, and whose tensors lie in memory."""
 
     def run(self, routine: Routine, *operands: Array, options: Options = ()) -> Sequence[Array]:
@@ -57,7 +57,7 @@ class _Plain(Tensors):
         return self.execute(routine, _resolved(operands), options, None)[: len(routine.outputs)]
 
 
-_TORCH, _PLAIN = _Torch(), _Plain()
+_TORCH, _UNTRACKED = _Torch(), _Untracked()
 
 
 def _resolved(tensors: Sequence[Array]) -> list[Array]:
@@ -101,8 +101,8 @@ def _backward(ctx: Any, gradients: Sequence[Array], needs: Sequence[bool]) -> li
         outputs = _TORCH.run(routine, *inputs, options=ctx.options)
         gradients = [*gradients, *[None] * (len(outputs) - len(gradients))]
     watched = torch.is_grad_enabled() or is_transformed()
-    plain = not watched and are_in_memory([*inputs, *(g for g in gradients if g is not None)])
-    library = _PLAIN if plain else _TORCH
+    untracked = not watched and are_in_memory([*inputs, *(g for g in gradients if g is not None)])
+    library = _UNTRACKED if untracked else _TORCH
     return pull_back(library, routine, ctx.options, inputs, outputs[: len(gradients)], gradients, needs)
 
 

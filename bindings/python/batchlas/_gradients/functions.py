@@ -101,8 +101,9 @@ class _Function(Algebra):
         floored = middle < (self.floor if self.floor > 0 else -math.inf)
         result = where(floored, 0, self.derivative(where(floored, 1, middle), 2) / 2)
         for x, y, rise in ((i, k, ij - jk), (i, j, ik - jk)):
-            close = self.is_small(x - y, (x + y) / 2, w, 3)
-            result = where(close, result, rise / where(close, 1, x - y))
+            gap = x - y
+            close = self.is_small(gap, (x + y) / 2, w, 3)
+            result = where(close, result, rise / where(close, 1, gap))
         return result
 
 
