@@ -87,7 +87,7 @@ def dense_calls(work: Workload, mode: str, arrays: list[Any], device: str, peers
 def cases_of_order(n: int, args: argparse.Namespace, installed: list[str]) -> Iterator[Case]:
     peers = ["torch"] if n == min(BATCHES) else installed
     for work in WORKLOADS:
-        batch = max(BATCHES[n] // work.fewer, 16)
+        batch = args.batch or max(BATCHES[n] // work.fewer, 16)
         if not args.op or work.name in args.op:
             arrays = make_operands(work.operands, n, batch, args.type)
             for mode in ["forward", "backward"][: 1 + work.differentiable]:
@@ -96,7 +96,7 @@ def cases_of_order(n: int, args: argparse.Namespace, installed: list[str]) -> It
         from sparse_workloads import NAMES, sparse_calls
 
         for name in (x for x in NAMES if not args.op or f"sparse {x}" in args.op):
-            batch = 16 if name == "eigsh" else BATCHES[n] // 4
+            batch = args.batch or (16 if name == "eigsh" else BATCHES[n] // 4)
             calls = sparse_calls(name, n, batch, args.type, partial(torch.tensor, device=args.device), peers)
             yield Case(f"sparse {name}", "forward", n, batch, calls)
 
@@ -170,9 +170,14 @@ def main() -> None:
     parser.add_argument("--device", choices=["cuda", "cpu"], default="cuda")
     parser.add_argument("--type", choices=["float32", "float64", "complex64", "complex128"], default="float64")
     parser.add_argument("--orders", type=int, nargs="+", choices=BATCHES, default=[4, 8, 64])
+    parser.add_argument(
+        "--batch", type=int, help="the items in every case, rather than a number for each order"
+    )
     parser.add_argument("--op", nargs="+", help="the names in the first column that are wanted")
     parser.add_argument("--seconds", type=float, default=0.02, help="to spend on repeating each call")
     args = parser.parse_args()
+    if args.batch is not None and args.batch < 1:
+        parser.error("--batch must be 1 or more")
 
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # or JAX takes most of the card
     os.environ.update(JAX_ENABLE_X64="true", JAX_DEFAULT_MATMUL_PRECISION="highest")
