@@ -14,6 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 DOCS = ROOT / "docs"
 TYPES = {"s": "float", "d": "double", "c": "complex float", "z": "complex double"}
 PLOTTED = ["gemm", "potrf", "getrf", "gesv", "geqrf", "syev", "gesvd"]
+PYTHON_ORDERS = ["4", "8", "64", "512"]  # those of the CSV that the page has room for
 TABLE = re.compile(r"^(<!-- table: (\w+) -->\n)(?:\|.*\n)*", re.MULTILINE)
 GROUPS = {
     "layouts": re.compile(
@@ -160,12 +161,11 @@ def python_table(path: Path, mode: str) -> str:
         for name, rows in rows_of(path).items()
         if (found := {row["n"]: row for row in rows if row["pass"] == mode})
     }
-    orders = list(functions["solve"])
-    jitted = [n for n in orders if functions["solve"][n]["jit_ms"]]
-    names = ["function", *(f"n = {n}" for n in orders), *(f"jitted, n = {n}" for n in jitted)]
+    jitted = [n for n in PYTHON_ORDERS if functions["solve"][n]["jit_ms"]]
+    names = ["function", *(f"n = {n}" for n in PYTHON_ORDERS), *(f"jitted, n = {n}" for n in jitted)]
     text = table_line(names) + "|---" * len(names) + "|\n"
     for name, rows in functions.items():
-        eager = (python_cell(rows[n]) if n in rows else "" for n in orders)
+        eager = (python_cell(rows[n]) if n in rows else "" for n in PYTHON_ORDERS)
         under_jit = (jit_cell(rows[n]) if n in rows and rows[n]["jit_ms"] else "" for n in jitted)
         text += table_line([name, *eager, *under_jit])
     return text
