@@ -6,7 +6,7 @@
 
 #define BY_TYPE(f32, f64, c64, c128) ((const int[]){f32, f64, c64, c128}[batchlas_type_index(type)])
 
-static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type type) {
+static batchlas_tuning blas_entries(const batchlas_card *card, batchlas_type type) {
     const int sms = card->multiprocessors;
     return (batchlas_tuning){
         .few_items_below = 256,
@@ -77,58 +77,63 @@ static batchlas_tuning dense_entries(const batchlas_card *card, batchlas_type ty
                  .most_threads = 128,
                  .rhs_bytes = 40 * 1024,
                  .most_rhs = 128},
-        .potrf = {.on_chip_to = {BY_TYPE(160, 80, 96, 64), BY_TYPE(320, 160, 128, 80)},
-                  .one_block_to = 256,
-                  .few_items_one_block_to = BY_TYPE(256, 224, 224, 160),
-                  .panel = 128,
-                  .cusolver_order = 128,
-                  .cusolver_items_below = 16,
-                  .fused_rhs_to = 8},
-
-        /* An item in shared memory leaves a multiprocessor few blocks, which then wait on every pivot search.
-         * Given enough items, the many small blocks of the left-looking kernel do better. */
-        .lu = {.one_block_to = 288,
-               .panel = 64,
-               .cusolver_order = 256,
-               .on_chip_rhs_from = 6,
-               .on_chip_items_from = sms,
-               .trsm_rhs_above = 16,
-               .small_trsm_rhs_above = 64,
-               .trsm_order_above = 255,
-               .one_warp_to = 44,
-               .one_warp_items_from = 16 * sms,
-               .left_looking_rows_from = BY_TYPE(45, 52, 58, 45),
-               .left_looking_cols_per_row = 2,
-               .left_looking_items_above = sms,
-               .two_warps_bytes_to = 24 * 1024,
-               .four_warps_bytes_to = 75 * 1024,
-               .least_inspected = 256,
-               .most_inspected = 4096},
-
-        /* Our panels give an item one multiprocessor, and cuSOLVER gives it the card. Finding a reflector keeps
-         * only one column's threads busy, so small groups win while the items fill the card. */
-        .qr = {.cusolver_rows_from = 256,
-               .cusolver_bytes_from = 1 << 20,
-               .cusolver_items = 2,
-               .cusolver_rows_per_item = 32768,
-               .cusolver_reflectors_per_item = 256,
-               .cusolver_applies_to = 6,
-               .cusolver_ormqr_from = 2048,
-               .on_chip_cols_to = 32,
-               .on_chip_bytes_to = 1 << 18,
-               .panel = 32,
-               .wide_panel = 64,
-               .wide_panel_rows_to = 512,
-               .wide_panel_items_from = 64,
-               .one_warp_rows_to = 64,
-               .one_warp_thin_rows_to = 128,
-               .one_warp_thin_cols_to = 16,
-               .shared_reflectors_per_vector = 16,
-               .threads = 128,
-               .tall_threads = BY_TYPE(128, 128, 128, 256),
-               .tall_rows_above = 128,
-               .resident_threads = 256 * sms},
     };
+}
+
+static void set_factorisation_entries(batchlas_tuning *t, const batchlas_card *card, batchlas_type type) {
+    const int sms = card->multiprocessors;
+    t->potrf =
+        (struct batchlas_potrf_tuning){.on_chip_to = {BY_TYPE(160, 80, 96, 64), BY_TYPE(320, 160, 128, 80)},
+                                       .one_block_to = 256,
+                                       .few_items_one_block_to = BY_TYPE(256, 224, 224, 160),
+                                       .panel = 128,
+                                       .cusolver_order = 128,
+                                       .cusolver_items_below = 16,
+                                       .fused_rhs_to = 8};
+
+    /* An item in shared memory leaves a multiprocessor few blocks, which then wait on every pivot search.
+     * Given enough items, the many small blocks of the left-looking kernel do better. */
+    t->lu = (struct batchlas_lu_tuning){.one_block_to = 288,
+                                        .panel = 64,
+                                        .cusolver_order = 256,
+                                        .on_chip_rhs_from = 6,
+                                        .on_chip_items_from = sms,
+                                        .trsm_rhs_above = 16,
+                                        .small_trsm_rhs_above = 64,
+                                        .trsm_order_above = 255,
+                                        .one_warp_to = 44,
+                                        .one_warp_items_from = 16 * sms,
+                                        .left_looking_rows_from = BY_TYPE(45, 52, 58, 45),
+                                        .left_looking_cols_per_row = 2,
+                                        .left_looking_items_above = sms,
+                                        .two_warps_bytes_to = 24 * 1024,
+                                        .four_warps_bytes_to = 75 * 1024,
+                                        .least_inspected = 256,
+                                        .most_inspected = 4096};
+
+    /* Our panels give an item one multiprocessor, and cuSOLVER gives it the card. Finding a reflector keeps
+     * only one column's threads busy, so small groups win while the items fill the card. */
+    t->qr = (struct batchlas_qr_tuning){.cusolver_rows_from = 256,
+                                        .cusolver_bytes_from = 1 << 20,
+                                        .cusolver_items = 2,
+                                        .cusolver_rows_per_item = 32768,
+                                        .cusolver_reflectors_per_item = 256,
+                                        .cusolver_applies_to = 6,
+                                        .cusolver_ormqr_from = 2048,
+                                        .on_chip_cols_to = 32,
+                                        .on_chip_bytes_to = 1 << 18,
+                                        .panel = 32,
+                                        .wide_panel = 64,
+                                        .wide_panel_rows_to = 512,
+                                        .wide_panel_items_from = 64,
+                                        .one_warp_rows_to = 64,
+                                        .one_warp_thin_rows_to = 128,
+                                        .one_warp_thin_cols_to = 16,
+                                        .shared_reflectors_per_vector = 16,
+                                        .threads = 128,
+                                        .tall_threads = BY_TYPE(128, 128, 128, 256),
+                                        .tall_rows_above = 128,
+                                        .resident_threads = 256 * sms};
 }
 
 static void set_spectral_entries(batchlas_tuning *t, const batchlas_card *card, batchlas_type type) {
@@ -204,7 +209,8 @@ static void set_solver_entries(batchlas_tuning *t, const batchlas_card *card, ba
 }
 
 batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type type) {
-    batchlas_tuning tuning = dense_entries(card, type);
+    batchlas_tuning tuning = blas_entries(card, type);
+    set_factorisation_entries(&tuning, card, type);
     set_spectral_entries(&tuning, card, type);
     set_solver_entries(&tuning, card, type);
     tuning.lockstep = (struct batchlas_lockstep_tuning){.geev_bytes_per_lane = 640,

@@ -76,7 +76,7 @@ typedef struct batchlas_tuning {
         int rhs_bytes, most_rhs;              /* that such a block takes at a time */
     } trsm;
 
-    struct {
+    struct batchlas_potrf_tuning {
         int on_chip_to[2]; /* the order for shared memory, for the lower and the upper triangle */
         int one_block_to, few_items_one_block_to;
         int panel;                                /* the columns of a step, above that */
@@ -84,7 +84,7 @@ typedef struct batchlas_tuning {
         int fused_rhs_to;                         /* for posv in the kernel that factors */
     } potrf;
 
-    struct {
+    struct batchlas_lu_tuning {
         int one_block_to,
             panel;          /* a block for each item up to this order, and then panels of so many columns */
         int cusolver_order; /* cuSOLVER takes b items from b^2 times this order */
@@ -98,7 +98,7 @@ typedef struct batchlas_tuning {
         int least_inspected, most_inspected; /* entries that a warp checks for values that are not finite */
     } lu;
 
-    struct {
+    struct batchlas_qr_tuning {
         int cusolver_rows_from, cusolver_bytes_from; /* for one item whose rows fit on chip */
         int cusolver_items,
             cusolver_rows_per_item; /* for taller ones: so many, and one more for so many rows */
