@@ -21,8 +21,13 @@ template <class R> struct Minors {
         signs = __funnelshift_l(unsigned(leading_bits(next)), signs, 1);
     }
 
-    // For a row that belongs to another matrix.
-    BATCHLAS_DEVICE_FUNCTION void skip() { signs = __funnelshift_l(unsigned(leading_bits(last)), signs, 1); }
+    // A row that does not exist repeats the last sign. There is no branch, so that sequences can overlap.
+    BATCHLAS_DEVICE_FUNCTION void advance_if(bool exists, Vec<R, 2> row, R x) {
+        const R next = multiply_add(row.at[0] - x, last, -row.at[1] * before);
+        before = exists ? last : before;
+        last = exists ? next : last;
+        signs = __funnelshift_l(unsigned(leading_bits(last)), signs, 1);
+    }
 
     // Among the latest rows, of which there are fewer than 32.
     BATCHLAS_DEVICE_FUNCTION int sign_changes(int rows) const {

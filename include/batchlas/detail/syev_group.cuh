@@ -36,7 +36,8 @@ struct UnreducedBlock {
         return block;
     }
 
-    BATCHLAS_DEVICE_FUNCTION bool has(int row) const { return unsigned(row - begin) < unsigned(end - begin); }
+    BATCHLAS_DEVICE_FUNCTION int size() const { return end - begin; }
+    BATCHLAS_DEVICE_FUNCTION bool has(int row) const { return unsigned(row - begin) < unsigned(size()); }
 };
 
 // Where value j of n belongs in ascending order. Equal values keep their order.

@@ -40,7 +40,9 @@ template <class R> struct Search {
         // A point keeps away from the ends, so that one next to the value closes the bracket.
         const R margin = done ? 0 : tolerance;
         x = trusted ? max_of(low + margin, min_of(guess, high - margin)) : low + half;
-        allowed = trusted ? step : 2 * half;
+        // After a bisection, a secant may cross the whole bracket: in structured items the value lies at its
+        // end.
+        allowed = trusted ? step : 3 * half;
         step = trusted ? R(fabs(move)) : half;
         last = sample;
     }
@@ -73,13 +75,10 @@ template <class ItemGroup, bool Split> struct RootFinder {
         }
     }
 
-    BATCHLAS_DEVICE_FUNCTION void evaluate(Sample<R> (&samples)[per_thread]) {
-        Minors<R> minors[per_thread];
-        UnreducedBlock places[per_thread]; // the first block has the padding too
-#pragma unroll
-        for (int h = 0; h < per_thread; h++)
-            places[h] = {blocks[h].begin ? blocks[h].begin + padded - n : 0, blocks[h].end + padded - n};
-        constexpr int stretch = Split ? run : 16; // rows between counts of the signs
+    // All the searches go down the same rows.
+    BATCHLAS_DEVICE_FUNCTION void walk_whole(Minors<R> (&minors)[per_thread],
+                                             Sample<R> (&samples)[per_thread]) {
+        constexpr int stretch = 16; // rows between counts of the signs
 #pragma unroll 1
         for (int first = 0; first < padded; first += stretch) {
             const int count = min_of(stretch, padded - first);
@@ -92,10 +91,7 @@ template <class ItemGroup, bool Split> struct RootFinder {
                 for (int h = 0; h < per_thread; h++) {
 #pragma unroll
                     for (int k = 0; k < run; k++)
-                        if (!Split || places[h].has(first + i + k))
-                            minors[h].advance(four.at[k], samples[h].x);
-                        else
-                            minors[h].skip();
+                        minors[h].advance(four.at[k], samples[h].x);
                     least = min_of(least, minors[h].rescale());
                 }
             }
@@ -103,6 +99,35 @@ template <class ItemGroup, bool Split> struct RootFinder {
             for (int h = 0; h < per_thread; h++)
                 samples[h].below += minors[h].sign_changes(count);
         }
+    }
+
+    // Each search goes down its own block. The rows of a run that lie past its end change nothing.
+    BATCHLAS_DEVICE_FUNCTION void walk_blocks(Minors<R> (&minors)[per_thread],
+                                              Sample<R> (&samples)[per_thread]) {
+        int longest = 0;
+#pragma unroll
+        for (int h = 0; h < per_thread; h++)
+            longest = max_of(longest, blocks[h].size());
+#pragma unroll 1
+        for (int first = 0; first < longest; first += run)
+#pragma unroll
+            for (int h = 0; h < per_thread; h++) {
+                const Vec<R, 2> *const own = rows + padded - n + blocks[h].begin;
+#pragma unroll
+                for (int i = first; i < first + run; i++)
+                    minors[h].advance_if(i < blocks[h].size(), own[min_of(i, blocks[h].size() - 1)],
+                                         samples[h].x);
+                least = min_of(least, minors[h].rescale());
+                samples[h].below += minors[h].sign_changes(run);
+            }
+    }
+
+    BATCHLAS_DEVICE_FUNCTION void evaluate(Sample<R> (&samples)[per_thread]) {
+        Minors<R> minors[per_thread];
+        if constexpr (Split)
+            walk_blocks(minors, samples);
+        else
+            walk_whole(minors, samples);
 #pragma unroll
         for (int h = 0; h < per_thread; h++) {
             samples[h].determinant = minors[h].last;
@@ -114,13 +139,12 @@ template <class ItemGroup, bool Split> struct RootFinder {
     BATCHLAS_DEVICE_FUNCTION R point(int j, UnreducedBlock block) const {
         return j < block.end
                    ? multiply_add(R(j - block.begin + 1),
-                                  (bounds.high - bounds.low) * reciprocal(R(block.end - block.begin + 1)),
-                                  bounds.low)
+                                  (bounds.high - bounds.low) * reciprocal(R(block.size() + 1)), bounds.low)
                    : bounds.high;
     }
 
     BATCHLAS_DEVICE_FUNCTION Search<R> first_bracket(int pair, UnreducedBlock block) const {
-        int left = block.begin - 1, right = block.end, below_left = 0, below_right = block.end - block.begin;
+        int left = block.begin - 1, right = block.end, below_left = 0, below_right = block.size();
         while (pair < n && right - left > 1) {
             const int middle = (left + right) / 2, below = group.storage->t.indices[middle];
             if (below <= pair - block.begin)
@@ -139,7 +163,9 @@ template <class ItemGroup, bool Split> struct RootFinder {
         Sample<R> samples[per_thread];
 #pragma unroll
         for (int h = 0; h < per_thread; h++) {
-            blocks[h] = UnreducedBlock::around<Split>(group.pair(h), group.storage->t.rows, n);
+            // An idle search takes the last block. Across a split, its minors could vanish and fail the item.
+            const int row = max_of(0, min_of(group.pair(h), n - 1));
+            blocks[h] = UnreducedBlock::around<Split>(row, group.storage->t.rows, n);
             samples[h] = {point(group.pair(h), blocks[h]), 0, 0, 0};
         }
         evaluate(samples);
