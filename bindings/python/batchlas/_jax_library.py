@@ -14,11 +14,14 @@ from ._gradients import pull_back
 from ._libraries import Array, Library, Options
 from ._loading import native
 from ._plans import Layout, make_plan, packed_strides
-from ._routines import Routine
+from ._routines import MATMUL, MATRIX_POWER, Routine
 
 _TARGET = "batchlas"
 for _platform, _handler in native.xla_handlers().items():
     jax.ffi.register_ffi_target(_TARGET, _handler, platform=_platform)
+
+_OWN_PRODUCTS_TO = {"f": 140, "d": 48, "F": 72, "D": 48}  # as in the library's tuning table
+_FEW_ENTRIES = 2**16
 
 _primitive = Primitive("batchlas")
 _primitive.multiple_results = True
@@ -47,6 +50,8 @@ class _Jax(Library):
     def apply(  # type: ignore[override]
         self, routine: Routine, operands: Sequence[Array], options: Options, function: str | None
     ) -> Sequence[Array]:
+        if routine is MATRIX_POWER:
+            return [_power(*operands, *options)]
         operands = _varying_like(operands, operands)
         outputs: list[Array] = _primitive.bind(*operands, routine=routine, options=options)
         if function is None or routine.fault is None:
@@ -59,11 +64,31 @@ class _Jax(Library):
 JAX = _Jax(jnp)
 
 
+@partial(jax.jit, static_argnums=1)
+def _power(a: Array, exponent: int) -> Array:
+    """By single products, since JAX then keeps the lower powers for the derivative."""
+    power = a
+    for bit in f"{exponent:b}"[1:]:
+        (power,) = JAX.run(MATMUL, power, power)
+        if bit == "1":
+            (power,) = JAX.run(MATMUL, power, a)
+    return power
+
+
+def _suits_xla(factor: Array) -> bool:
+    """XLA's own product absorbs the transposes and sums around it. It gets what our kernels cannot speed up:
+    items that are large or fill cuBLAS's tiles, and stacks so small that only the launches count."""
+    order = min(factor.shape[-2:])
+    return bool(order > _OWN_PRODUCTS_TO[factor.dtype.char] or order % 32 == 0 or factor.size <= _FEW_ENTRIES)
+
+
 def _compute(*operands: Array, routine: Routine, options: Options) -> list[Array]:
     if routine.formula:
         return routine.formula(JAX, *operands, *options)  # type: ignore[no-any-return]
     layouts = [Layout(x.shape, packed_strides(x.shape), x.dtype.char) for x in operands]
     plan = make_plan(routine, layouts, options, with_info=True, fixed_order=True)
+    if routine is MATMUL and all(map(_suits_xla, operands)):
+        return [jnp.matmul(*operands, precision="highest")]
     if plan.expanded:
         expanded = (jnp.broadcast_to(x, plan.expanded.get(k, x.shape)) for k, x in enumerate(operands))
         return _compute(*expanded, routine=routine, options=options)

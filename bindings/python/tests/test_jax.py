@@ -66,6 +66,18 @@ def test_items_that_need_workspace_and_the_vendors_routines(jax_arrays, matrices
     assert_same(jax_arrays.get(root), a)
 
 
+@pytest.mark.parametrize("shape", [(5000, 4, 4), (4, 150, 150)], ids=["ours", "xla"])
+def test_products_of_large_stacks_and_their_gradients(jax_arrays, matrices, shape):
+    jax, a = jax_arrays.xp, jax_arrays.put(matrices(*shape))
+
+    def gradient(la):
+        return jax.jit(jax.grad(lambda x: (la.matmul(la.matrix_power(x, 3), x[0]) ** 2).sum()))
+
+    assert_same(jax_arrays.get(gradient(jax_arrays.functions)(a)), np.asarray(gradient(jax.numpy.linalg)(a)))
+    program = gradient(jax_arrays.functions).lower(a).as_text()
+    assert ("custom_call @batchlas" in program) == (shape[-1] == 4)
+
+
 def test_transforms_nest(jax_arrays, matrices):
     jax, a = jax_arrays.xp, jax_arrays.put(matrices(3, 4, 4))
 
