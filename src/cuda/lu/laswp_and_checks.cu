@@ -136,8 +136,8 @@ batchlas_status batchlas_lu_inspect(batchlas_gpu *gpu, const batchlas_lu_inspect
     const batchlas_tuning tuning = batchlas_tuning_for(&gpu->card, a.type);
     const int warps = tuning.resident_threads / warp_size;
     const int64_t entries =
-        min_of<int64_t>(max_of<int64_t>(a.batch * a.rows * a.cols / warps, tuning.lu.least_inspected),
-                        tuning.lu.most_inspected);
+        min_of<int64_t>(max_of<int64_t>(a.batch * a.rows * a.cols / warps, tuning.lu.finite_check_entries_from),
+                        tuning.lu.finite_check_entries_to);
     const int64_t span = ceil_div<int64_t>(entries, max_of<int64_t>(a.rows, warp_size));
     return with_type(a.type, [&](auto zero) {
         using T = decltype(zero);

@@ -85,13 +85,17 @@ static batchlas_status by_halves(batchlas_queue *queue, const batchlas_trsm_task
     return status ? status : batchlas_trsm_by_own(queue, &second, false, of_half[!backwards]);
 }
 
+static batchlas_status by_kernel(batchlas_queue *queue, const batchlas_trsm_task *t, batchlas_trsm_plan plan,
+                                 bool and_adjoint, batchlas_info_sink sink) {
+    static batchlas_trsm_kernel *const own[] = {BATCHLAS_EACH_TYPE(batchlas_trsm_own)};
+    return own[batchlas_type_index(t->b.type)](batchlas_gpu_of(queue), t, plan, and_adjoint, &sink);
+}
+
 batchlas_status batchlas_trsm_by_own(batchlas_queue *queue, const batchlas_trsm_task *t, bool and_adjoint,
                                      batchlas_info_sink sink) {
-    static batchlas_trsm_kernel *const own[] = {BATCHLAS_EACH_TYPE(batchlas_trsm_own)};
     const batchlas_tuning tuning = batchlas_tuning_of(queue, t->b.type);
     if (!takes_halves(queue, &tuning, t))
-        return own[batchlas_type_index(t->b.type)](batchlas_gpu_of(queue), t, plan_for(queue, &tuning, t),
-                                                   and_adjoint, &sink);
+        return by_kernel(queue, t, plan_for(queue, &tuning, t), and_adjoint, sink);
     const batchlas_status status = by_halves(queue, t, sink);
     const batchlas_trsm_task adjoint = batchlas_trsm_adjoint(*t);
     return status || !and_adjoint ? status : by_halves(queue, &adjoint, sink);
@@ -174,8 +178,9 @@ static batchlas_status solve(batchlas_queue *queue, const void *argument) {
     const batchlas_tuning tuning = batchlas_tuning_of(queue, t->b.type);
     if (!s.vendor && shares_triangle(queue, &tuning, t))
         return solve_shared(queue, t, and_adjoint);
-    if (!s.vendor && !takes_halves(queue, &tuning, t) && plan_for(queue, &tuning, t).groups == 1)
-        return batchlas_trsm_by_own(queue, t, and_adjoint, (batchlas_info_sink){.report = &t->report});
+    const batchlas_trsm_plan plan = plan_for(queue, &tuning, t);
+    if (!s.vendor && !takes_halves(queue, &tuning, t) && plan.groups == 1)
+        return by_kernel(queue, t, plan, and_adjoint, (batchlas_info_sink){.report = &t->report});
     queue->last_route = singly ? "cublas" : s.vendor ? "cublas_pointers" : "own";
     return batchlas_with_info_buffer(
         queue, &(batchlas_info_job){.run = solve_chunk,

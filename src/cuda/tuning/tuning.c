@@ -6,7 +6,7 @@
 
 #define BY_TYPE(f32, f64, c64, c128) ((const int[]){f32, f64, c64, c128}[batchlas_type_index(type)])
 
-static batchlas_tuning blas_entries(const batchlas_card *card, batchlas_type type) {
+static batchlas_tuning shared_and_blas_entries(const batchlas_card *card, batchlas_type type) {
     const int sms = card->multiprocessors;
     return (batchlas_tuning){
         .few_items_below = 256,
@@ -108,8 +108,8 @@ static void set_factorisation_entries(batchlas_tuning *t, const batchlas_card *c
                                         .left_looking_items_above = sms,
                                         .two_warps_bytes_to = 24 * 1024,
                                         .four_warps_bytes_to = 75 * 1024,
-                                        .least_inspected = 256,
-                                        .most_inspected = 4096};
+                                        .finite_check_entries_from = 256,
+                                        .finite_check_entries_to = 4096};
 
     /* Our panels give an item one multiprocessor, and cuSOLVER gives it the card. Finding a reflector keeps
      * only one column's threads busy, so small groups win while the items fill the card. */
@@ -209,7 +209,7 @@ static void set_solver_entries(batchlas_tuning *t, const batchlas_card *card, ba
 }
 
 batchlas_tuning batchlas_tuning_for(const batchlas_card *card, batchlas_type type) {
-    batchlas_tuning tuning = blas_entries(card, type);
+    batchlas_tuning tuning = shared_and_blas_entries(card, type);
     set_factorisation_entries(&tuning, card, type);
     set_spectral_entries(&tuning, card, type);
     set_solver_entries(&tuning, card, type);

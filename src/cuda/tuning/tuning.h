@@ -95,7 +95,7 @@ typedef struct batchlas_tuning {
         int one_warp_to, one_warp_items_from;
         int left_looking_rows_from, left_looking_cols_per_row, left_looking_items_above;
         int two_warps_bytes_to, four_warps_bytes_to;
-        int least_inspected, most_inspected; /* entries that a warp checks for values that are not finite */
+        int finite_check_entries_from, finite_check_entries_to; /* for each warp */
     } lu;
 
     struct batchlas_qr_tuning {
