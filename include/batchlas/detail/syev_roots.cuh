@@ -35,14 +35,15 @@ template <class R> struct Search {
         const R guess = x + move, half = R(0.5) * (high - low);
         const R tolerance = multiply_add(2 * epsilon<R>, R(fabs(x)), floor);
         done = half <= tolerance;
-        const bool trusted = guess >= low - tolerance && guess <= high + tolerance &&
+        // In structured items the value often lies at an end of the bracket, which a secant then just
+        // overshoots.
+        const R slack = multiply_add(R(0x1p-16), R(fabs(move)), tolerance);
+        const bool trusted = guess >= low - slack && guess <= high + slack &&
                              (done || (below_high - below_low == 1 && 2 * fabs(move) < allowed));
         // A point keeps away from the ends, so that one next to the value closes the bracket.
         const R margin = done ? 0 : tolerance;
         x = trusted ? max_of(low + margin, min_of(guess, high - margin)) : low + half;
-        // After a bisection, a secant may cross the whole bracket: in structured items the value lies at its
-        // end.
-        allowed = trusted ? step : 3 * half;
+        allowed = trusted ? step : 3 * half; // so the next secant may cross all that is left
         step = trusted ? R(fabs(move)) : half;
         last = sample;
     }
