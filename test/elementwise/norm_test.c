@@ -50,7 +50,7 @@ TEST(norm_of_each_kind) {
 
 /* On a GPU these are summed in pieces, and the cap then cuts the batch. */
 TEST(norm_of_large_items) {
-    static const int64_t shapes[][2] = {{150, 230}, {17000, 2}, {2, 17000}};
+    static const int64_t shapes[][2] = {{290, 230}, {17000, 2}, {2, 17000}};
     assert_ok(batchlas_queue_set_workspace_cap(queue, 1));
     FOR_EACH_TYPE(type) {
         for (int k = 0; k < COUNT(shapes); k++, test_release()) {

@@ -113,7 +113,7 @@ DEVICE_TEST(tiling_gives_the_hosts_bits) {
 }
 
 DEVICE_TEST(tiling_joins_the_norms_of_pieces) {
-    const int64_t large[][3] = {{150, 230, 3}, {1, 40001, 2}, {40001, 1, 2},
+    const int64_t large[][3] = {{150, 230, 3}, {1, 66001, 2}, {66001, 1, 2},
                                 {17000, 2, 2}, {2, 17000, 2}, {3, 7, 70}};
     for (int k = 0; k < 4 * COUNT(large); k++) {
         const int64_t *shape = large[k / 4];

@@ -1,14 +1,21 @@
-// Norms. An item is a set of lines: its rows for the infinity norm, and otherwise its columns. A group of up to
-// 32 lanes owns a tile of an item, with some lanes along the lines and some across them, and adds in double in
-// a fixed order. A small item is one tile. A large one is cut into strips of whole lines, or its lines into
-// segments, and a second launch takes the norm of the tiles' norms.
+// Norms. An item is a set of lines: its rows for the infinity norm, and otherwise its columns. A group of lanes
+// owns a tile of an item, with some lanes along the lines and some across them, and adds in double in a fixed
+// order. A small item is one tile. A large one is cut into strips of whole lines, or its lines into segments,
+// and a second launch takes the norm of the tiles' norms.
 #include "cuda/operations.h"
 #include "device/map_items.cuh"
 
 namespace {
 
-constexpr int threads = 128;
-constexpr int64_t tile_entries = 4096;
+constexpr int least_threads = 128, most_threads = Group::most_warps * warp_size;
+
+// A lane's entries: what it aims for, and the most that it takes to spare the second launch.
+constexpr int64_t usual_share = 64, largest_share = 128;
+
+// The loads that a lane issues together. More would spill registers.
+template <class T> constexpr int in_flight = is_complex<T> ? 4 : 8;
+
+bool sums_lines(batchlas_norm_kind kind) { return kind == BATCHLAS_NORM_ONE || kind == BATCHLAS_NORM_INFINITY; }
 
 template <class T> struct Norms {
     Batch<T> a;
@@ -37,9 +44,10 @@ template <class T> BATCHLAS_DEVICE_FUNCTION double magnitude(T x) {
         return re != re || im != im ? re + im : hypot(re, im);
 }
 
-template <class T> __global__ void __launch_bounds__(threads) norms_of_tiles(Norms<T> p) {
-    const int group = p.along * p.across, lane = int(threadIdx.x) & (group - 1);
-    const int64_t tile = int64_t(blockIdx.x) * (threads / group) + int(threadIdx.x) / group;
+template <class T> __global__ void __launch_bounds__(most_threads, 2) norms_of_tiles(Norms<T> p) {
+    Group group = {p.along * p.across, shared_memory()};
+    const int lane = int(threadIdx.x) & (group.count - 1);
+    const int64_t tile = int64_t(blockIdx.x) * (int(blockDim.x) / group.count) + int(threadIdx.x) / group.count;
     const int64_t tiles = p.segments * p.strips, item = tile / tiles, within = tile - item * tiles;
     const bool exists = item < p.a.shape.batch;
     const bool present =
@@ -56,18 +64,30 @@ template <class T> __global__ void __launch_bounds__(threads) norms_of_tiles(Nor
     const int my_line = p.by_rows ? lane % p.across : lane / p.along;
     const Matrix<T> lines = p.a.matrix(present ? item : 0, p.by_rows);
     const auto fold_line = [&](int64_t line, double result, auto step) {
-        if (line < end_line) {
-#pragma unroll 8
-            for (int64_t k = first + my_entry; k < end; k += p.along)
-                result = step(result, lines(k, line));
+        if (line >= end_line)
+            return result;
+        int64_t k = first + my_entry;
+#pragma unroll 1
+        for (; k + (in_flight<T> - 1) * p.along < end; k += in_flight<T> * p.along) {
+            T entries[in_flight<T>];
+#pragma unroll
+            for (int i = 0; i < in_flight<T>; i++)
+                entries[i] = lines(k + i * p.along, line);
+#pragma unroll
+            for (const T x : entries)
+                result = step(result, x);
         }
+#pragma unroll 1
+        for (; k < end; k += p.along)
+            result = step(result, lines(k, line));
         return result;
     };
     const auto fold_tile = [&](auto step, auto combine) {
-        double result = 0;
+        double result[1] = {};
         for (int64_t line = first_line + my_line; line < end_line; line += p.across)
-            result = fold_line(line, result, step);
-        return group_reduce(result, group, combine);
+            result[0] = fold_line(line, result[0], step);
+        group.reduce<0>(result, combine);
+        return result[0];
     };
 
     const auto most = [](double x, double y) { return larger(x, y); };
@@ -87,7 +107,7 @@ template <class T> __global__ void __launch_bounds__(threads) norms_of_tiles(Nor
         // Double's range holds the square of any float. Doubles are read again only near its ends.
         if constexpr (sizeof(Real<T>) == sizeof(double)) {
             const bool unsafe = present && !(norm > 0x1p-450 && norm < INFINITY);
-            if (__any_sync(all_lanes, unsafe)) {
+            if (group.any(unsafe)) {
                 const double largest = fold_tile(
                     [](double so_far, T x) {
                         return fmax(so_far, fmax(fabs(real_part(x)), fabs(imaginary_part(x))));
@@ -103,7 +123,7 @@ template <class T> __global__ void __launch_bounds__(threads) norms_of_tiles(Nor
                                          [](double so_far, T x) { return so_far + magnitude(x); });
             norm = larger(norm, group_reduce(sum, p.along, Plus{}, all_lanes, p.by_rows ? p.across : 1));
         }
-        norm = group_reduce(norm, group, most);
+        norm = group_reduce(norm, group.count, most);
     }
     if (!present || lane)
         return;
@@ -127,14 +147,20 @@ template <class T> Norms<T> plan(const batchlas_view &a, batchlas_norm_kind kind
     p.by_rows = kind == BATCHLAS_NORM_INFINITY || (kind != BATCHLAS_NORM_ONE && a.rows == 1);
     const int64_t length = batchlas_max(1, p.by_rows ? a.cols : a.rows),
                   lines = batchlas_max(1, p.by_rows ? a.rows : a.cols);
+    // A line's sum stays within a warp.
+    const int most_lanes = sums_lines(kind) ? warp_size : most_threads;
+    const bool is_whole = length <= most_lanes * largest_share / lines;
+    const int64_t tile_entries =
+        is_whole || sums_lines(kind) ? most_lanes * largest_share : most_lanes * usual_share;
     p.segment = may_cut ? min_of(length, tile_entries) : length;
     p.strip = p.segment < length ? 1
               : may_cut ? min_of(lines, max_of<int64_t>(tile_entries / length, p.by_rows ? warp_size : 1))
                         : lines;
     p.segments = ceil_div(length, p.segment);
     p.strips = ceil_div(lines, p.strip);
-    p.along = lanes_for(p.segment / 8, warp_size / (p.by_rows ? lanes_for(p.strip, warp_size) : 1));
-    p.across = lanes_for(p.strip, warp_size / p.along);
+    const int lanes = max_of(warp_size, lanes_for(p.segment * p.strip / usual_share, most_lanes));
+    p.along = lanes_for(p.segment / 8, lanes / (p.by_rows ? lanes_for(p.strip, lanes) : 1));
+    p.across = lanes_for(p.strip, lanes / p.along);
     return p;
 }
 
@@ -149,9 +175,10 @@ batchlas_status run(batchlas_queue *queue, Norms<T> p, const batchlas_view &a, c
     p.input = batchlas_shape_of(&t.a);
     p.norms = batchlas_shape_of(&t.norms);
     p.report = elementwise_reporter(queue, first_item);
+    const int lanes = p.along * p.across, threads = max_of(lanes, least_threads);
     return launch(batchlas_gpu_of(queue), norms_of_tiles<T>,
-                  ceil_div<int64_t>(a.batch * p.segments * p.strips, threads / (p.along * p.across)), threads,
-                  0, p);
+                  ceil_div<int64_t>(a.batch * p.segments * p.strips, threads / lanes), threads,
+                  Group::exchange_bytes(lanes), p);
 }
 
 template <class T> batchlas_status norms_of(batchlas_queue *queue, const batchlas_norm_task *t) {
@@ -183,8 +210,7 @@ template <class T> batchlas_status norms_of(batchlas_queue *queue, const batchla
 batchlas_status batchlas_cuda_norm(batchlas_queue *queue, const batchlas_norm_task *task) {
     batchlas_norm_task t = *task;
     // Where lines do not matter, one long one keeps more loads in flight.
-    if ((t.kind == BATCHLAS_NORM_FROBENIUS || t.kind == BATCHLAS_NORM_MAX) &&
-        !batchlas_view_is_irregular(&t.a) && t.a.ld == t.a.rows && t.a.cols > 1) {
+    if (!sums_lines(t.kind) && !batchlas_view_is_irregular(&t.a) && t.a.ld == t.a.rows && t.a.cols > 1) {
         t.a.ld = t.a.rows *= t.a.cols;
         t.a.cols = 1;
     }
