@@ -14,12 +14,7 @@ template <class R> struct Minors {
     unsigned signs = 0; // of the latest minors
 
     // A row holds its diagonal entry, and its squared coupling to the row before.
-    BATCHLAS_DEVICE_FUNCTION void advance(Vec<R, 2> row, R x) {
-        const R next = multiply_add(row.at[0] - x, last, -row.at[1] * before);
-        before = last;
-        last = next;
-        signs = __funnelshift_l(unsigned(leading_bits(next)), signs, 1);
-    }
+    BATCHLAS_DEVICE_FUNCTION void advance(Vec<R, 2> row, R x) { advance_if(true, row, x); }
 
     // A row that does not exist repeats the last sign. There is no branch, so that sequences can overlap.
     BATCHLAS_DEVICE_FUNCTION void advance_if(bool exists, Vec<R, 2> row, R x) {

@@ -12,6 +12,9 @@ constexpr int least_threads = 128, most_threads = Group::most_warps * warp_size;
 // A lane's entries: what it aims for, and the most that it takes to spare the second launch.
 constexpr int64_t usual_share = 64, largest_share = 128;
 
+// A lane's entries of one line, where the line is that long.
+constexpr int64_t least_share_of_line = 8;
+
 // The loads that a lane issues together. More would spill registers.
 template <class T> constexpr int in_flight = is_complex<T> ? 4 : 8;
 
@@ -159,7 +162,7 @@ template <class T> Norms<T> plan(const batchlas_view &a, batchlas_norm_kind kind
     p.segments = ceil_div(length, p.segment);
     p.strips = ceil_div(lines, p.strip);
     const int lanes = max_of(warp_size, lanes_for(p.segment * p.strip / usual_share, most_lanes));
-    p.along = lanes_for(p.segment / 8, lanes / (p.by_rows ? lanes_for(p.strip, lanes) : 1));
+    p.along = lanes_for(p.segment / least_share_of_line, lanes / (p.by_rows ? lanes_for(p.strip, lanes) : 1));
     p.across = lanes_for(p.strip, lanes / p.along);
     return p;
 }
