@@ -23,8 +23,8 @@ template <class ItemGroup> struct TridiagonalSolver {
 
     enum class Form { whole, split, suits_ql };
 
-    // On smaller items, QL costs less than a second root finder.
-    static constexpr bool splits = ItemGroup::order > 8;
+    // Smaller items go to QL. In float at n = 16, a second root finder would slow random items by a fifth.
+    static constexpr bool splits = ItemGroup::order > (is_single<R> ? 16 : 8);
 
     // The largest coupling that is dropped to split T.
     BATCHLAS_DEVICE_FUNCTION R negligible(R norm) const { return R(0.5) * R(n) * epsilon<R> * norm; }
