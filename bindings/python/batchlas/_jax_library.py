@@ -21,7 +21,7 @@ for _platform, _handler in native.xla_handlers().items():
     jax.ffi.register_ffi_target(_TARGET, _handler, platform=_platform)
 
 _OWN_PRODUCTS_TO = {"f": 140, "d": 48, "F": 72, "D": 48}  # as in the library's tuning table
-_FEW_ENTRIES = 2**16
+_FEW_ENTRIES = 2**18
 
 _primitive = Primitive("batchlas")
 _primitive.multiple_results = True

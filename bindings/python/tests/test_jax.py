@@ -67,13 +67,13 @@ def test_items_that_need_workspace_and_the_vendors_routines(jax_arrays, matrices
 
 
 def test_large_stacks_of_small_items_take_our_product(jax_arrays, dtype, matrices):
-    a, b = matrices(5000, 4, 5, dtype=dtype), matrices(5000, 5, 3, dtype=dtype)
+    a, b = matrices(20000, 4, 5, dtype=dtype), matrices(20000, 5, 3, dtype=dtype)
     product, operands = jax_arrays.xp.jit(jax_arrays.functions.matmul), (jax_arrays.put(a), jax_arrays.put(b))
     assert "custom_call @batchlas" in product.lower(*operands).as_text()
     assert_same(jax_arrays.get(product(*operands)), a @ b)
 
 
-@pytest.mark.parametrize("shape", [(5000, 4, 4), (4, 150, 150)], ids=["ours", "xla"])
+@pytest.mark.parametrize("shape", [(20000, 4, 4), (4, 150, 150)], ids=["ours", "xla"])
 def test_products_of_large_stacks_and_their_gradients(jax_arrays, matrices, shape):
     jax, a = jax_arrays.xp, jax_arrays.put(matrices(*shape))
 
