@@ -111,8 +111,10 @@ struct Item {
             return gaussian(i, j, 1) * ldexp(1.0, -4 - choice(0, digits())) +
                    Wide{i == j ? double(1 + i % (1 + choice(1, 3))) : 0, 0};
         case FAMILY_LOW_RANK: {
+            // Small Hermitian items take every rank, since syev's way with them depends on it.
+            const int rank = 1 + choice(0, hermitian && n <= 96 && choice(1, 2) ? n : 3);
             Wide sum = diagonal;
-            for (int term = 0; term <= choice(0, 3); term++)
+            for (int term = 0; term < rank; term++)
                 sum = sum + gaussian(i, term, 1) * conjugate(gaussian(j, term, hermitian ? 1 : 3));
             return sum;
         }

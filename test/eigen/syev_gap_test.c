@@ -1,11 +1,20 @@
 /* Our kernel for small items takes one of three ways with a pair of eigenvalues, by their gap: it trusts their
- * vectors, orthogonalises them, or starts again with QL. These spectra cross both boundaries. */
+ * vectors, orthogonalises them, or starts again with QL. It also deflates a cluster that is tight enough. These
+ * spectra cross each boundary. */
 #include "support/eigenproblem.h"
 #include "support/ratios.h"
 
 #include <lapacke.h>
 
-typedef enum pattern { PAIRS, TRIPLES, ONE_CLUSTER, TWO_CLUSTERS, BESIDE_A_GIANT, PATTERNS } pattern;
+typedef enum pattern {
+    PAIRS,
+    TRIPLES,
+    ONE_CLUSTER,
+    TWO_CLUSTERS,
+    CLUSTER_AT_AN_END,
+    BESIDE_A_GIANT,
+    PATTERNS
+} pattern;
 
 static double value_of(pattern p, int i, int n, double gap) {
     switch (p) {
@@ -17,6 +26,8 @@ static double value_of(pattern p, int i, int n, double gap) {
         return 1 + i * gap;
     case TWO_CLUSTERS:
         return (i % 2 ? 1 : -1) + i * gap;
+    case CLUSTER_AT_AN_END:
+        return i < n / 4 ? i * gap / n : (double)i / n;
     default:
         return i ? i * gap : 1;
     }

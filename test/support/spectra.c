@@ -7,14 +7,14 @@ const char *spectrum_name(spectrum kind) {
         "random",        "zero",      "graded down",    "identity",      "Wilkinson", "diagonal",
         "clustered",     "huge",      "tiny",           "graded up",     "rank one",  "glued",
         "repeated",      "arrowhead", "tridiagonal",    "ones",          "Clement",   "geometric",
-        "near overflow", "subnormal", "largest finite", "tiny coupling", "valley"};
+        "near overflow", "subnormal", "largest finite", "tiny coupling", "valley",    "null space"};
     return names[kind];
 }
 
 /* Whether `entry` gives the eigenvalues alone, for `rotate` to hide. */
 static bool is_rotated(spectrum kind) {
     return kind == SPECTRUM_CLUSTERED || kind == SPECTRUM_REPEATED || kind == SPECTRUM_RANK_ONE ||
-           kind == SPECTRUM_GEOMETRIC;
+           kind == SPECTRUM_GEOMETRIC || kind == SPECTRUM_NULL_SPACE;
 }
 
 static double complex banded(int64_t i, int64_t j, double complex diagonal, double complex below) {
@@ -59,6 +59,8 @@ static double complex entry(spectrum kind, batchlas_type type, int64_t n, int64_
         return banded(i, j, (double)(i % 3 - 1), 0);
     case SPECTRUM_RANK_ONE:
         return i == 0;
+    case SPECTRUM_NULL_SPACE:
+        return banded(i, j, i % 4 ? fabs(creal(x)) : 0, 0);
     case SPECTRUM_GEOMETRIC:
         return banded(i, j, copysign(pow(eps, depth), creal(x)), 0);
     case SPECTRUM_HUGE:

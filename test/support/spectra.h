@@ -27,6 +27,7 @@ typedef enum spectrum {
     SPECTRUM_LARGEST_FINITE,
     SPECTRUM_TINY_COUPLING,
     SPECTRUM_VALLEY,
+    SPECTRUM_NULL_SPACE,
     SPECTRUM_COUNT
 } spectrum;
 

@@ -4,6 +4,7 @@
 
 #include <batchlas/detail/bits.cuh>
 #include <batchlas/detail/rotation.cuh>
+#include <batchlas/detail/syev_group.cuh>
 
 namespace batchlas::detail {
 
@@ -18,7 +19,7 @@ template <class ItemGroup> struct Ql {
     const int n;
     const R negligible; // the largest coupling that is dropped
     Row *const rows = group.storage->t.rows, *const rotations = group.storage->t.spare;
-    int *const block = group.storage->t.indices; // the sweep's top and bottom rows
+    int *const notice = group.storage->t.indices; // from the first thread to the others
     R *const z = group.storage->t.vectors;
     Bits coupled = 0; // in the first thread, bit i: rows i and i + 1 have not split
 
@@ -28,21 +29,31 @@ template <class ItemGroup> struct Ql {
             for (int j = 0; j < n; j++)
                 z[j * ld + i] = R(j == i);
         }
+        find_couplings();
+    }
+
+    BATCHLAS_DEVICE_FUNCTION void find_couplings() {
 #pragma unroll 4
         for (int i = group.rank ? -1 : n - 2; i >= 0; i--)
             coupled = coupled << 1 | Bits{fabs(rows[i].at[1]) > negligible};
     }
 
+    // The first of two rows or more. It is empty if T is diagonal, and in all threads but the first.
+    BATCHLAS_DEVICE_FUNCTION UnreducedBlock first_block() const {
+        const int top = coupled ? lowest_bit(coupled) : 0;
+        return {top, coupled ? top + lowest_bit(~(coupled >> top)) + 1 : 0};
+    }
+
     // The eigenvalue of the leading 2 x 2 block that is nearer to its first entry.
-    BATCHLAS_DEVICE_FUNCTION R shift(int top) const {
+    BATCHLAS_DEVICE_FUNCTION R wilkinson_shift(int top) const {
         const Row first = rows[top];
         const R half_gap = R(0.5) * (rows[top + 1].at[0] - first.at[0]), squared = first.at[1] * first.at[1];
         return first.at[0] - squared * reciprocal(jacobi_denominator(half_gap, squared));
     }
 
     // Chases a bulge from row `bottom` up to row `top`.
-    BATCHLAS_DEVICE_FUNCTION void sweep(int top, int bottom) {
-        R below = rows[bottom].at[0], g = below - shift(top);
+    BATCHLAS_DEVICE_FUNCTION void chase(int top, int bottom, R shift) {
+        R below = rows[bottom].at[0], g = below - shift;
         R s = 1, c = 1, p = 0;
         Bits split = 0;
         Row next = rows[bottom - 1];
@@ -65,6 +76,20 @@ template <class ItemGroup> struct Ql {
         }
         rows[top] = {below - p, g};
         coupled &= ~((split << 1 | Bits{fabs(g) <= negligible}) << top);
+    }
+
+    // Sweeps the first block, if the first thread finds that `wanted`, and returns the rows swept to all
+    // threads. Without a `shift` it takes Wilkinson's.
+    BATCHLAS_DEVICE_FUNCTION UnreducedBlock sweep(bool wanted, const R *shift) {
+        if (!group.rank) {
+            const UnreducedBlock block = wanted ? first_block() : UnreducedBlock{};
+            notice[0] = block.begin;
+            notice[1] = block.end;
+            if (block.size())
+                chase(block.begin, block.end - 1, shift ? *shift : wilkinson_shift(block.begin));
+        }
+        group.sync();
+        return {notice[0], notice[1]};
     }
 
     BATCHLAS_DEVICE_FUNCTION void rotate(int top, int bottom) const {
@@ -104,27 +129,18 @@ template <class ItemGroup> struct Ql {
     BATCHLAS_DEVICE_FUNCTION int run() {
         start();
         for (int sweeps = 0; group.any_in_block(coupled && sweeps < sweeps_per_value * n); sweeps++) {
-            if (!group.rank) {
-                const bool busy = coupled && sweeps < sweeps_per_value * n;
-                const int top = busy ? lowest_bit(coupled) : 0;
-                const int bottom = busy ? top + lowest_bit(~(coupled >> top)) : 0;
-                block[0] = top;
-                block[1] = bottom;
-                if (busy)
-                    sweep(top, bottom);
-            }
-            group.sync();
-            if (group.vectors && block[1])
-                rotate(block[0], block[1]);
+            const UnreducedBlock block = sweep(sweeps < sweeps_per_value * n, nullptr);
+            if (group.vectors && block.size())
+                rotate(block.begin, block.end - 1);
         }
         if (!group.rank)
-            block[2] = count_bits(coupled);
+            notice[2] = count_bits(coupled);
         for (int j = group.rank; j < n; j += ItemGroup::size) {
             group.storage->t.values[j] = rows[j].at[0];
             group.storage->t.scales[j] = 1;
         }
         group.sync();
-        return block[2];
+        return notice[2];
     }
 };
 

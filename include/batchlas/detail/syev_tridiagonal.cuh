@@ -1,8 +1,9 @@
 // The eigenpairs of the tridiagonal that a group has in shared memory. Roots and twisted factorisations take
 // O(n^2) and keep every lane busy, but need the values of each unreduced block to be distinct to a few units of
-// rounding. They check that, and an item that fails takes QL instead.
+// rounding, which deflation can bring about. They check that, and an item that fails takes QL instead.
 #pragma once
 
+#include <batchlas/detail/syev_deflation.cuh>
 #include <batchlas/detail/syev_ql.cuh>
 #include <batchlas/detail/syev_roots.cuh>
 #include <batchlas/detail/syev_twisted.cuh>
@@ -21,17 +22,22 @@ template <class ItemGroup> struct TridiagonalSolver {
     const ItemGroup &group;
     const int n;
 
-    enum class Form { whole, split, suits_ql };
+    enum class Form { whole, split, deflated, suits_ql };
 
-    // Smaller items go to QL. In float at n = 16, a second root finder would slow random items by a fifth.
+    // Smaller items go to QL. In float at n = 16, a second root finder would slow random items by a fifth, and
+    // at the orders just below its limit, deflation would slow them by up to a tenth.
     static constexpr bool splits = ItemGroup::order > (is_single<R> ? 16 : 8);
+    static constexpr bool deflates = ItemGroup::order > (is_single<R> ? 32 : 24);
 
     // The largest coupling that is dropped to split T.
     BATCHLAS_DEVICE_FUNCTION R negligible(R norm) const { return R(0.5) * R(n) * epsilon<R> * norm; }
 
-    // A multiple eigenvalue makes T split. The more it splits, the less QL has to do; and a coupling that is
-    // nearly negligible is apt to leave a block with two equal values.
-    BATCHLAS_DEVICE_FUNCTION Form form_of(R norm) const {
+    // How many couplings QL would drop, how many are negligible, and how many are nearly so.
+    struct SmallCouplings {
+        int vanishing, dropped, unsure;
+    };
+
+    BATCHLAS_DEVICE_FUNCTION SmallCouplings count_couplings(R norm) const {
         constexpr int unsure = 1 << 8, dropped = 1 << 16; // three counts in one word
         int counts = 0;
         for (int i = group.rank % lanes; i < n - 1; i += lanes) {
@@ -43,9 +49,29 @@ template <class ItemGroup> struct TridiagonalSolver {
                                                               : 0;
         }
         counts = group_sum<lanes>(counts, group.mask);
-        if (splits && counts % dropped < unsure && counts >= dropped && 4 * (counts / dropped) <= n)
+        return {counts % unsure, counts / dropped, counts % dropped / unsure};
+    }
+
+    // A multiple eigenvalue makes T split. The more it splits, the less QL has to do; and a coupling that is
+    // nearly negligible is apt to leave a block with two equal values.
+    BATCHLAS_DEVICE_FUNCTION Form form_of(SmallCouplings counts) const {
+        if (splits && !counts.unsure && counts.dropped && 4 * counts.dropped <= n)
             return Form::split;
-        return counts % unsure < min_of(n - 1, 2) ? Form::whole : Form::suits_ql;
+        return counts.vanishing < min_of(n - 1, 2) ? Form::whole : Form::suits_ql;
+    }
+
+    // Whether the first row has split off, as it does if an eigenvalue has high multiplicity, and a large block
+    // may be left. In double precision "nearly" will do, since random items all but never come so close.
+    BATCHLAS_DEVICE_FUNCTION bool may_deflate(SmallCouplings counts, R norm) const {
+        return n - counts.dropped >= Deflation<ItemGroup>::least_rows &&
+               fabs(group.storage->t.rows[0].at[1]) <= (is_single<R> ? 1 : 16) * negligible(norm);
+    }
+
+    // Copies that remain spoil only the vectors.
+    BATCHLAS_DEVICE_FUNCTION Form form_after(DeflationOutcome outcome, Form before) const {
+        if (outcome == DeflationOutcome::untouched)
+            return before;
+        return outcome == DeflationOutcome::copies_remain && group.vectors ? Form::suits_ql : Form::deflated;
     }
 
     BATCHLAS_DEVICE_FUNCTION void split(R norm) const {
@@ -73,19 +99,30 @@ template <class ItemGroup> struct TridiagonalSolver {
 
     BATCHLAS_DEVICE_FUNCTION Outcome solve() const {
         const auto bounds = Bounds<R>::template of<lanes>(group.storage->t.rows, n, group.mask);
-        const Form form = form_of(bounds.norm());
+        const SmallCouplings counts = count_couplings(bounds.norm());
+        Form form = form_of(counts);
+        Deflation<ItemGroup> deflation;
+        const bool candidate = deflates && may_deflate(counts, bounds.norm());
+        const bool tries_deflation = deflates && group.any_in_block(candidate);
+        if constexpr (deflates)
+            if (tries_deflation)
+                form = form_after(deflation.run(group, n, bounds.norm(), candidate), form);
         bool solved = solve_by_roots<false>(bounds, form == Form::whole);
-        if (splits && group.any_in_block(form == Form::split)) {
+        const bool in_blocks = form == Form::split || form == Form::deflated;
+        if (splits && group.any_in_block(in_blocks)) {
             if (form == Form::split)
                 split(bounds.norm());
             group.sync();
-            solved |= solve_by_roots<splits>(bounds, form == Form::split);
+            solved |= solve_by_roots<splits>(bounds, in_blocks);
         }
         int unconverged = 0;
         if (group.any_in_block(!solved && n)) {
             unconverged = Ql<ItemGroup>{group, solved ? 0 : n, epsilon<R> * bounds.norm()}.run();
             group.sync();
         }
+        if constexpr (deflates)
+            if (tries_deflation && group.vectors)
+                deflation.undo(group, n);
         return {unconverged, solved && group.vectors && form == Form::whole};
     }
 };

@@ -154,7 +154,8 @@ template <class ItemGroup, bool Split> struct TwistedFactorisation {
 #pragma unroll
         for (int h = 0; h < per_thread; h++)
             if (const Vector &v = vectors[h]; v.exists) {
-                const R scale = inverse_root(v.squares), weight = v.weighted * rough_rsqrt(v.weighted);
+                const R scale = inverse_root(v.squares);
+                const R weight = v.weighted * rough_rsqrt(v.weighted + tiny<R>); // 0 in a block of one row
                 const R rounding = epsilon<R> * multiply_add(weight, scale, 4 * epsilon<R> * norm);
                 found[group.pair(h)] = {v.value, multiply_add(v.twist, scale, rounding)};
                 group.storage->t.scales[group.pair(h)] = scale;
