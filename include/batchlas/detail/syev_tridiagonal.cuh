@@ -25,9 +25,9 @@ template <class ItemGroup> struct TridiagonalSolver {
     enum class Form { whole, split, deflated, suits_ql };
 
     // Smaller items go to QL. In float at n = 16, a second root finder would slow random items by a fifth, and
-    // at the orders just below its limit, deflation would slow them by up to a tenth.
+    // deflation would slow them by 4 to 9% at the orders just below its limits.
     static constexpr bool splits = ItemGroup::order > (is_single<R> ? 16 : 8);
-    static constexpr bool deflates = ItemGroup::order > (is_single<R> ? 32 : 24);
+    static constexpr bool deflates = ItemGroup::order > (is_single<R> ? 48 : 24);
 
     // The largest coupling that is dropped to split T.
     BATCHLAS_DEVICE_FUNCTION R negligible(R norm) const { return R(0.5) * R(n) * epsilon<R> * norm; }
