@@ -32,10 +32,11 @@ template <class ItemGroup> class Deflation {
         sweeps = 0;
 #pragma unroll 1
         for (rounds = 0;; rounds++) {
-            repeated = repeated && repeats(ql.rows, ql.first_block(), value, nearness * epsilon<R> * norm);
+            repeated =
+                repeated && repeats(ql.rows, ql.first_block(), value, cluster_radius * epsilon<R> * norm);
             if (!group.any_in_block(repeated) || rounds == most_sweeps)
                 break;
-            keep(group, ql.rotations, ql.sweep(repeated, &value));
+            save_rotations(group, ql.rotations, ql.sweep(repeated, &value));
         }
         for (int i = 0; suited && i < n; i++)
             if (!(ql.coupled >> i & 1))
@@ -66,7 +67,7 @@ template <class ItemGroup> class Deflation {
     using Row = Vec<R, 2>;
     static constexpr int per_thread = ItemGroup::per_thread;
     static constexpr int most_sweeps = 4;
-    static constexpr R nearness = 64; // of a copy, in epsilon times the norm
+    static constexpr R cluster_radius = 64; // in epsilon times the norm: a value within it is a copy
 
     Row rotations[most_sweeps][per_thread]; // this thread's share of each sweep's, as cosine and sine
     int rounds, sweeps; // groups that share a warp take the same rounds, and sweep in the first few
@@ -74,10 +75,12 @@ template <class ItemGroup> class Deflation {
     // Each copy leaves a weak coupling or two. More say that the block is graded, and QL is quick on those.
     BATCHLAS_DEVICE_FUNCTION static bool suits(const Row *rows, UnreducedBlock block, R norm) {
         constexpr R weak = R(is_single<R> ? 0x1p-11 : 0x1p-17); // relative to the norm
+        if (block.size() < least_rows)
+            return false;
         int strong = 0;
-        for (int i = block.begin; block.size() >= least_rows && i < block.end - 1; i++)
+        for (int i = block.begin; i < block.end - 1; i++)
             strong += int(fabs(rows[i].at[1]) > weak * norm);
-        return block.size() >= least_rows && 8 * strong >= 7 * (block.size() - 1);
+        return 8 * strong >= 7 * (block.size() - 1);
     }
 
     // Whether the block has two eigenvalues or more within `radius` of the value, by Sturm counts.
@@ -98,23 +101,25 @@ template <class ItemGroup> class Deflation {
         return copies > 1;
     }
 
-    BATCHLAS_DEVICE_FUNCTION void keep(const ItemGroup &group, const Row *made, UnreducedBlock block) {
+    BATCHLAS_DEVICE_FUNCTION void save_rotations(const ItemGroup &group, const Row *of_sweep,
+                                                 UnreducedBlock block) {
         if (!block.size())
             return;
 #pragma unroll
         for (int h = 0; h < per_thread; h++) {
             const int i = group.pair(h);
-            rotations[sweeps][h] = block.has(i) && block.has(i + 1) ? made[i] : Row{1, 0};
+            rotations[sweeps][h] = block.has(i) && block.has(i + 1) ? of_sweep[i] : Row{1, 0};
         }
         sweeps++;
     }
 
-    BATCHLAS_DEVICE_FUNCTION static void rotate_back(const Row *__restrict__ made, int n, R *__restrict__ z) {
+    BATCHLAS_DEVICE_FUNCTION static void rotate_back(const Row *__restrict__ of_sweep, int n,
+                                                     R *__restrict__ z) {
         R upper = z[0];
 #pragma unroll 4
         for (int i = 0; i < n - 1; i++) {
             R lower = z[i + 1];
-            Rotation<R>::of(made[i].at[0], -made[i].at[1]).apply(upper, lower);
+            Rotation<R>::of(of_sweep[i].at[0], -of_sweep[i].at[1]).apply(upper, lower);
             z[i] = upper;
             upper = lower;
         }

@@ -19,7 +19,7 @@ template <class ItemGroup> struct Ql {
     const int n;
     const R negligible; // the largest coupling that is dropped
     Row *const rows = group.storage->t.rows, *const rotations = group.storage->t.spare;
-    int *const notice = group.storage->t.indices; // from the first thread to the others
+    int *const broadcast = group.storage->t.indices; // from the first thread to the others
     R *const z = group.storage->t.vectors;
     Bits coupled = 0; // in the first thread, bit i: rows i and i + 1 have not split
 
@@ -83,13 +83,13 @@ template <class ItemGroup> struct Ql {
     BATCHLAS_DEVICE_FUNCTION UnreducedBlock sweep(bool wanted, const R *shift) {
         if (!group.rank) {
             const UnreducedBlock block = wanted ? first_block() : UnreducedBlock{};
-            notice[0] = block.begin;
-            notice[1] = block.end;
+            broadcast[0] = block.begin;
+            broadcast[1] = block.end;
             if (block.size())
                 chase(block.begin, block.end - 1, shift ? *shift : wilkinson_shift(block.begin));
         }
         group.sync();
-        return {notice[0], notice[1]};
+        return {broadcast[0], broadcast[1]};
     }
 
     BATCHLAS_DEVICE_FUNCTION void rotate(int top, int bottom) const {
@@ -134,13 +134,13 @@ template <class ItemGroup> struct Ql {
                 rotate(block.begin, block.end - 1);
         }
         if (!group.rank)
-            notice[2] = count_bits(coupled);
+            broadcast[2] = count_bits(coupled);
         for (int j = group.rank; j < n; j += ItemGroup::size) {
             group.storage->t.values[j] = rows[j].at[0];
             group.storage->t.scales[j] = 1;
         }
         group.sync();
-        return notice[2];
+        return broadcast[2];
     }
 };
 

@@ -25,7 +25,7 @@ template <class ItemGroup> struct TridiagonalSolver {
     enum class Form { whole, split, deflated, suits_ql };
 
     // Smaller items go to QL. In float at n = 16, a second root finder would slow random items by a fifth, and
-    // deflation would slow them by 4 to 9% at the orders just below its limits.
+    // deflation would slow them by up to 9% at the orders just below its limits.
     static constexpr bool splits = ItemGroup::order > (is_single<R> ? 16 : 8);
     static constexpr bool deflates = ItemGroup::order > (is_single<R> ? 48 : 24);
 
